@@ -1,0 +1,88 @@
+//! Deciding whether an output is right. Everything here is pure: it sees bytes, not processes.
+//!
+//! Both sides are compared whole, so no result can depend on where a read buffer ends.
+
+pub mod convention;
+pub mod decimal;
+mod exact;
+mod float;
+pub mod tokens;
+mod unordered;
+
+use std::fmt;
+
+use crate::text;
+pub use float::Tolerance;
+
+pub const NAMES: [&str; 6] =
+    ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Builtin {
+    #[default]
+    Tokens,
+    Caseless,
+    Exact,
+    UnorderedLines,
+    UnorderedTokens,
+    Float(Tolerance),
+}
+
+/// Why an output is wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    pub message: String,
+    /// Where the answer and the output part ways, as a byte offset into each.
+    pub offsets: Option<(usize, usize)>,
+}
+
+impl Builtin {
+    /// `None` when `name` does not name a built-in checker.
+    pub fn parse(name: &str) -> Option<Result<Self, String>> {
+        Some(Ok(match name {
+            "tokens" => Self::Tokens,
+            "caseless" => Self::Caseless,
+            "exact" => Self::Exact,
+            "unordered" => Self::UnorderedLines,
+            "unordered:tokens" => Self::UnorderedTokens,
+            "float" => return Self::parse("float:1e-6"),
+            _ => {
+                return name
+                    .strip_prefix("float:")
+                    .map(|text| Tolerance::parse(text).map(Self::Float));
+            }
+        }))
+    }
+
+    pub fn check(&self, answer: &[u8], output: &[u8]) -> Result<(), Mismatch> {
+        if answer == output {
+            return Ok(());
+        }
+        match self {
+            Self::Tokens => tokens::compare(answer, output, |a, b| a == b),
+            Self::Caseless => tokens::compare(answer, output, <[u8]>::eq_ignore_ascii_case),
+            Self::Exact => Err(exact::first_difference(answer, output)),
+            Self::UnorderedLines => unordered::compare_lines(answer, output),
+            Self::UnorderedTokens => unordered::compare_tokens(answer, output),
+            Self::Float(tolerance) => {
+                tokens::compare(answer, output, |a, b| tolerance.accepts(a, b))
+            }
+        }
+    }
+}
+
+/// A token or line as messages show it.
+struct Quoted<'a>(&'a [u8]);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", text::snippet(self.0, 60))
+    }
+}
+
+fn line_number(bytes: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
+}
+
+#[cfg(test)]
+mod tests;

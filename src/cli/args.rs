@@ -1,0 +1,276 @@
+//! The command line. Scripts rely on these names: add to them, and never change one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+use crate::limits;
+use crate::package::{ProblemLimits, templates};
+
+const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a finding (a rejected submission, a counterexample, a failed \
+verification); 2 wrong usage, an invalid input or a broken package; 3 the host failed.";
+
+/// Prepare contest tests, judge solutions safely, and reproduce a failing seed
+#[derive(Parser)]
+#[command(name = "rinkside", version, after_help = EXIT_STATUS, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Programs to run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print one JSON document on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// List every test
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// How to isolate programs
+    #[arg(long, global = true, value_name = "TIER", default_value = "auto")]
+    pub sandbox: SandboxChoice,
+    /// Add to or override the table of languages
+    #[arg(long, global = true, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SandboxChoice {
+    Auto,
+    Container,
+    Landlock,
+    None,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build and validate the tests, then hold every solution and pitfall to what the package says
+    #[command(after_help = "Example: rinkside verify problems/rink")]
+    Verify(Verify),
+    /// Generate, validate and answer the tests
+    #[command(after_help = "Example: rinkside build problems/rink --out tests")]
+    Build(Build),
+    /// Compile and judge submissions
+    #[command(after_help = "Example: rinkside judge alice.cpp bob.py -p problems/rink")]
+    Judge(Judge),
+    /// Validate one input and print the reference answer
+    #[command(after_help = "Example: printf '1 2\\nGD\\n' | rinkside solve -p problems/rink")]
+    Solve(Solve),
+    /// Print one generated input, or list the built-in families
+    #[command(after_help = "Example: rinkside gen 'rink.planted rows=4 cols=5' --seed 7")]
+    Gen(Gen),
+    /// Search for an input on which a program fails
+    #[command(
+        after_help = "Example: rinkside stress fast.cpp --ref slow.py --gen 'gen.py 10 {seed}'"
+    )]
+    Stress(Stress),
+    /// Make one input again from its seed, and judge a program on it
+    #[command(
+        after_help = "Example: rinkside replay fast.cpp --ref slow.py --gen gen.py --seed 1234"
+    )]
+    Replay(Replay),
+    /// Start a package that verifies as it stands
+    #[command(after_help = "Example: rinkside new my-problem")]
+    New(New),
+    /// Show the toolchains found, the sandbox tier, and how to get what is missing
+    #[command(after_help = "Example: rinkside doctor")]
+    Doctor,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// Packages, or folders of packages [default: the enclosing package]
+    #[arg(value_name = "PKG")]
+    pub packages: Vec<PathBuf>,
+    #[command(flatten)]
+    pub lock: LockFlags,
+    #[command(flatten)]
+    pub extra: ExtraTests,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The package [default: the enclosing one]
+    #[arg(value_name = "PKG", conflicts_with = "package")]
+    pub path: Option<PathBuf>,
+    /// Write NAME.in and NAME.ans into this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace files in the way that no build wrote
+    #[arg(long, requires = "out")]
+    pub force: bool,
+    #[command(flatten)]
+    pub lock: LockFlags,
+    #[command(flatten)]
+    pub extra: ExtraTests,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Judge {
+    /// The submissions
+    #[arg(value_name = "SOURCE", required = true)]
+    pub sources: Vec<PathBuf>,
+    /// Go on after the first failing test
+    #[arg(long)]
+    pub all_tests: bool,
+    /// Run only this test or plan entry; can be repeated
+    #[arg(long = "test", value_name = "NAME")]
+    pub tests: Vec<String>,
+    /// Fail if tests.lock is missing or out of date
+    #[arg(long)]
+    pub locked: bool,
+    #[command(flatten)]
+    pub extra: ExtraTests,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// The input [default: standard input]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Gen {
+    /// A built-in family or a source file, with its arguments
+    #[arg(value_name = "RECIPE", required_unless_present_any = ["list", "recipe"], conflicts_with = "recipe", allow_negative_numbers = true)]
+    pub words: Vec<String>,
+    /// The seed [default: a fresh one, shown on standard error]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// List the built-in families and their parameters
+    #[arg(long, conflicts_with_all = ["words", "seed"])]
+    pub list: bool,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The program under suspicion
+    pub source: PathBuf,
+    /// Decides every input of the search [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this many inputs [default, with no --seconds: 5000, or 30 seconds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub iterations: Option<u32>,
+    /// Stop after this long
+    #[arg(long, value_name = "S", value_parser = duration)]
+    pub seconds: Option<Duration>,
+    #[command(flatten)]
+    pub after: AfterFailure,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// The program to judge
+    pub source: PathBuf,
+    /// The seed of the input, as a failure shows it
+    #[arg(long, value_name = "N")]
+    pub seed: u64,
+    /// Stop if the SHA-256 of the input does not start with this
+    #[arg(long, value_name = "HEX")]
+    pub hash: Option<String>,
+    #[command(flatten)]
+    pub after: AfterFailure,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct AfterFailure {
+    /// Add the failing input to the package as a test of this name
+    #[arg(long, value_name = "NAME")]
+    pub save: Option<String>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder to create
+    pub name: PathBuf,
+    /// What to start from: basic or rink
+    #[arg(long, value_name = "TEMPLATE", default_value = templates::DEFAULT)]
+    pub from: String,
+}
+
+#[derive(Args)]
+pub struct LockFlags {
+    /// Fail if tests.lock is missing or out of date
+    #[arg(long)]
+    pub locked: bool,
+    /// Accept that unchanged recipes now give other inputs or answers
+    #[arg(long, conflicts_with_all = ["locked", "reference", "recipe"])]
+    pub update_lock: bool,
+}
+
+#[derive(Args)]
+pub struct ExtraTests {
+    /// How many tests --gen adds
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "recipe", value_parser = value_parser!(u32).range(1..=limits::TEST_COUNT as i64))]
+    pub count: u32,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Package options")]
+pub struct Overrides {
+    /// The package [default: the enclosing one]
+    #[arg(short, long, value_name = "PKG")]
+    pub package: Option<PathBuf>,
+    /// The reference solution
+    #[arg(long = "ref", value_name = "SOURCE")]
+    pub reference: Option<PathBuf>,
+    /// A built-in family, or a source file with arguments: 'gen.py 10 {seed}'
+    #[arg(long = "gen", value_name = "RECIPE")]
+    pub recipe: Option<String>,
+    /// A program that reads an input and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "FILE")]
+    pub validator: Vec<PathBuf>,
+    /// tokens, caseless, exact, unordered, float:1e-6, or a program
+    #[arg(long, value_name = "NAME|SOURCE")]
+    pub checker: Option<String>,
+    /// CPU time for each test [default: the package's, or 2]
+    #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
+    pub time_limit: Option<Duration>,
+    /// Memory for each test [default: the package's, or 256]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=limits::MAX_MEMORY_MIB))]
+    pub memory_limit: Option<u64>,
+    /// Output for each test [default: the package's, or 8, or twice the answer]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=limits::MAX_OUTPUT_MIB))]
+    pub output_limit: Option<u64>,
+    /// CPU time for a generator, validator or checker, or the reference [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
+    pub helper_time_limit: Option<Duration>,
+    /// Let programs start other processes
+    #[arg(long)]
+    pub processes: bool,
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    text.parse().map_err(|_| "expected a number of seconds, such as 1.5".to_owned())
+}
+
+fn time_limit(text: &str) -> Result<Duration, String> {
+    ProblemLimits::seconds(number(text)?)
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    Duration::try_from_secs_f64(number(text)?)
+        .map_err(|_| "expected a number of seconds, at least 0".to_owned())
+}

@@ -1,0 +1,108 @@
+//! The terminal: results on standard output, and progress and complaints on standard error.
+
+use std::io::Write;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::report::{json, terminal};
+use crate::text;
+
+pub struct Console {
+    json: bool,
+    /// Draws nothing unless standard error is a terminal.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        let bar = ProgressBar::new(0).with_style(style(""));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self { json, bar }
+    }
+
+    /// Shows part of a result at once, unless the result is wanted as JSON.
+    pub fn show(&self, text: impl FnOnce() -> String) -> Result<()> {
+        if self.json {
+            Ok(())
+        } else {
+            self.write(|| anstream::stdout().write_all(text().as_bytes()))
+        }
+    }
+
+    /// Shows data exactly as it is, unless the result is wanted as JSON.
+    pub fn show_bytes(&self, bytes: &[u8]) -> Result<()> {
+        let mut stdout = std::io::stdout();
+        if self.json {
+            Ok(())
+        } else {
+            self.write(|| stdout.write_all(bytes).and_then(|()| stdout.flush()))
+        }
+    }
+
+    pub fn document(&self, document: impl FnOnce() -> Value) -> Result<()> {
+        if self.json {
+            self.write(|| std::io::stdout().write_all(format!("{}\n", document()).as_bytes()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn write(&self, write: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
+        self.bar.set_style(style(""));
+        match self.bar.suspend(write) {
+            // A reader such as `head` has seen all that it wants.
+            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::host(format!("cannot write the output: {cause}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn note(&self, text: &str) {
+        let _ = self.bar.suspend(|| anstream::stderr().write_all(text.as_bytes()));
+    }
+
+    pub fn fail(&self, error: &Error) {
+        self.bar.finish_and_clear();
+        self.note(&terminal::error(error));
+        let _ = self.document(|| json!({ "error": json::error(error) }));
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("=> ")
+}
+
+impl Progress for Console {
+    fn stage(&self, label: &str, total: Option<usize>) {
+        self.bar.reset();
+        self.bar.set_length(total.unwrap_or(0) as u64);
+        self.bar.set_message(text::snippet(label.as_bytes(), 200));
+        self.bar.set_style(style(match total {
+            Some(_) => "[{bar:24}] {pos}/{len} {elapsed} {wide_msg}",
+            None => "{spinner} {pos} {elapsed} {wide_msg}",
+        }));
+    }
+
+    fn step(&self) {
+        self.bar.inc(1);
+    }
+
+    fn warn(&self, message: &str) {
+        self.note(&terminal::warning(&Error::package(message)));
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

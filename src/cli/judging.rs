@@ -1,0 +1,75 @@
+//! `verify` and `judge`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::args::{self, LockFlags};
+use super::{Context, Status};
+use crate::error::{Error, Kind, Result};
+use crate::files;
+use crate::judge::Judge;
+use crate::jury::Jury;
+use crate::package;
+use crate::progress::Progress;
+use crate::report::{self, json, terminal};
+use crate::testset::{Locking, TestSet};
+use crate::verify::Verification;
+
+pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Result<Status> {
+    let overrides = &args.overrides;
+    let named: Vec<PathBuf> = args.packages.iter().chain(&overrides.package).cloned().collect();
+    let paths: Vec<PathBuf> = match named[..] {
+        [] => package::packages_in(&package::enclosing().unwrap_or_default()),
+        _ => named.iter().flat_map(|path| package::packages_in(path)).collect(),
+    };
+    let (workshop, locking) =
+        (global.workshop(console)?, overrides.locking(&args.lock, Locking::Follow)?);
+    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    for path in paths {
+        let verification = match overrides.problem_with_tests(Some(&path), &args.extra) {
+            Ok(problem) => {
+                let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
+                Verification::run(path, &problem, &workshop, &reproducer, locking)
+            }
+            Err(error) => Verification::of_broken(path, error),
+        };
+        let status_of = |error: &Error| {
+            if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() }
+        };
+        status = verification.errors().map(status_of).fold(status, Status::max);
+        console.show(|| report::verification(&verification, global.verbose))?;
+        documents.push(json::verification(&verification));
+    }
+    console.document(|| json!({ "packages": documents }))?;
+    Ok(status)
+}
+
+pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Result<Status> {
+    let problem = args.overrides.problem_with_tests(None, &args.extra)?;
+    if let [only] = &args.sources[..] {
+        // A typing mistake should not wait for the tests to be built.
+        files::checked_size(only, crate::limits::SOURCE_BYTES, "a source")?;
+        global.table()?.identify(only)?;
+    }
+    problem.warnings.iter().for_each(|warning| console.warn(warning));
+    let workshop = global.workshop(console)?;
+    let jury = Jury::new(&problem, &workshop)?;
+    let locking = args
+        .overrides
+        .locking(&LockFlags { locked: args.locked, update_lock: false }, Locking::Check)?;
+    let set = TestSet::build(&jury, locking, &args.tests)?;
+    let reproducer = args.overrides.reproducer(&problem, global, Some(&args.extra));
+    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer };
+
+    let (mut status, mut documents) = (Status::Fine, Vec::<Value>::new());
+    judge.for_each_compiled(&args.sources, PathBuf::as_path, |source, compiled| {
+        let judgement = judge.judge(source, &compiled, args.all_tests);
+        status = status
+            .max(judgement.verdict.as_ref().map_or_else(Status::from, |&verdict| verdict.into()));
+        documents.extend(global.json.then(|| json::judgement(&judgement)));
+        console.show(|| terminal::judgement(&judgement, global.verbose))
+    })?;
+    console.document(|| json!({ "submissions": documents }))?;
+    Ok(status)
+}

@@ -1,0 +1,123 @@
+//! `build`, `solve`, `gen` and `new`.
+
+use std::fs::File;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::overrides::find_source;
+use super::{Context, Status, args};
+use crate::error::{Error, Result};
+use crate::generators::MAX_DERIVED_SEED;
+use crate::jury::{Care, Invalid, Jury};
+use crate::package::{self, Generator, Problem, Recipe, templates};
+use crate::progress::Progress;
+use crate::report::{json, terminal};
+use crate::testset::{self, Locking, TestSet};
+use crate::{files, limits, shell, text};
+
+pub fn build(Context { global, console }: &Context, args: &args::Build) -> Result<Status> {
+    let problem = args.overrides.problem_with_tests(args.path.as_deref(), &args.extra)?;
+    problem.warnings.iter().for_each(|warning| console.warn(warning));
+    let workshop = global.workshop(console)?;
+    let jury = Jury::new(&problem, &workshop)?;
+    let set = TestSet::build(&jury, args.overrides.locking(&args.lock, Locking::Follow)?, &[])?;
+    let out = args.out.as_deref();
+    if let Some(folder) = out {
+        testset::write_out(&set, folder, args.force)?;
+    }
+    console.show(|| terminal::built(set.tests.len(), set.wrote_lock, out))?;
+    console.document(|| json::built(&set, out))?;
+    Ok(Status::Fine)
+}
+
+pub fn solve(Context { global, console }: &Context, args: &args::Solve) -> Result<Status> {
+    let problem = args.overrides.problem(None)?;
+    let (name, input) = read_input(args.file.as_deref())?;
+    let workshop = global.workshop(console)?;
+    let jury = Jury::new(&problem, &workshop)?;
+    validate(&jury, &input, &name)?;
+    let answer = jury.answer(&input, Care::Quick)?;
+    console.show_bytes(&answer)?;
+    console.document(|| json!({ "answer": json::text(&answer) }))?;
+    Ok(Status::Fine)
+}
+
+/// A name for the input, and its cleaned bytes. It may be a pipe; `-` or nothing is standard input.
+pub fn read_input(file: Option<&Path>) -> Result<(String, Vec<u8>)> {
+    let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
+        Some(path) if path.is_file() => (path, files::read(path, limits::TEST_BYTES, "a test")?),
+        Some(path) => {
+            let stream = File::open(path).map_err(|cause| files::unreadable(path, cause))?;
+            (path, files::read_stream(stream, path, 0, limits::TEST_BYTES, "a test")?)
+        }
+        None => {
+            let name = Path::new("the input");
+            (name, files::read_stream(std::io::stdin(), name, 0, limits::TEST_BYTES, "a test")?)
+        }
+    };
+    Ok((name.display().to_string(), text::clean(bytes)))
+}
+
+pub fn validate(jury: &Jury<'_>, input: &[u8], name: &str) -> Result<()> {
+    jury.validate(input, Care::Quick)?
+        .map_err(|Invalid(why)| Error::usage(format!("{name} is invalid: {why}")))
+}
+
+pub fn fresh_seed() -> u64 {
+    rand::random_range(0..=MAX_DERIVED_SEED)
+}
+
+pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Result<Status> {
+    if args.list {
+        console.show(terminal::families)?;
+        console.document(json::families)?;
+        return Ok(Status::Fine);
+    }
+    let overrides = &args.overrides;
+    let root = overrides.package.clone().or_else(package::enclosing);
+    let find = |path: &Path| find_source(path, root.as_deref());
+    let recipe = match &[&args.words[..], overrides.recipe.as_slice()].concat()[..] {
+        [whole] => Recipe::parse(whole, find)?,
+        words => Recipe::from_words(words.to_vec(), find)?,
+    };
+    let seed = args.seed.unwrap_or_else(fresh_seed);
+    let input = match &recipe.generator {
+        // A family needs no package, sandbox or cache.
+        Generator::Family(family, values) if overrides.validator.is_empty() => {
+            family.generate(values, seed)?
+        }
+        _ => {
+            let mut problem =
+                root.as_deref().map_or_else(|| Ok(Problem::default()), package::load)?;
+            overrides.apply(&mut problem)?;
+            let workshop = global.workshop(console)?;
+            let jury = Jury::new(&problem, &workshop)?;
+            let input = jury.generate(&recipe, seed, Care::Quick)?;
+            if !overrides.validator.is_empty() {
+                validate(&jury, &input, "the input")?;
+            }
+            input
+        }
+    };
+    if args.seed.is_none() {
+        console.note(&format!("seed {seed}\n"));
+    }
+    console.show_bytes(&input)?;
+    console.document(|| json!({ "recipe": recipe.for_command_line(), "seed": seed.to_string(), "input": json::text(&input) }))?;
+    Ok(Status::Fine)
+}
+
+pub fn new(Context { global, console }: &Context, args: &args::New) -> Result<Status> {
+    let table = global.table()?;
+    let is_installed = |source: &Path| {
+        table
+            .identify(source)
+            .is_ok_and(|(_, language)| language.tools.iter().any(|tool| which::which(tool).is_ok()))
+    };
+    templates::create(&args.name, &args.from, is_installed)?;
+    let folder = shell::join([&args.name]);
+    console.show(|| format!("created {folder}; start with its problem.toml, and check it with:\n  rinkside verify {folder}\n"))?;
+    console.document(|| json!({ "path": json::path(&args.name), "template": args.from }))?;
+    Ok(Status::Fine)
+}

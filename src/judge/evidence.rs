@@ -1,0 +1,69 @@
+//! The part of a failed run that is worth showing. Its size is bounded, whatever the run printed.
+
+use super::Outcome;
+use crate::checkers::tokens;
+use crate::text;
+
+const INPUT_LINES: usize = 22;
+const STDERR_LINES: usize = 10;
+const LINES_BEFORE: usize = 2;
+const LINES_FROM: usize = 5;
+const LINE_WIDTH: usize = 100;
+
+/// All the text is escaped.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub input: String,
+    pub input_size: usize,
+    /// The answer and the output, around their first difference.
+    pub windows: Option<(Window, Window)>,
+    pub stderr: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub first_line: usize,
+    pub lines: Vec<String>,
+    pub goes_on: bool,
+}
+
+impl Evidence {
+    pub fn new(input: &[u8], answer: &[u8], outcome: &Outcome, spacing_matters: bool) -> Self {
+        let output = &outcome.run.stdout;
+        let windows = outcome.difference.map(|(in_answer, in_output)| {
+            (
+                Window::around(answer, in_answer, spacing_matters),
+                Window::around(output, in_output, spacing_matters),
+            )
+        });
+        let stderr = text::tail(&outcome.run.stderr, STDERR_LINES);
+        Self { input: text::head(input, INPUT_LINES), input_size: input.len(), windows, stderr }
+    }
+}
+
+impl Window {
+    fn around(bytes: &[u8], offset: usize, spacing_matters: bool) -> Self {
+        let mut line_starts =
+            memchr::memrchr_iter(b'\n', &bytes[..offset]).map(|newline| newline + 1);
+        let column = offset - line_starts.next().unwrap_or(0);
+        let start = line_starts.nth(LINES_BEFORE - 1).unwrap_or(0);
+        let before = memchr::memchr_iter(b'\n', &bytes[start..offset]).count();
+        let mut lines = bytes[start..].split_inclusive(|&byte| byte == b'\n');
+        let show = |(index, line): (usize, &[u8])| {
+            let kept = line.iter().rposition(|byte| {
+                if spacing_matters { *byte != b'\n' } else { !tokens::is_space(byte) }
+            });
+            let line = &line[..kept.map_or(0, |last| last + 1)];
+            if index != before || column < LINE_WIDTH - 20 {
+                return text::snippet(line, LINE_WIDTH);
+            }
+            let from = text::boundary(line, column - LINE_WIDTH / 2);
+            format!("…{}", text::snippet(&line[from..], LINE_WIDTH))
+        };
+        Self {
+            first_line: memchr::memchr_iter(b'\n', &bytes[..start]).count() + 1,
+            lines: lines.by_ref().take(before + LINES_FROM).enumerate().map(show).collect(),
+            goes_on: lines.next().is_some(),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! A package's own programs at work: its generators, validators, reference and checker.
+//!
+//! Each is compiled when first needed. When one fails, the package is broken, and the error names it.
+
+mod checker;
+mod generator;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::checkers::convention::Convention;
+use crate::error::{Error, Result};
+use crate::package::{Checker, Generator, Problem, Recipe};
+use crate::sandbox::{End, Run};
+use crate::toolchain::{Call, CompileError, Compiled, Program, Toolchains};
+use crate::workshop::Workshop;
+use crate::{parallel, text};
+pub use checker::Ruling;
+
+/// How much to spend on one result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    /// One run, for an input that will probably be thrown away.
+    Quick,
+    /// Two runs that have to agree, remembered in the cache.
+    Lasting,
+}
+
+type Slot = Arc<OnceLock<Result<Arc<Program>>>>;
+
+pub struct Jury<'a> {
+    pub problem: &'a Problem,
+    pub workshop: &'a Workshop<'a>,
+    toolchains: Arc<Toolchains>,
+    programs: Mutex<HashMap<PathBuf, Slot>>,
+    convention: OnceLock<std::result::Result<Convention, String>>,
+}
+
+/// A validator's reason for rejecting an input.
+#[derive(Debug)]
+pub struct Invalid(pub String);
+
+impl<'a> Jury<'a> {
+    pub fn new(problem: &'a Problem, workshop: &'a Workshop<'a>) -> Result<Self> {
+        let toolchains = workshop.admit(problem)?;
+        Ok(Self {
+            problem,
+            workshop,
+            toolchains,
+            programs: Mutex::default(),
+            convention: OnceLock::new(),
+        })
+    }
+
+    /// Compiles a submission.
+    pub fn compile(&self, source: &Path) -> Result<Compiled> {
+        self.toolchains.compile(source, self.problem.limits.processes)
+    }
+
+    /// Compiles the package's programs side by side, so that a broken one shows at once.
+    pub fn prepare<'r>(&self, recipes: impl IntoIterator<Item = &'r Recipe>) -> Result<()> {
+        let mut wanted: Vec<(&str, &PathBuf)> = Vec::new();
+        wanted.extend(self.problem.reference.iter().map(|path| ("reference", path)));
+        wanted.extend(self.problem.validators.iter().map(|path| ("validator", path)));
+        if let Checker::Program(path, _) = &self.problem.checker {
+            wanted.push(("checker", path));
+        }
+        for recipe in recipes {
+            if let Generator::Program(path) = &recipe.generator
+                && !wanted.contains(&("generator", path))
+            {
+                wanted.push(("generator", path));
+            }
+        }
+        self.workshop.progress.stage("compiling", Some(wanted.len()));
+        let compile = |&(role, path): &(&str, &PathBuf)| {
+            self.program(role, path).map(|_| self.workshop.progress.step())
+        };
+        parallel::try_map(self.workshop.jobs, &wanted, compile).map(drop)
+    }
+
+    fn program(&self, role: &str, path: &Path) -> Result<Arc<Program>> {
+        let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = programs.entry(path.to_owned()).or_default().clone();
+        drop(programs);
+        let compile = || match self.compile(path) {
+            Ok(Ok(program)) => Ok(Arc::new(program)),
+            Ok(Err(CompileError(said))) => Err(Error::package(format!(
+                "the {role} {} does not compile:\n{}",
+                path.display(),
+                text::head(&said, 20)
+            ))),
+            Err(error) => {
+                Err(error.in_package().context(format_args!("the {role} {}", path.display())))
+            }
+        };
+        slot.get_or_init(compile).clone()
+    }
+
+    pub fn validate(&self, input: &[u8], care: Care) -> Result<std::result::Result<(), Invalid>> {
+        for path in &self.problem.validators {
+            let validator = self.program("validator", path)?;
+            let call = Call::new(input, self.problem.limits.for_helper());
+            let key = (care == Care::Lasting).then(|| validator.key("valid", &call));
+            if key.is_some_and(|key| self.workshop.store.get(key).is_some()) {
+                continue;
+            }
+            let run = validator.run(call)?;
+            match run.end {
+                End::Exited(0 | 42) => {
+                    key.into_iter().for_each(|key| self.workshop.store.put(key, b""))
+                }
+                End::Exceeded(_) => return Err(self.broken("validator", &validator, &run)),
+                // A failed assertion is a usual way to reject.
+                End::Exited(_) | End::Signalled(_) => {
+                    let said = [run.stdout.as_slice(), &run.stderr].concat();
+                    let mut why = text::tail(said.trim_ascii(), 6);
+                    if why.is_empty() {
+                        why = format!(
+                            "it {} and gave no reason",
+                            validator.reason(&run, &call.limits)
+                        );
+                    }
+                    if let Some(blemish) = text::blemish(input) {
+                        why += &format!("\nnote: the input {blemish}");
+                    }
+                    return Ok(Err(Invalid(format!("{} says: {why}", path.display()))));
+                }
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    pub fn answer(&self, input: &[u8], care: Care) -> Result<Vec<u8>> {
+        let path = self.problem.reference.as_ref().ok_or_else(|| {
+            Error::usage("there is no reference solution to give the answer")
+                .hint("name one with --ref SOURCE, or with `reference` in problem.toml")
+        })?;
+        let reference = self.program("reference", path)?;
+        self.output(
+            "reference",
+            &reference,
+            Call::new(input, self.problem.limits.for_helper()),
+            care,
+        )
+    }
+
+    /// What a program prints, when it has to succeed.
+    fn output(&self, role: &str, program: &Program, call: Call<'_>, care: Care) -> Result<Vec<u8>> {
+        let once = || {
+            let run = program.run(call)?;
+            if run.end == End::Exited(0) {
+                Ok(run.stdout)
+            } else {
+                Err(self.broken(role, program, &run))
+            }
+        };
+        if care == Care::Quick {
+            return once();
+        }
+        self.workshop.store.get_or_make(program.key("output", &call), || {
+            let first = once()?;
+            if once()? == first { Ok(first) } else { Err(not_deterministic(role, &program.path)) }
+        })
+    }
+
+    fn broken(&self, role: &str, program: &Program, run: &Run) -> Error {
+        let reason = program.reason(run, &self.problem.limits.for_helper());
+        let message = format!(
+            "the {role} {} {reason}\n{}",
+            program.path.display(),
+            text::tail(&run.stderr, 8)
+        );
+        let is_slow = matches!(run.end, End::Exceeded(crate::sandbox::Limit::Cpu));
+        let help = "if it needs longer, raise --helper-time-limit, or `helper_time` under `limits`";
+        Error::package(message.trim_end()).help(is_slow.then(|| help.to_owned()))
+    }
+}
+
+fn not_deterministic(role: &str, path: &Path) -> Error {
+    let path = path.display();
+    Error::package(format!("the {role} {path} is not deterministic: two identical runs printed different bytes")).hint(
+        "take all randomness from a fixed seed (a generator gets one as its last argument), and do not \
+         print in the order of a hash table or of addresses",
+    )
+}

@@ -1,0 +1,16 @@
+//! How much Rinkside accepts. `docs/package.md` lists these for users.
+
+pub const MIB: u64 = 1 << 20;
+
+pub const SOURCE_BYTES: u64 = MIB;
+/// All the headers of one source, together.
+pub const HEADER_BYTES: u64 = 8 * MIB;
+/// One input or answer.
+pub const TEST_BYTES: u64 = 256 * MIB;
+pub const TEST_COUNT: usize = 100_000;
+/// `problem.toml`, `tests.lock` or a language table. A lock of `TEST_COUNT` tests fits.
+pub const TOML_BYTES: u64 = 64 * MIB;
+
+pub const MAX_SECONDS: f64 = 3600.0;
+pub const MAX_MEMORY_MIB: u64 = 1 << 20;
+pub const MAX_OUTPUT_MIB: u64 = 1024;

@@ -1,0 +1,94 @@
+//! Telling what kind of package a folder is, and finding packages.
+
+use std::path::{Path, PathBuf};
+
+use super::{Problem, folder, manifest};
+use crate::error::{Error, Result};
+use crate::files;
+
+/// Their tests must not be taken for a plain folder: their checkers and limits would be ignored.
+const UNSUPPORTED: [(&str, &str); 2] = [("problem.yaml", "Kattis"), ("problem.xml", "Polygon")];
+const SEARCH_DEPTH: usize = 3;
+
+pub fn load(path: &Path) -> Result<Problem> {
+    let root = root_of(path);
+    let metadata =
+        files::or_here(root).metadata().map_err(|cause| files::unreadable(root, cause))?;
+    if !metadata.is_dir() {
+        return Err(Error::usage(format!(
+            "{} is a file, and a package is a folder",
+            root.display()
+        )));
+    }
+    if has_manifest(root) {
+        return manifest::load(root).map_err(Error::in_package);
+    }
+    let shown = files::or_here(root).display();
+    if let Some((_, format)) = UNSUPPORTED.iter().find(|(file, _)| root.join(file).exists()) {
+        return Err(Error::usage(format!(
+            "{shown} is a {format} package, which this version cannot read"
+        ))
+        .hint("name its folder of tests instead, with --checker and --time-limit"));
+    }
+    if let [first, ..] = &packages_in(root)[..]
+        && first != root
+    {
+        return Err(Error::usage(format!("{shown} is a folder of packages"))
+            .help(format!("name one, such as {}", first.display())));
+    }
+    let problem = folder::load(root).map_err(Error::in_package)?;
+    if problem.tests.is_empty() {
+        return Err(Error::usage(format!(
+            "{shown} has no {} and no NAME.in files",
+            manifest::FILE
+        ))
+        .hint("`rinkside new NAME` starts a package"));
+    }
+    Ok(problem)
+}
+
+/// People also name a package by its manifest. The current folder is the empty path.
+fn root_of(path: &Path) -> &Path {
+    let root = if path.ends_with(manifest::FILE) { path.parent().unwrap_or(path) } else { path };
+    if root == Path::new(".") { Path::new("") } else { root.components().as_path() }
+}
+
+fn has_manifest(folder: &Path) -> bool {
+    folder.join(manifest::FILE).symlink_metadata().is_ok()
+}
+
+fn is_package(folder: &Path) -> bool {
+    has_manifest(folder) || UNSUPPORTED.iter().any(|(file, _)| folder.join(file).exists())
+}
+
+fn holds_inputs(folder: &Path) -> bool {
+    let is_test = |path: &PathBuf| {
+        folder::is_input(path) && ["ans", "out"].iter().any(|e| path.with_extension(e).exists())
+    };
+    files::entries(folder).unwrap_or_default().iter().any(is_test)
+}
+
+/// The packages in a folder of packages, or else just `path`.
+pub fn packages_in(path: &Path) -> Vec<PathBuf> {
+    fn search(folder: &Path, depth: usize) -> Vec<PathBuf> {
+        if is_package(folder) {
+            return vec![folder.to_owned()];
+        }
+        let entries =
+            if depth == 0 { Vec::new() } else { files::entries(folder).unwrap_or_default() };
+        let is_candidate =
+            |path: &&PathBuf| !files::is_hidden(path) && !folder::is_input(path) && path.is_dir();
+        entries.iter().filter(is_candidate).flat_map(|path| search(path, depth - 1)).collect()
+    }
+    let root = root_of(path);
+    let found = if holds_inputs(root) { Vec::new() } else { search(root, SEARCH_DEPTH) };
+    if found.is_empty() { vec![root.to_owned()] } else { found }
+}
+
+/// The nearest package around the current folder, or that folder if it holds tests itself.
+pub fn enclosing() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let steps_up = here.ancestors().position(is_package);
+    let root = steps_up.map(|steps| std::iter::repeat_n("..", steps).collect());
+    root.or_else(|| holds_inputs(&here).then(PathBuf::new))
+}

@@ -1,0 +1,136 @@
+//! Loading a package from its `problem.toml`.
+
+mod plan;
+mod schema;
+mod solutions;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::{Checker, Input, Problem, ProblemLimits, Recipe};
+use crate::error::{Error, Result};
+use crate::toml_file::TomlFile;
+use crate::{files, limits};
+pub use plan::check_name;
+use schema::Text;
+
+pub const FILE: &str = "problem.toml";
+const LOCK_FILE: &str = "tests.lock";
+const FORMAT: u32 = 1;
+
+struct Loader<'a> {
+    root: &'a Path,
+    file: TomlFile,
+}
+
+pub fn load(root: &Path) -> Result<Problem> {
+    let loader = Loader { root, file: TomlFile::read(&root.join(FILE))? };
+    if let Some(format) = loader.file.parse::<schema::Version>()?.format
+        && *format.get_ref() != FORMAT
+    {
+        let error =
+            loader.error(&format, format!("this version of Rinkside reads format {FORMAT}"));
+        return Err(error.hint("a package in a newer format needs a newer Rinkside"));
+    }
+    let manifest: schema::Manifest = loader.file.parse()?;
+
+    let mut problem = Problem {
+        name: manifest.name.clone().unwrap_or_else(|| files::or_here(root).display().to_string()),
+        root: Some(root.to_owned()),
+        lock: Some(root.join(LOCK_FILE)),
+        seed: manifest.seed,
+        reference: manifest.reference.as_ref().map(|path| loader.source(path)).transpose()?,
+        limits: loader.limits(&manifest.limits)?,
+        ..Problem::default()
+    };
+    if let Some(validators) = &manifest.validator {
+        let found = validators.get_ref().0.iter().map(|path| loader.find_source(Path::new(path)));
+        problem.validators = loader.at(validators, found.collect())?;
+    }
+    if let Some(checker) = &manifest.checker {
+        problem.checker = loader
+            .at(checker, Checker::parse(checker.get_ref(), |path| loader.find_source(path)))?;
+    }
+    for (id, language) in &manifest.languages {
+        problem
+            .flags
+            .insert(id.get_ref().clone(), (language.flags.clone(), loader.file.place(id.span())));
+    }
+    problem.tests = loader.plan(&manifest.tests, &mut problem.warnings)?;
+    problem.solutions = loader.solutions(&manifest, &problem.tests)?;
+    problem.stress =
+        manifest.stress.generators.iter().map(|text| loader.recipe(text)).collect::<Result<_>>()?;
+    if problem.stress.is_empty() {
+        let drawn = problem.tests.iter().filter_map(|test| match &test.input {
+            Input::Generated(draw) => Some(draw.recipe.clone()),
+            Input::Given(_) => None,
+        });
+        problem.stress = drawn.collect();
+        problem.stress.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    }
+    problem.warnings.extend(solutions::unlisted(root, &problem));
+    Ok(problem)
+}
+
+impl Loader<'_> {
+    fn error<T>(&self, at: &Spanned<T>, message: impl Into<String>) -> Error {
+        self.file.error(at.span(), message)
+    }
+
+    fn at<T, V>(&self, value: &Spanned<T>, result: Result<V>) -> Result<V> {
+        result.map_err(|error| error.at(Some(&self.file.place(value.span()))))
+    }
+
+    /// Packages made on Windows have backslashes.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        self.root.join(path.to_string_lossy().replace('\\', "/").trim_start_matches("./"))
+    }
+
+    fn source(&self, path: &Text) -> Result<PathBuf> {
+        self.at(path, self.find_source(Path::new(path.get_ref())))
+    }
+
+    /// A source may be shared between packages, but a link must not dress another file up as one.
+    fn find_source(&self, path: &Path) -> Result<PathBuf> {
+        let path = self.resolve(path);
+        files::checked_size(&path, limits::SOURCE_BYTES, "a source")?;
+        if path.canonicalize().is_ok_and(|real| real.extension() != path.extension()) {
+            return Err(Error::usage(format!(
+                "{} is a link to another kind of file",
+                path.display()
+            )));
+        }
+        Ok(path)
+    }
+
+    fn recipe(&self, text: &Text) -> Result<Arc<Recipe>> {
+        self.at(text, Recipe::parse(text.get_ref(), |path| self.find_source(path))).map(Arc::new)
+    }
+
+    fn limits(&self, given: &schema::Limits) -> Result<ProblemLimits> {
+        let seconds = |value: &Option<Spanned<f64>>| {
+            value
+                .as_ref()
+                .map(|v| ProblemLimits::seconds(*v.get_ref()).map_err(|why| self.error(v, why)))
+                .transpose()
+        };
+        let size = |value: &Option<Spanned<u64>>, most| {
+            value
+                .as_ref()
+                .map(|v| {
+                    ProblemLimits::mebibytes(*v.get_ref(), most).map_err(|why| self.error(v, why))
+                })
+                .transpose()
+        };
+        let usual = ProblemLimits::default();
+        Ok(ProblemLimits {
+            time: seconds(&given.time)?.unwrap_or(usual.time),
+            memory_mib: size(&given.memory, limits::MAX_MEMORY_MIB)?.unwrap_or(usual.memory_mib),
+            output_mib: size(&given.output, limits::MAX_OUTPUT_MIB)?,
+            helper_time: seconds(&given.helper_time)?,
+            processes: given.processes,
+        })
+    }
+}

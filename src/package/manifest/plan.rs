@@ -1,0 +1,180 @@
+//! The `[[tests]]` entries, expanded into single tests.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::Loader;
+use super::schema::{Test, Text};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::package::{
+    Cleaning, Data, Draw, Input, Keep, PlannedTest, check_data_file, folder, too_many_tests,
+};
+
+const MAX_NAME: usize = 100;
+const MAX_TRIES: u64 = 1_000_000;
+
+/// A name becomes a file name on any system, and a word in commands.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if is_plain && name.starts_with(char::is_alphanumeric) && name.len() <= MAX_NAME {
+        return Ok(());
+    }
+    Err(Error::usage(format!("`{name}` cannot be a name")).help(format!(
+        "use up to {MAX_NAME} letters, digits, `-`, `_` and `.`, starting with a letter or a digit"
+    )))
+}
+
+impl Loader<'_> {
+    pub(super) fn plan(
+        &self,
+        entries: &[Spanned<Test>],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<PlannedTest>> {
+        let (mut tests, mut names) = (Vec::new(), HashSet::new());
+        for entry in entries.iter().map(Spanned::get_ref) {
+            let room = limits::TEST_COUNT - tests.len();
+            for mut test in self.at(&entry.name, self.expand(entry, room, warnings))? {
+                // Some file systems would take `A.in` and `a.in` for one file.
+                if !names.insert(test.name.to_lowercase()) {
+                    return Err(self
+                        .error(&entry.name, format!("two tests are called `{}`", test.name))
+                        .hint("rename one of them"));
+                }
+                test.entry.clone_from(entry.name.get_ref());
+                test.sample = entry.sample;
+                test.place = Some(self.file.place(entry.name.span()));
+                tests.push(test);
+            }
+        }
+        Ok(tests)
+    }
+
+    fn expand(
+        &self,
+        entry: &Test,
+        room: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<PlannedTest>> {
+        let name = entry.name.get_ref();
+        check_name(name)?;
+        self.refuse_misplaced_keys(entry)?;
+        let is_raw = entry.raw.as_ref().is_some_and(|raw| *raw.get_ref());
+        let cleaning = if is_raw { Cleaning::Never } else { Cleaning::Always };
+        let text =
+            |text: &str| if is_raw { Data::Text(text.as_bytes().into()) } else { Data::text(text) };
+        let mut answer = match (&entry.answer, &entry.answer_file) {
+            (Some(_), Some(file)) => {
+                return Err(self.error(file, "a test has `answer` or `answer_file`, not both"));
+            }
+            (Some(printed), None) => Some(text(&printed.get_ref().0)),
+            (None, file) => file.as_ref().map(|file| self.data_file(file, cleaning)).transpose()?,
+        };
+        let input = match (&entry.file, &entry.input, &entry.generator, &entry.folder) {
+            (Some(file), None, None, None) => {
+                if answer.is_none() {
+                    answer = folder::answer_beside(
+                        self.root,
+                        &self.resolve(Path::new(file.get_ref())),
+                        cleaning,
+                    )?;
+                }
+                Input::Given(self.data_file(file, cleaning)?)
+            }
+            (None, Some(input), None, None) => Input::Given(text(input.get_ref())),
+            (None, None, Some(generator), None) => Input::Generated(self.draw(entry, generator)?),
+            (None, None, None, Some(path)) => {
+                return self.at(path, self.folder(name, path, cleaning, room, warnings));
+            }
+            _ => {
+                return Err(Error::usage(format!(
+                    "test `{name}` needs exactly one of `file`, `input`, `generator` and `folder`"
+                )));
+            }
+        };
+        let test = PlannedTest { answer, ..PlannedTest::new(name, input) };
+        match &entry.count {
+            None if room == 0 => Err(too_many_tests()),
+            None => Ok(vec![test]),
+            Some(count) if *count.get_ref() == 0 => Err(self.error(count, "`count` is at least 1")),
+            Some(count) if *count.get_ref() > room => self.at(count, Err(too_many_tests())),
+            Some(count) => Ok(test.numbered(*count.get_ref()).collect()),
+        }
+    }
+
+    fn refuse_misplaced_keys(&self, entry: &Test) -> Result<()> {
+        fn span<T>(value: &Option<Spanned<T>>) -> Option<std::ops::Range<usize>> {
+            value.as_ref().map(Spanned::span)
+        }
+        let drawn = entry.generator.is_some();
+        let rules = [
+            (
+                span(&entry.count),
+                drawn && entry.seed.is_none(),
+                "`count` goes with `generator`, and not with `seed`",
+            ),
+            (span(&entry.seed), drawn, "`seed` goes with `generator`"),
+            (span(&entry.keep), drawn, "`keep` goes with `generator`"),
+            (span(&entry.tries), drawn, "`tries` goes with `generator`"),
+            (span(&entry.raw), !drawn, "a generator's output is always used as it is"),
+            (
+                span(&entry.answer).or(span(&entry.answer_file)),
+                entry.folder.is_none(),
+                "a folder's answers lie beside its inputs",
+            ),
+        ];
+        match rules
+            .into_iter()
+            .find_map(|(span, fits, rule)| span.filter(|_| !fits).zip(Some(rule)))
+        {
+            Some((span, rule)) => Err(self.file.error(span, rule).hint("remove this key")),
+            None => Ok(()),
+        }
+    }
+
+    fn data_file(&self, path: &Text, cleaning: Cleaning) -> Result<Data> {
+        let file = self.resolve(Path::new(path.get_ref()));
+        self.at(path, check_data_file(self.root, &file))?;
+        Ok(Data::File(file, cleaning))
+    }
+
+    fn draw(&self, entry: &Test, generator: &Text) -> Result<Draw> {
+        let mut draw = Draw::new(self.recipe(generator)?);
+        draw.seed = entry.seed.as_ref().map(|seed| *seed.get_ref());
+        if let Some(keep) = &entry.keep {
+            draw.keep = Some(Arc::new(self.at(keep, Keep::parse(keep.get_ref()))?));
+        }
+        if let Some(tries) = &entry.tries {
+            draw.tries = *tries.get_ref();
+            if !(1..=MAX_TRIES).contains(&draw.tries) {
+                return Err(self.error(tries, format!("`tries` is from 1 to {MAX_TRIES}")));
+            }
+        }
+        Ok(draw)
+    }
+
+    fn folder(
+        &self,
+        name: &str,
+        path: &Text,
+        cleaning: Cleaning,
+        room: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<PlannedTest>> {
+        let folder = self.resolve(Path::new(path.get_ref()));
+        let mut tests = folder::tests_in(self.root, &folder, cleaning, warnings)?;
+        if tests.is_empty() {
+            return Err(Error::usage(format!("{} has no NAME.in files", folder.display())));
+        }
+        if tests.len() > room {
+            return Err(too_many_tests());
+        }
+        for test in &mut tests {
+            test.name = format!("{name}-{}", test.name.replace('/', "-"));
+        }
+        Ok(tests)
+    }
+}

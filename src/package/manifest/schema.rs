@@ -1,0 +1,160 @@
+//! `problem.toml` as it is written. `docs/package.md` describes each key.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
+use toml::Spanned;
+
+use crate::toolchain::Template;
+use crate::verdict::Verdict;
+
+pub type Text = Spanned<String>;
+
+/// Read first, so that a newer package is refused as newer and not for its new keys.
+#[derive(Deserialize)]
+pub struct Version {
+    pub format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    pub name: Option<String>,
+    #[serde(default)]
+    pub seed: u64,
+    pub reference: Option<Text>,
+    pub validator: Option<Spanned<OneOrMore<String>>>,
+    pub checker: Option<Text>,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    pub languages: BTreeMap<Text, LanguageFlags>,
+    #[serde(default)]
+    pub stress: Stress,
+    #[serde(default)]
+    pub tests: Vec<Spanned<Test>>,
+    #[serde(default)]
+    pub solutions: Vec<Solution>,
+    #[serde(default)]
+    pub pitfalls: Vec<Pitfall>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Limits {
+    pub time: Option<Spanned<f64>>,
+    pub memory: Option<Spanned<u64>>,
+    pub output: Option<Spanned<u64>>,
+    pub helper_time: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub processes: bool,
+}
+
+/// A package may not choose tools, since finding them happens outside the sandbox.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageFlags {
+    pub flags: Template,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stress {
+    #[serde(default)]
+    pub generators: Vec<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Test {
+    pub name: Text,
+    #[serde(default)]
+    pub sample: bool,
+    pub file: Option<Text>,
+    pub input: Option<Text>,
+    pub folder: Option<Text>,
+    pub generator: Option<Text>,
+    pub answer: Option<Spanned<Printed>>,
+    pub answer_file: Option<Text>,
+    pub raw: Option<Spanned<bool>>,
+    pub count: Option<Spanned<usize>>,
+    pub seed: Option<Spanned<u64>>,
+    pub keep: Option<Text>,
+    pub tries: Option<Spanned<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Solution {
+    pub source: Text,
+    pub expect: Option<Spanned<OneOrMore<Verdict>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pitfall {
+    pub name: Text,
+    pub why: String,
+    pub solution: Text,
+    pub expect: Option<Spanned<OneOrMore<Verdict>>>,
+    pub witness: Option<Text>,
+    #[serde(default)]
+    pub shows: BTreeMap<Text, Printed>,
+    #[serde(default)]
+    pub passes: Vec<Text>,
+}
+
+/// A string, or a list of them. An `untagged` enum would lose the reason for an error.
+pub struct OneOrMore<T>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMore<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E: de::Error>(self, one: &str) -> Result<Vec<T>, E> {
+                T::deserialize(one.into_deserializer()).map(|one| vec![one])
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, more: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(more))
+            }
+        }
+        deserializer.deserialize_any(Either(PhantomData)).map(Self)
+    }
+}
+
+/// A program's output. An integer needs no quotes; a float does, or its digits would be lost.
+pub struct Printed(pub String);
+
+impl<'de> Deserialize<'de> for Printed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl Visitor<'_> for Either {
+            type Value = String;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<String, E> {
+                Ok(text.to_owned())
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<String, E> {
+                Ok(number.to_string())
+            }
+        }
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}

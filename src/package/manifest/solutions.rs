@@ -1,0 +1,117 @@
+//! The `[[solutions]]` and `[[pitfalls]]` entries.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::schema::{self, Manifest, OneOrMore, Text};
+use super::{FILE, Loader, check_name};
+use crate::error::Result;
+use crate::package::{
+    Behaviour, Checker, Claim, Generator, Pitfall, PlannedTest, Problem, Solution,
+};
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+type Expect = Option<Spanned<OneOrMore<Verdict>>>;
+
+impl Loader<'_> {
+    pub(super) fn solutions(
+        &self,
+        manifest: &Manifest,
+        tests: &[PlannedTest],
+    ) -> Result<Vec<Solution>> {
+        let mut solutions = Vec::new();
+        for entry in &manifest.solutions {
+            solutions.push(self.solution(&entry.source, &entry.expect, Verdict::Accepted)?);
+        }
+        let mut names = HashSet::new();
+        for entry in &manifest.pitfalls {
+            self.at(&entry.name, check_name(entry.name.get_ref()))?;
+            if !names.insert(entry.name.get_ref()) {
+                return Err(self
+                    .error(&entry.name, "two pitfalls have this name")
+                    .hint("rename one of them"));
+            }
+            let solution = self.solution(&entry.solution, &entry.expect, Verdict::WrongAnswer)?;
+            if let Some(expect) =
+                entry.expect.as_ref().filter(|_| solution.expect.contains(&Verdict::Accepted))
+            {
+                return Err(self
+                    .error(expect, "a pitfall has to fail")
+                    .hint("list a right program under [[solutions]]"));
+            }
+            solutions.push(Solution { pitfall: Some(self.pitfall(entry, tests)?), ..solution });
+        }
+        Ok(solutions)
+    }
+
+    fn solution(&self, source: &Text, expect: &Expect, usual: Verdict) -> Result<Solution> {
+        let expect = match expect {
+            Some(given)
+                if given.get_ref().0.is_empty()
+                    || given.get_ref().0.contains(&Verdict::JudgeError) =>
+            {
+                return Err(
+                    self.error(given, "expect one or more of AC, WA, TLE, MLE, OLE, RE and CE")
+                );
+            }
+            Some(given) => given.get_ref().0.clone(),
+            None => vec![usual],
+        };
+        Ok(Solution {
+            source: self.source(source)?,
+            expect,
+            pitfall: None,
+            place: Some(self.file.place(source.span())),
+        })
+    }
+
+    fn pitfall(&self, entry: &schema::Pitfall, tests: &[PlannedTest]) -> Result<Pitfall> {
+        let claim = |(test, does): (&Text, Behaviour)| {
+            let name = test.get_ref();
+            if !tests.iter().any(|planned| planned.name == *name) {
+                let help = text::suggest(name, tests.iter().map(|planned| &planned.name));
+                return Err(self.error(test, format!("no test is called `{name}`")).help(help));
+            }
+            Ok(Claim { test: name.clone(), does, place: self.file.place(test.span()) })
+        };
+        let fails = entry.witness.iter().map(|test| (test, Behaviour::Fails));
+        let prints =
+            entry.shows.iter().map(|(test, printed)| (test, Behaviour::Prints(printed.0.clone())));
+        let passes = entry.passes.iter().map(|test| (test, Behaviour::Passes));
+        let claims = fails.chain(prints).chain(passes).map(claim).collect::<Result<_>>()?;
+        Ok(Pitfall { name: entry.name.get_ref().clone(), why: entry.why.trim().to_owned(), claims })
+    }
+}
+
+/// Warns of programs that look as if `verify` checks them, though it does not.
+pub(super) fn unlisted(root: &Path, problem: &Problem) -> Vec<String> {
+    let mut listed: Vec<&PathBuf> =
+        problem.solutions.iter().map(|solution| &solution.source).collect();
+    listed.extend(problem.reference.iter().chain(&problem.validators));
+    if let Checker::Program(path, _) = &problem.checker {
+        listed.push(path);
+    }
+    for recipe in &problem.stress {
+        if let Generator::Program(path) = &recipe.generator {
+            listed.push(path);
+        }
+    }
+    let looks_like_source = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default();
+        ["c", "cc", "cpp", "rs", "py", "java", "js"].iter().any(|known| extension == *known)
+    };
+    let present = ["solutions", "pitfalls"]
+        .into_iter()
+        .flat_map(|name| files::entries(&root.join(name)).unwrap_or_default());
+    let unlisted = present.filter(|path| {
+        looks_like_source(path) && !files::is_hidden(path) && !listed.contains(&path)
+    });
+    unlisted
+        .map(|path| {
+            format!("{} is not listed in {FILE}, so `verify` does not check it", path.display())
+        })
+        .collect()
+}

@@ -1,0 +1,166 @@
+//! Results as JSON. Scripts rely on these keys: add to them, and never change one.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::doctor::Diagnosis;
+use crate::error::{Error, Kind};
+use crate::generators::{self, Accepts, Param};
+use crate::judge::{Judgement, TestResult};
+use crate::stress::{Counterexample, Search};
+use crate::testset::{Test, TestSet, draw_of};
+use crate::verdict::Verdict;
+use crate::verify::{Checked, Finding, Severity, Verification};
+
+/// Bytes that are not UTF-8 become U+FFFD.
+pub fn text(bytes: &[u8]) -> Value {
+    String::from_utf8_lossy(bytes).into()
+}
+
+pub fn path(path: &Path) -> Value {
+    crate::files::or_here(path).to_string_lossy().into()
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+pub fn error(error: &Error) -> Value {
+    let kind = match error.kind {
+        Kind::Usage => "usage",
+        Kind::Package | Kind::FalseClaim => "package",
+        Kind::Toolchain => "toolchain",
+        Kind::Host => "host",
+    };
+    let place = error.place.as_deref();
+    json!({
+        "kind": kind,
+        "message": error.to_string(),
+        "file": place.map(|place| path(&place.path)),
+        "line": place.map(|place| place.line()),
+    })
+}
+
+pub fn judgement(judgement: &Judgement) -> Value {
+    let test = |result: &TestResult| {
+        json!({
+            "name": result.name,
+            "verdict": result.verdict,
+            "cpu_ms": milliseconds(result.cpu),
+            "wall_ms": milliseconds(result.wall),
+            "memory_kib": result.memory / 1024,
+            "message": Some(&result.reason).filter(|reason| !reason.is_empty()),
+        })
+    };
+    let failure = judgement.failure.as_ref();
+    json!({
+        "path": path(&judgement.source),
+        "verdict": judgement.verdict.as_ref().ok(),
+        "score": null,
+        "message": failure.map(|failure| &failure.reason),
+        "replay": failure.map(|failure| &failure.command),
+        "error": judgement.verdict.as_ref().err().map(error),
+        "tests": judgement.tests.iter().map(test).collect::<Value>(),
+    })
+}
+
+pub fn verification(verification: &Verification) -> Value {
+    let finding = |finding: &Finding| {
+        let mut value = error(&finding.error);
+        value["severity"] =
+            if finding.severity == Severity::Error { "error" } else { "warning" }.into();
+        value
+    };
+    let submission = |Checked { solution, judgement, as_expected }: &Checked| {
+        let caught = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
+        json!({
+            "path": path(&solution.source),
+            "verdict": judgement.verdict.as_ref().ok(),
+            "as_expected": as_expected,
+            "expected": solution.expect,
+            "pitfall": solution.pitfall.as_ref().map(|pitfall| &pitfall.name),
+            "caught_by": caught.map(|result| result.name.as_str()).collect::<Value>(),
+            "replay": judgement.failure.as_ref().map(|failure| &failure.command),
+        })
+    };
+    json!({
+        "path": path(&verification.path),
+        "name": verification.name,
+        "ok": verification.ok(),
+        "test_count": verification.test_count,
+        "findings": verification.findings.iter().map(finding).collect::<Value>(),
+        "submissions": verification.solutions.iter().map(submission).collect::<Value>(),
+    })
+}
+
+pub fn search(search: &Search) -> Value {
+    let failure = |found: &Counterexample| {
+        json!({
+            "verdict": found.failure.verdict,
+            "message": found.failure.reason,
+            "recipe": found.origin.as_ref().map(|(recipe, _)| recipe.for_command_line()),
+            "seed": found.origin.as_ref().map(|(_, seed)| seed.to_string()),
+            "input": text(&found.case.input),
+            "expected": text(&found.case.expected),
+            "output": text(&found.case.output),
+            "shrunk": null,
+            "replay": found.failure.command,
+        })
+    };
+    json!({
+        "seed": search.seed.map(|seed| seed.to_string()),
+        "iterations": search.iterations,
+        "failure": search.found.as_ref().map(failure),
+        "saved": search.saved.as_deref().map(path),
+    })
+}
+
+pub fn built(set: &TestSet, out: Option<&Path>) -> Value {
+    let test = |test: &Test| {
+        json!({
+            "name": test.plan.name,
+            "sample": test.plan.sample,
+            "recipe": draw_of(&test.plan).map(|draw| draw.recipe.for_command_line()),
+            "seed": test.seed.map(|seed| seed.to_string()),
+        })
+    };
+    json!({ "tests": set.tests.iter().map(test).collect::<Value>(), "wrote_lock": set.wrote_lock, "out": out.map(path) })
+}
+
+pub fn families() -> Value {
+    let param = |param: &Param| {
+        let choices = match param.accepts {
+            Accepts::Words(words) => Some(words),
+            Accepts::Integers(..) => None,
+        };
+        json!({ "name": param.name, "default": param.default, "about": param.about, "choices": choices })
+    };
+    let families = generators::families().map(|family| {
+        json!({ "name": family.name, "about": family.about, "parameters": family.params.iter().map(param).collect::<Value>() })
+    });
+    json!({ "families": families.collect::<Value>() })
+}
+
+pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
+    let tiers = diagnosis.tiers.iter().map(|(tier, refusal)| json!({ "name": tier, "available": refusal.is_none(), "message": refusal }));
+    let languages = diagnosis.languages.iter().map(|language| {
+        let tool = language.tool.as_ref().ok();
+        json!({
+            "id": language.id,
+            "name": language.name,
+            "available": tool.is_some(),
+            "tool": tool.map(|tool| path(&tool.path)),
+            "version": tool.map(|tool| &tool.version),
+            "flags": tool.map(|tool| &tool.flags),
+            "message": language.tool.as_ref().err().map(Error::to_string),
+        })
+    });
+    json!({
+        "sandbox": diagnosis.tier.as_ref().ok(),
+        "tiers": tiers.collect::<Value>(),
+        "languages": languages.collect::<Value>(),
+        "cache": path(&diagnosis.cache),
+    })
+}

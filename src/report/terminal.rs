@@ -1,0 +1,203 @@
+//! Results as text for a person.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::diff::diff;
+use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
+use crate::doctor::Diagnosis;
+use crate::error::{Error, Place};
+use crate::generators::{self, Accepts};
+use crate::judge::{Failure, Judgement};
+use crate::stress::Search;
+use crate::text::{self, plural, printable};
+use crate::verdict::Verdict;
+
+/// A longer line of a file is not quoted.
+const LONGEST_QUOTE: usize = 2000;
+
+pub fn error(error: &Error) -> String {
+    diagnostic(Level::ERROR, error)
+}
+
+pub fn warning(warning: &Error) -> String {
+    diagnostic(Level::WARNING, warning)
+}
+
+fn diagnostic(level: Level<'_>, error: &Error) -> String {
+    let message = printable(&error.message);
+    let (title, details) = message.split_once('\n').unwrap_or((&message, ""));
+    let quoted = error.place.as_deref().filter(|place| can_quote(place));
+    let title = match &error.place {
+        Some(place) if quoted.is_none() => format!("{}: {title}", printable(place.to_string())),
+        _ => title.to_owned(),
+    };
+    let mut group = Group::with_title(level.primary_title(title));
+    if let Some(place) = quoted {
+        let snippet = Snippet::source(&*place.text).path(style::path(&place.path));
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
+    }
+    let mut shown = format!("{}\n{}", Renderer::styled().render(&[group]), indent(details, 2));
+    if let Some(help) = &error.help {
+        shown += &format!("  {} {}\n", paint(STRONG, "help:"), printable(help));
+    }
+    shown
+}
+
+fn can_quote(place: &Place) -> bool {
+    let Some(spanned) = place.text.get(place.span.clone()) else { return false };
+    let line = place.text.lines().nth(place.line() - 1).unwrap_or_default();
+    let is_plain = |text: &str| text.len() < LONGEST_QUOTE && printable(text) == text;
+    !line.is_empty() && is_plain(line) && is_plain(spanned)
+}
+
+/// The time and memory of the most demanding tests.
+pub(super) fn usage(judgement: &Judgement) -> Option<String> {
+    let cpu = judgement.tests.iter().map(|result| result.cpu).max()?;
+    let memory = judgement.tests.iter().map(|result| result.memory).max()?;
+    Some(format!("{}, {}", style::time(cpu), style::size(memory)))
+}
+
+/// One line, and then the failure, if there is one.
+pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
+    let path = paint(STRONG, style::path(&judgement.source));
+    let verdict = match &judgement.verdict {
+        Ok(verdict) => style::verdict(*verdict),
+        Err(cause) => {
+            return format!(
+                "{} {path}  not judged\n{}",
+                paint(DOUBTFUL, "-- "),
+                indent(&error(cause), 4)
+            );
+        }
+    };
+    let mut shown = format!("{verdict} {path}");
+    if let Some(usage) = usage(judgement) {
+        let passed =
+            judgement.tests.iter().filter(|result| result.verdict == Verdict::Accepted).count();
+        let count = if judgement.tests.len() < judgement.test_count {
+            format!("stopped at test {} of {}", judgement.tests.len(), judgement.test_count)
+        } else {
+            format!("passed {passed} of {}", plural(judgement.test_count, "test"))
+        };
+        shown += &format!("  {count}, {usage}");
+    }
+    shown.push('\n');
+    for result in judgement.tests.iter().filter(|_| every_test) {
+        let (time, memory) = (style::time(result.cpu), style::size(result.memory));
+        shown += &format!(
+            "    {} {time:>8} {memory:>8}  {}\n",
+            style::verdict(result.verdict),
+            printable(&result.name)
+        );
+    }
+    shown + &judgement.failure.as_ref().map_or_else(String::new, |found| indent(&failure(found), 4))
+}
+
+pub(super) fn failure(failure: &Failure) -> String {
+    let reason = printable(&failure.reason);
+    let mut shown = match failure.subject.as_str() {
+        "" => format!("{reason}\n"),
+        subject => format!("{}: {reason}\n", printable(subject)),
+    };
+    let mut section =
+        |title: &str, body: &str| shown += &format!("{}\n{}", paint(FAINT, title), indent(body, 2));
+    if let Some(evidence) = &failure.evidence {
+        section(&format!("input ({}):", style::size(evidence.input_size as u64)), &evidence.input);
+        if let Some((expected, output)) = &evidence.windows {
+            section("first difference (- expected, + output):", &diff(expected, output));
+        }
+        if !evidence.stderr.is_empty() {
+            section("standard error:", &evidence.stderr);
+        }
+    }
+    section("reproduce:", &printable(&failure.command));
+    shown
+}
+
+/// `is_replay` when the seed is that of one input.
+pub fn search(search: &Search, is_replay: bool) -> String {
+    let (path, time) = (paint(STRONG, style::path(&search.source)), style::time(search.elapsed));
+    let seed = search.seed.map_or_else(String::new, |seed| format!("seed {seed}"));
+    let Some(found) = &search.found else {
+        let extent = if is_replay {
+            seed
+        } else {
+            format!("{} in {time} ({seed})", plural(search.iterations, "input"))
+        };
+        return format!("{} {path}  passed {extent}\n", style::verdict(Verdict::Accepted));
+    };
+    let mut shown = format!("{} {path}", style::verdict(found.failure.verdict));
+    if !is_replay && search.iterations > 0 {
+        shown += &format!("  failed on input {} after {time} (stress {seed})", search.iterations);
+    }
+    shown += &format!("\n{}", indent(&failure(&found.failure), 4));
+    if let Some(saved) = &search.saved {
+        shown += &format!("saved as {}\n", style::path(saved));
+    }
+    shown
+}
+
+pub fn families() -> String {
+    let mut shown = String::new();
+    for family in generators::families() {
+        shown += &format!("{}  {}\n", paint(STRONG, family.name), family.about);
+        for param in family.params {
+            let choices = match param.accepts {
+                Accepts::Integers(..) => String::new(),
+                Accepts::Words(words) => format!(": {}", words.join(", ")),
+            };
+            shown += &format!(
+                "    {:<22} {}{choices}\n",
+                format!("{}={}", param.name, param.default),
+                param.about
+            );
+        }
+    }
+    shown
+        + "\nThe values shown are the defaults. A range such as 3..5 includes both ends, and the seed picks from it.\n"
+}
+
+pub fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let mark = |works: bool| if works { paint(GOOD, "ok     ") } else { paint(BAD, "missing") };
+    let mut shown = match &diagnosis.tier {
+        Ok(tier) => format!("{} {tier}\n", paint(STRONG, "sandbox:")),
+        Err(cause) => error(cause),
+    };
+    for (tier, refusal) in &diagnosis.tiers {
+        shown += format!(
+            "  {} {tier:<10} {}",
+            mark(refusal.is_none()),
+            printable(refusal.as_deref().unwrap_or_default())
+        )
+        .trim_end();
+        shown.push('\n');
+    }
+    shown += &format!("{}\n", paint(STRONG, "languages:"));
+    for language in &diagnosis.languages {
+        let lines = match &language.tool {
+            Ok(tool) => {
+                format!("{}\n{} {}", tool.version, tool.path.display(), tool.flags.join(" "))
+            }
+            Err(cause) => {
+                format!("{}\n{}", cause.message, cause.help.as_deref().unwrap_or_default())
+            }
+        };
+        let lines = indent(text::printable(lines).trim_end(), 21);
+        shown += &format!(
+            "  {} {:<10} {}",
+            mark(language.tool.is_ok()),
+            printable(&language.name),
+            lines.trim_start()
+        );
+    }
+    shown + &format!("{} {}\n", paint(STRONG, "cache:"), style::path(&diagnosis.cache))
+}
+
+pub fn built(count: usize, wrote_lock: bool, out: Option<&std::path::Path>) -> String {
+    let place = out.map_or_else(String::new, |out| format!(" in {}", style::path(out)));
+    format!(
+        "built {}{place}{}\n",
+        plural(count, "test"),
+        if wrote_lock { "; wrote tests.lock" } else { "" }
+    )
+}

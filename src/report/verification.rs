@@ -1,0 +1,142 @@
+//! A verification as text: one line for each solution, and which tests catch which pitfall.
+
+use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
+use super::terminal;
+use crate::judge::Judgement;
+use crate::package::Behaviour;
+use crate::text::{self, plural, printable};
+use crate::verdict::Verdict;
+use crate::verify::{Checked, Severity, Verification};
+
+/// The list of tests that catch a pitfall is cut near this width.
+const CATCHERS_WIDTH: usize = 60;
+
+pub fn verification(verification: &Verification, in_full: bool) -> String {
+    let path = style::path(&verification.path);
+    let mut shown = paint(STRONG, &path);
+    if let Some(name) = verification.name.as_ref().filter(|name| **name != path) {
+        shown += &format!(": {}", printable(name));
+    }
+    shown.push('\n');
+    if let Some(count) = verification.test_count {
+        let valid = if verification.validated { ", all valid" } else { "" };
+        let lock = if verification.wrote_lock { "; wrote tests.lock" } else { "" };
+        shown += &format!("  {}{valid}{lock}\n", plural(count, "test"));
+    }
+    let label = |checked: &Checked| {
+        let source = &checked.solution.source;
+        style::path(source.strip_prefix(&verification.path).unwrap_or(source))
+    };
+    let width = verification
+        .solutions
+        .iter()
+        .map(|checked| label(checked).chars().count())
+        .max()
+        .unwrap_or(0);
+    for checked in &verification.solutions {
+        shown += &indent(&solution(checked, &format!("{:<width$}", label(checked)), in_full), 2);
+    }
+    for finding in &verification.findings {
+        shown += &match finding.severity {
+            Severity::Warning => terminal::warning(&finding.error),
+            Severity::Error => terminal::error(&finding.error),
+        };
+    }
+    shown + &summary(verification, &path)
+}
+
+fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
+    let judgement = &checked.judgement;
+    let mark = match checked.as_expected {
+        Some(true) => paint(GOOD, "ok  "),
+        Some(false) => paint(BAD, "FAIL"),
+        None => paint(DOUBTFUL, "skip"),
+    };
+    let verdict = judgement
+        .verdict
+        .as_ref()
+        .map_or_else(|_| "-- ".to_owned(), |verdict| style::verdict(*verdict));
+    let caught =
+        judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted).count();
+    let is_meant_to_fail = caught > 0 && checked.solution.expect != [Verdict::Accepted];
+    let note = if is_meant_to_fail { witness(checked) } else { terminal::usage(judgement) };
+    let mut shown =
+        format!("{mark} {verdict} {label}  {}", note.unwrap_or_default()).trim_end().to_owned()
+            + "\n";
+    if let Some(pitfall) = checked.solution.pitfall.as_ref().filter(|_| in_full) {
+        shown += &indent(&printable(&pitfall.why), 9);
+    }
+    if is_meant_to_fail {
+        let list = format!(
+            "caught by {caught} of {}: {}",
+            judgement.test_count,
+            catchers(judgement, in_full)
+        );
+        shown += &indent(&paint(FAINT, list), 9);
+    }
+    match &judgement.failure {
+        Some(failure) if checked.as_expected == Some(false) => {
+            shown + &indent(&terminal::failure(failure), 9)
+        }
+        _ => shown,
+    }
+}
+
+/// The pitfall's own test, once it has been seen to do what the package says.
+fn witness(checked: &Checked) -> Option<String> {
+    let claims =
+        &checked.solution.pitfall.as_ref().filter(|_| checked.as_expected == Some(true))?.claims;
+    let fails = |name: &str| {
+        checked
+            .judgement
+            .tests
+            .iter()
+            .any(|result| result.name == name && result.verdict != Verdict::Accepted)
+    };
+    let test = &claims.iter().find(|claim| fails(&claim.test))?.test;
+    let printed =
+        claims.iter().filter(|claim| claim.test == *test).find_map(|claim| match &claim.does {
+            Behaviour::Prints(printed) => {
+                Some(format!("prints {}", text::snippet(printed.trim().as_bytes(), 30)))
+            }
+            _ => None,
+        });
+    Some(format!("{} on {}", printed.as_deref().unwrap_or("fails"), printable(test)))
+}
+
+/// Every test by name, or else the first few plan entries.
+fn catchers(judgement: &Judgement, in_full: bool) -> String {
+    let mut names = Vec::new();
+    for entry in judgement.tests.chunk_by(|a, b| a.entry == b.entry && !in_full) {
+        match entry.iter().filter(|result| result.verdict != Verdict::Accepted).collect::<Vec<_>>()
+            [..]
+        {
+            [] => {}
+            [only] => names.push(only.name.clone()),
+            ref several => names.push(format!("{} ×{}", several[0].entry, several.len())),
+        }
+    }
+    let mut width = 0;
+    let fits = |name: &&String| {
+        width += name.len() + 2;
+        in_full || width <= CATCHERS_WIDTH
+    };
+    let listed = names.iter().take_while(fits).count().max(1);
+    names[..listed].join(", ") + if listed < names.len() { ", …" } else { "" }
+}
+
+fn summary(verification: &Verification, path: &str) -> String {
+    let errors = verification.errors().count();
+    let count = |wanted| {
+        verification.solutions.iter().filter(|checked| checked.as_expected == wanted).count()
+    };
+    let mut parts = vec![match errors {
+        0 => format!("{} as expected", plural(count(Some(true)), "solution")),
+        _ => plural(errors, "error"),
+    }];
+    parts.extend((count(None) > 0).then(|| format!("{} skipped", count(None))));
+    let warnings = verification.findings.len() - errors;
+    parts.extend((warnings > 0).then(|| plural(warnings, "warning")));
+    let word = if errors == 0 { paint(GOOD, "verified") } else { paint(BAD, "failed") };
+    format!("{word} {path}: {}\n", parts.join(", "))
+}

@@ -1,0 +1,92 @@
+//! What goes into the sandbox and what comes out.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Where a program finds the files of its image. Being relative to the working folder, it is the
+/// same in every tier and puts no host path into a compiled program.
+pub const PROGRAM_FOLDER: &str = "../program";
+
+/// The path under which a program can open one of its job's attachments.
+pub fn attachment_path(index: usize) -> String {
+    format!("/proc/self/fd/{}", 3 + index)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct File {
+    /// A relative path.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// All that a program can see, for every one of its runs.
+#[derive(Clone, Debug, Default)]
+pub struct Image {
+    /// Read-only, in `PROGRAM_FOLDER`.
+    pub files: Vec<File>,
+    /// Host paths that are readable besides the system folders.
+    pub expose: Vec<PathBuf>,
+    /// `NAME=value`
+    pub env: Vec<String>,
+    pub may_fork: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Bytes of resident memory, page tables and files in the working folder.
+    pub memory: u64,
+    /// Bytes of standard output, and of standard error.
+    pub output: u64,
+}
+
+impl Limits {
+    /// Bytes in any one file that a program writes.
+    pub const FILE_SIZE: u64 = 64 << 20;
+    /// Threads and processes together.
+    pub const TASKS: u64 = 256;
+}
+
+pub struct Job<'a> {
+    pub argv: Vec<String>,
+    pub stdin: &'a [u8],
+    /// Further read-only files; see `attachment_path`.
+    pub attachments: &'a [&'a [u8]],
+    pub limits: Limits,
+    /// Whether to return the files left in the working folder.
+    pub collect_files: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Stdout,
+    Stderr,
+    FileSize,
+    Tasks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The peak, in bytes.
+    pub memory: u64,
+    pub stdout: Vec<u8>,
+    /// The start and the end of it, when it is long.
+    pub stderr: Vec<u8>,
+    pub files: Vec<File>,
+}

@@ -1,0 +1,70 @@
+//! The Linux sandbox. `client` is the judge's side; the rest runs in the worker process.
+
+mod client;
+mod container;
+mod landlock;
+mod privileges;
+mod seccomp;
+mod spawn;
+mod streams;
+mod supervise;
+mod usage;
+mod wire;
+mod workdir;
+mod worker;
+
+use std::fmt::Display;
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::Path;
+
+pub use client::{Reaper, Worker};
+use rustix::process::{Resource, getrlimit};
+pub use worker::serve_if_worker;
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// The most stack that this host lets a program have, if it sets a bound.
+pub fn hard_stack_limit() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
+}
+
+pub fn describe_signal(signal: i32) -> String {
+    let described = match signal {
+        libc::SIGSEGV => "SIGSEGV (an invalid memory access or a stack overflow)",
+        libc::SIGABRT => "SIGABRT (an abort, a failed assertion or an uncaught exception)",
+        libc::SIGFPE => "SIGFPE (an integer division by zero or overflow)",
+        libc::SIGILL => "SIGILL (an illegal instruction, often from undefined behaviour)",
+        libc::SIGBUS => "SIGBUS (an invalid memory access)",
+        libc::SIGSYS => "SIGSYS (a system call of another architecture)",
+        libc::SIGTRAP => "SIGTRAP",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGPIPE => "SIGPIPE",
+        _ => return format!("signal {signal}"),
+    };
+    described.to_owned()
+}
+
+/// Names the step that failed, since an errno alone does not.
+trait Step<T> {
+    fn step(self, name: impl Display) -> io::Result<T>;
+}
+
+impl<T, E: Display> Step<T> for Result<T, E> {
+    fn step(self, name: impl Display) -> io::Result<T> {
+        self.map_err(|cause| io::Error::other(format!("cannot {name}: {cause}")))
+    }
+}
+
+/// Turns the -1 of a raw call into its error.
+fn check(result: impl Into<i64>) -> io::Result<i64> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}

@@ -1,0 +1,165 @@
+//! Watching one run, from its start until nothing of it is left.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::check;
+use super::spawn::{Child, Launcher};
+use super::streams::{PIPE_CAPACITY, Streams};
+use super::usage::{self, Meter};
+use super::wire::{Report, Request};
+use super::workdir::Workdir;
+use crate::sandbox::{End, Limit, Limits};
+
+const TICK: Duration = Duration::from_millis(5);
+/// While output only trickles, the pipes go unwatched for this long. Otherwise a program that
+/// flushes every line would be charged for waking the worker each time.
+const NAP: Duration = Duration::from_millis(1);
+
+pub fn run(
+    launcher: &mut Launcher,
+    request: &Request,
+    inputs: &[OwnedFd],
+    workdir: &Workdir,
+    spool: &File,
+    judge: &UnixStream,
+) -> io::Result<Report> {
+    let limits = &request.limits;
+    let mut streams = Streams::new(spool)?;
+    let (stdin, attachments) = inputs.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let standard = [stdin, &streams.stdout.write, &streams.stderr.write];
+    let descriptors: Vec<_> = standard.into_iter().chain(attachments).map(AsFd::as_fd).collect();
+
+    let started = Instant::now();
+    let child = launcher.spawn(&request.argv, &descriptors, limits)?;
+    let mut meter = Meter::new(child.pid, started, workdir, limits);
+    let watched = watch(&child, &mut streams, &mut meter, limits, judge);
+    let wall = started.elapsed();
+    let remains = end_all(child.pid)?;
+    let stopped_for = watched?;
+    while streams.drain()? > 0 {}
+
+    let cpu = remains.cpu.max(meter.cpu());
+    let memory = meter.peak_memory.max(remains.peak_memory);
+    let memory = memory.max(workdir.usage().unwrap_or(limits.memory + 1));
+    let exceeded = stopped_for
+        .or((memory > limits.memory).then_some(Limit::Memory))
+        .or((cpu > limits.cpu).then_some(Limit::Cpu))
+        .or(streams.exceeded(limits.output));
+    let end = exceeded.map_or(remains.end, End::Exceeded);
+    let stdout_size = streams.stdout.total;
+    Ok(Report {
+        end,
+        cpu,
+        wall,
+        memory,
+        stdout_size,
+        stderr: streams.into_stderr(),
+        files: Vec::new(),
+    })
+}
+
+/// Returns when the child ends, or with the limit that it broke.
+fn watch(
+    child: &Child,
+    streams: &mut Streams<'_>,
+    meter: &mut Meter<'_>,
+    limits: &Limits,
+    judge: &UnixStream,
+) -> io::Result<Option<Limit>> {
+    let mut next_check = Instant::now() + TICK;
+    let mut napping = true;
+    loop {
+        let watched = [
+            child.pidfd.as_fd(),
+            judge.as_fd(),
+            streams.stdout.read.as_fd(),
+            streams.stderr.read.as_fd(),
+        ];
+        let mut events =
+            watched.map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+        let until_check = next_check.saturating_duration_since(Instant::now());
+        let (count, wait) = if napping { (2, NAP.min(until_check)) } else { (4, until_check) };
+        let timeout = Timespec::try_from(wait).map_err(io::Error::other)?;
+        retry_on_intr(|| poll(&mut events[..count], Some(&timeout)))?;
+        if !events[1].revents().is_empty() {
+            return Err(io::Error::other("the judge has gone"));
+        }
+        if !events[0].revents().is_empty() {
+            return Ok(None);
+        }
+        napping = (1..PIPE_CAPACITY / 16).contains(&streams.drain()?);
+        let mut exceeded = streams.exceeded(limits.output);
+        if exceeded.is_none() && Instant::now() >= next_check {
+            exceeded = meter.check();
+            next_check = Instant::now() + TICK;
+        }
+        if exceeded.is_some() {
+            return Ok(exceeded);
+        }
+    }
+}
+
+struct Remains {
+    end: End,
+    cpu: Duration,
+    peak_memory: u64,
+}
+
+/// Kills and waits for the child and everything that it started.
+fn end_all(child: Pid) -> io::Result<Remains> {
+    let _ = kill_process_group(child, Signal::KILL);
+    let _ = kill_process(child, Signal::KILL);
+    let mut remains =
+        Remains { end: End::Signalled(libc::SIGKILL), cpu: Duration::ZERO, peak_memory: 0 };
+    let mut child_is_reaped = false;
+    loop {
+        let options = libc::__WALL | if child_is_reaped { libc::WNOHANG } else { 0 };
+        let mut status = 0;
+        // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
+        let (result, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(-1, &mut status, options, &mut usage), usage)
+        };
+        match check(result) {
+            Err(error) if Errno::from_io_error(&error) == Some(Errno::CHILD) => return Ok(remains),
+            Err(error) => return Err(error),
+            Ok(0) => {
+                // Without a sandbox, a process can have left the group.
+                for orphan in
+                    usage::children(std::process::id() as i32).into_iter().filter_map(Pid::from_raw)
+                {
+                    let _ = kill_process(orphan, Signal::KILL);
+                }
+                std::thread::sleep(NAP / 10);
+            }
+            Ok(_) => {
+                let time =
+                    |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+                remains.cpu += time(usage.ru_utime) + time(usage.ru_stime);
+                remains.peak_memory = remains.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+                if result == child.as_raw_nonzero().get() {
+                    remains.end = decode(status);
+                    child_is_reaped = true;
+                }
+            }
+        }
+    }
+}
+
+fn decode(status: i32) -> End {
+    if libc::WIFEXITED(status) {
+        return End::Exited(libc::WEXITSTATUS(status));
+    }
+    match libc::WTERMSIG(status) {
+        libc::SIGXFSZ => End::Exceeded(Limit::FileSize),
+        signal => End::Signalled(signal),
+    }
+}

@@ -1,0 +1,96 @@
+//! A worker's life: confine itself once, then run its program on request.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+use rustix::process;
+
+use super::spawn::Launcher;
+use super::wire::{self, Reply, Report, Request, Setup};
+use super::workdir::{self, Scratch, Workdir};
+use super::{Step, container, landlock, privileges, seccomp, supervise};
+use crate::sandbox::Tier;
+
+/// If this process was started as a worker, serves until the judge goes and returns true.
+pub fn serve_if_worker() -> bool {
+    if std::env::args_os().nth(1).is_none_or(|argument| argument != wire::WORKER_ARGUMENT) {
+        return false;
+    }
+    privileges::forget_inheritance();
+    if let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from)
+        && let Err(failure) = serve(&socket)
+    {
+        let _ = wire::send(&socket, &Reply::<()>::Err(failure.to_string()), &[]);
+    }
+    true
+}
+
+fn serve(socket: &UnixStream) -> io::Result<()> {
+    let Some((setup, mut descriptors)) = wire::receive::<Setup>(socket)? else { return Ok(()) };
+    let spool = File::from(descriptors.pop().ok_or(io::ErrorKind::InvalidInput)?);
+    let Some(mut worker) = Worker::set_up(setup, spool)? else { return Ok(()) };
+    wire::send(socket, &Reply::Ok(()), &[])?;
+    while let Some((request, inputs)) = wire::receive::<Request>(socket)? {
+        let report = worker.run(&request, &inputs, socket)?;
+        wire::send(socket, &Reply::Ok(report), &[])?;
+    }
+    Ok(())
+}
+
+struct Worker {
+    launcher: Launcher,
+    workdir: Workdir,
+    spool: File,
+    _scratch: Option<Scratch>,
+}
+
+impl Worker {
+    /// `None` in the process that only waited for the container's first process.
+    fn set_up(setup: Setup, spool: File) -> io::Result<Option<Self>> {
+        let visible: Vec<PathBuf> = setup.visible.iter().map(PathBuf::from).collect();
+        let install = |home: &Path| workdir::install(home, &setup.files, &spool);
+        let (home, scratch) = if setup.tier == Tier::Container {
+            if !container::enter(&visible, install)? {
+                return Ok(None);
+            }
+            (PathBuf::from(container::HOME), None)
+        } else {
+            let scratch = Scratch::create(Path::new(&setup.scratch))?;
+            install(scratch.path())?;
+            process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
+            (scratch.path().to_owned(), Some(scratch))
+        };
+        let workdir = Workdir::enter(&home, setup.tier == Tier::Container)?;
+
+        let mut launcher = Launcher::new(&setup.env, workdir.path())?;
+        if setup.tier != Tier::None {
+            let mut signals_are_confined = true;
+            if setup.tier == Tier::Landlock {
+                launcher.ruleset = Some(landlock::ruleset(&visible, &home)?);
+                signals_are_confined = landlock::confines_signals();
+            }
+            privileges::drop_all()?;
+            launcher.filter = seccomp::per_run(setup.may_fork, signals_are_confined)?;
+            seccomp::install_allowlist(setup.may_fork)?;
+        }
+        Ok(Some(Self { launcher, workdir, spool, _scratch: scratch }))
+    }
+
+    fn run(
+        &mut self,
+        request: &Request,
+        inputs: &[OwnedFd],
+        judge: &UnixStream,
+    ) -> io::Result<Report> {
+        let mut report =
+            supervise::run(&mut self.launcher, request, inputs, &self.workdir, &self.spool, judge)?;
+        if request.collect_files && matches!(report.end, crate::sandbox::End::Exited(_)) {
+            report.files = self.workdir.collect(&self.spool, report.stdout_size)?;
+        }
+        workdir::wipe(self.workdir.path()).step("empty the working folder")?;
+        Ok(report)
+    }
+}

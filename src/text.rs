@@ -1,0 +1,221 @@
+//! Cleaning the text that people save, and making untrusted text safe to show.
+
+use std::cmp::Ordering;
+use std::fmt::Write as _;
+
+const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// Undoes what editors do to a text file: the result has no byte-order mark, has `\n` line ends,
+/// and ends in one. Empty and binary files stay as they are.
+pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
+    let mut bytes = decode_utf16(&bytes).unwrap_or(bytes);
+    if memchr::memchr(0, &bytes).is_some() {
+        return bytes;
+    }
+    if bytes.starts_with(UTF8_BOM) {
+        bytes.drain(..UTF8_BOM.len());
+    }
+    if memchr::memchr(b'\r', &bytes).is_some() {
+        bytes = unix_line_ends(&bytes);
+    }
+    if bytes.last().is_some_and(|&last| last != b'\n') {
+        bytes.push(b'\n');
+    }
+    bytes
+}
+
+/// PowerShell's `>` writes UTF-16 with a byte-order mark.
+fn decode_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
+        _ => return None,
+    };
+    let (pairs, []) = rest.as_chunks::<2>() else { return None };
+    let units = pairs.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units).collect::<Result<String, _>>().ok().map(String::into_bytes)
+}
+
+fn unix_line_ends(bytes: &[u8]) -> Vec<u8> {
+    if !bytes.contains(&b'\n') {
+        return bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
+    }
+    let mut cleaned = Vec::with_capacity(bytes.len());
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let kept = line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1);
+        cleaned.extend_from_slice(&line[..kept]);
+        cleaned.push(b'\n');
+    }
+    cleaned.pop();
+    cleaned
+}
+
+/// What `clean` would mend, to explain a validator's rejection of text that looks right.
+pub fn blemish(bytes: &[u8]) -> Option<&'static str> {
+    if [UTF8_BOM, b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| bytes.starts_with(mark)) {
+        Some("starts with a byte-order mark (BOM)")
+    } else if bytes.contains(&b'\r') {
+        Some("has carriage returns (CRLF line ends)")
+    } else if bytes.last().is_some_and(|&last| last != b'\n') {
+        Some("has no final newline")
+    } else {
+        None
+    }
+}
+
+/// Escapes whatever could move a terminal's cursor or hide text. Line feeds and tabs stay.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                '\r' => shown.write_str("\\r"),
+                '\n' | '\t' => shown.write_char(c),
+                _ if c.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(c)),
+                _ if c.is_control() || is_invisible(c) => write!(shown, "{}", c.escape_unicode()),
+                _ => shown.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{a0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// At most `limit` bytes, escaped and on one line.
+pub fn snippet(bytes: &[u8], limit: usize) -> String {
+    let shown = printable(&bytes[..boundary(bytes, limit)]).replace('\n', "\\n");
+    if bytes.len() > limit { shown + "…" } else { shown }
+}
+
+/// The last position up to `at` that does not split a UTF-8 character.
+pub fn boundary(bytes: &[u8], at: usize) -> usize {
+    let at = at.min(bytes.len());
+    let starts_character = |&i: &usize| bytes.get(i).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts_character).unwrap_or(at)
+}
+
+/// The first `count` lines, escaped and each cut to a readable width.
+pub fn head(bytes: &[u8], count: usize) -> String {
+    let mut lines = lines(bytes);
+    let mut shown: Vec<String> = lines.by_ref().take(count).map(|l| snippet(l, WIDTH)).collect();
+    match lines.count() {
+        0 => {}
+        more => shown.push(format!("… {}", plural(more, "more line"))),
+    }
+    shown.join("\n")
+}
+
+/// The last `count` lines, shown as by `head`.
+pub fn tail(bytes: &[u8], count: usize) -> String {
+    let mut lines = lines(bytes).rev();
+    let mut shown: Vec<String> = lines.by_ref().take(count).map(|l| snippet(l, WIDTH)).collect();
+    if lines.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown.reverse();
+    shown.join("\n")
+}
+
+const WIDTH: usize = 200;
+
+fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+}
+
+pub fn contains(haystack: &[u8], needle: &str) -> bool {
+    memchr::memmem::find(haystack, needle.as_bytes()).is_some()
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Orders names as people do: `2` before `10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() == y.is_ascii_digit());
+        runs.map(|run| {
+            if !run[0].is_ascii_digit() {
+                return (usize::MAX, run);
+            }
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            (digits.len(), digits)
+        })
+    }
+    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
+}
+
+/// "did you mean …?" for the closest of `known`, or else a list of them.
+pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+    const LISTED: usize = 16;
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let typed: String = typed.to_lowercase().chars().take(200).collect();
+    let scored =
+        known.iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    match scored.rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, name)) if likeness > 0.8 => Some(format!("did you mean `{name}`?")),
+        Some(_) if known.len() <= LISTED => Some(format!("choose from `{}`", known.join("`, `"))),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_a_file_cleans_to_the_same_bytes() {
+        let saved: [&[u8]; 8] = [
+            b"1\n2\n",
+            b"1\r\n2\r\n",
+            b"1\r\r\n2\r",
+            b"1\r2\r",
+            b"1\n2",
+            b"\xef\xbb\xbf1\r\n2",
+            b"\xff\xfe1\0\r\0\n\x002\0",
+            b"\xfe\xff\x001\0\n\x002",
+        ];
+        for bytes in saved {
+            assert_eq!(clean(bytes.to_vec()), b"1\n2\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn empty_and_binary_files_are_left_alone() {
+        for bytes in [&b""[..], b"a\0\r\nb"] {
+            assert_eq!(clean(bytes.to_vec()), bytes);
+        }
+    }
+
+    #[test]
+    fn control_characters_and_broken_utf8_are_escaped() {
+        assert_eq!(printable(b"\x1b[2J\r\xff\xc2\x9b ok\n"), "\\x1b[2J\\r\\xff\\u{9b} ok\n");
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(snippet("ééé".as_bytes(), 3), "é…");
+        assert_eq!(head(b"a\nb\nc\n", 1), "a\n… 2 more lines");
+        assert_eq!(tail(b"a\nb\nc\n", 2), "…\nb\nc");
+    }
+
+    #[test]
+    fn numbers_in_names_sort_by_value() {
+        let mut names = ["t10", "t2", "t01", "a", "10", "9"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["9", "10", "a", "t01", "t2", "t10"]);
+    }
+
+    #[test]
+    fn suggests_the_nearest_name_or_lists_them() {
+        assert_eq!(suggest("tokns", ["exact", "tokens"]).unwrap(), "did you mean `tokens`?");
+        assert_eq!(suggest("zzz", ["a", "b"]).unwrap(), "choose from `a`, `b`");
+    }
+}

@@ -1,0 +1,198 @@
+//! One language's installed tools, compiling in the sandbox and through the cache.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::locate::{Tool, locate};
+use super::program::{self, Call, Program};
+use super::source::Source;
+use super::table::Language;
+use super::template::Template;
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Kind, Result};
+use crate::limits::MIB;
+use crate::sandbox::{End, File, Image, Job, Limits, PROGRAM_FOLDER, Runner, Sandbox};
+use crate::store::Store;
+use crate::{files, text};
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(90),
+    memory: 2048 * MIB,
+    output: 16 * MIB,
+};
+
+/// What the compiler said of a source that it refused.
+#[derive(Debug)]
+pub struct CompileError(pub Vec<u8>);
+
+pub type Compiled = std::result::Result<Program, CompileError>;
+
+#[derive(Clone)]
+pub struct Compiler {
+    pub tool: Tool,
+    /// The first flag that works from each of the language's `supported` lists.
+    pub supported: Vec<String>,
+    language: Arc<Language>,
+    sandbox: Arc<Sandbox>,
+    store: Arc<Store>,
+}
+
+impl Compiler {
+    pub fn new(language: &Language, sandbox: Arc<Sandbox>, store: Arc<Store>) -> Result<Self> {
+        let (tool, language) = (locate(language)?, Arc::new(language.clone()));
+        let mut compiler = Self { tool, supported: Vec::new(), language, sandbox, store };
+        let key = compiler.key("probe").part(format!("{:?}", compiler.language)).finish();
+        let flags =
+            compiler.store.get_or_make(key, || Ok(compiler.probe()?.join("\n").into_bytes()))?;
+        compiler.supported = String::from_utf8_lossy(&flags).lines().map(String::from).collect();
+        Ok(compiler)
+    }
+
+    /// Finds the flags that work, by building and running the language's `probe`. A toolchain that
+    /// cannot do that is reported here, so that no submission is ever blamed for it.
+    fn probe(&self) -> Result<Vec<String>> {
+        let choices = &self.language.supported;
+        let best: Vec<String> = choices.iter().filter_map(|flags| flags.first().cloned()).collect();
+        if self.objection(&best)?.is_none() {
+            return Ok(best);
+        }
+        if let Some(objection) = self.objection(&[])? {
+            let (name, tool) = (&self.language.name, self.tool.path.display());
+            let message =
+                format!("{name} needs {tool}, which fails on an empty program:\n{objection}");
+            let help =
+                "check the language's `flags`, and list folders that the tool needs under `expose`";
+            return Err(Error::new(Kind::Toolchain, message).hint(help));
+        }
+        let mut chosen = Vec::new();
+        for alternatives in choices {
+            for flag in alternatives {
+                chosen.push(flag.clone());
+                if self.objection(&chosen)?.is_none() {
+                    break;
+                }
+                chosen.pop();
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn objection(&self, supported: &[String]) -> Result<Option<String>> {
+        let Some(probe) = &self.language.probe else { return Ok(None) };
+        let extension = self.language.extensions.first().map_or("", String::as_str);
+        let source = Source::new(format!("{probe}\n").into_bytes(), extension, &self.language);
+        let trial = Self { supported: supported.to_vec(), ..self.clone() };
+        Ok(match trial.compile(source, Path::new("probe"), false)? {
+            Err(CompileError(message)) => Some(text::head(&message, 10)),
+            Ok(program) => {
+                let run = program.run(Call::new(b"", Limits { memory: 256 * MIB, ..LIMITS }))?;
+                let failure = program.failure(&run, &LIMITS);
+                failure.map(|failure| {
+                    format!("it {}\n{}", failure.reason, text::tail(&run.stderr, 10))
+                })
+            }
+        })
+    }
+
+    pub fn compile(&self, source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
+        let compile = self.command(&self.language.compile, &source);
+        let key = source
+            .files
+            .iter()
+            .fold(self.key("compile"), |key, file| key.part(&file.name).part(&file.bytes));
+        let key = key.list(compile.words()).finish();
+        let mut files = match self.outputs(key, &compile, &source, path)? {
+            Ok(files) => files,
+            Err(error) => return Ok(Err(error)),
+        };
+        let command = self.command(&self.language.run, &source);
+        let program_file =
+            command.words().first().and_then(|word| word.strip_prefix(PROGRAM_FOLDER));
+        let source_name = source.main().name.clone();
+        let lowercase = source.main().bytes.to_ascii_lowercase();
+        if self.language.keeps_source() {
+            files = source.files;
+        }
+        if program_file.is_some_and(|wanted| {
+            !files.iter().any(|file| file.name == wanted.trim_start_matches('/'))
+        }) {
+            return Ok(Err(CompileError(b"the compiler made no program".to_vec())));
+        }
+        let may_fork = may_fork || self.language.processes;
+        let identity =
+            Key::new("program").part(key.0).list(command.words()).number(may_fork.into());
+        Ok(Ok(Program {
+            path: path.to_owned(),
+            identity: identity.number(self.language.runtime_memory.into()).finish(),
+            may_read_clock: ["time", "clock", "date"]
+                .iter()
+                .any(|word| text::contains(&lowercase, word)),
+            language: self.language.clone(),
+            source_name,
+            command,
+            runner: self.runner(files, may_fork),
+        }))
+    }
+
+    /// The files that the compile command writes. Refusals are not cached: they can be the host's doing.
+    fn outputs(
+        &self,
+        key: Digest,
+        command: &Template,
+        source: &Source,
+        path: &Path,
+    ) -> Result<std::result::Result<Vec<File>, CompileError>> {
+        if command.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        if let Some(files) = self.store.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok())
+        {
+            return Ok(Ok(files));
+        }
+        let argv = command.words().to_vec();
+        let job = Job { argv, stdin: b"", attachments: &[], limits: LIMITS, collect_files: true };
+        let run = self.runner(source.files.clone(), true).run(&job)?;
+        let Some(failure) = program::failure(run.end, &LIMITS) else {
+            self.store.put(key, &postcard::to_stdvec(&run.files).unwrap_or_default());
+            return Ok(Ok(run.files));
+        };
+        let mut message =
+            program::with_real_name(&[run.stderr, run.stdout].concat(), &source.main().name, path);
+        if !matches!(run.end, End::Exited(_)) || message.is_empty() {
+            message.splice(..0, format!("the compiler {}\n", failure.reason).into_bytes());
+        }
+        Ok(Err(CompileError(message)))
+    }
+
+    fn key(&self, purpose: &str) -> Key {
+        let key = Key::new(purpose).part(env!("CARGO_PKG_VERSION")).part(self.tool.identity.0);
+        key.part(self.sandbox.tier().to_string()).list(&self.env()).list(&self.language.expose)
+    }
+
+    fn command(&self, template: &Template, source: &Source) -> Template {
+        template
+            .splice("flags", self.language.flags.words())
+            .splice("supported", &self.supported)
+            .fill("tool", &self.tool.path.to_string_lossy())
+            .fill("bin", &files::folder_of(&self.tool.path).to_string_lossy())
+            .fill("program", PROGRAM_FOLDER)
+            .fill("source", &format!("{PROGRAM_FOLDER}/{}", source.main().name))
+            .fill("main_class", &source.main_class)
+    }
+
+    fn env(&self) -> Vec<String> {
+        let bin = files::folder_of(&self.tool.path).display();
+        let mut env = self.language.env.clone();
+        env.entry("PATH".to_owned())
+            .or_insert_with(|| format!("{bin}:/usr/local/bin:/usr/bin:/bin"));
+        env.entry("LANG".to_owned()).or_insert_with(|| "C.UTF-8".to_owned());
+        env.iter().map(|(name, value)| format!("{name}={value}")).collect()
+    }
+
+    fn runner(&self, files: Vec<File>, may_fork: bool) -> Runner {
+        let image = Image { files, expose: self.tool.expose.clone(), env: self.env(), may_fork };
+        Runner::new(self.sandbox.clone(), image)
+    }
+}

@@ -1,0 +1,158 @@
+//! Reading class names from Java source, so that neither the file nor the class has to be `Main`.
+
+#[derive(Debug, PartialEq)]
+pub struct Classes {
+    /// `javac` insists that the file is named after it.
+    pub public: String,
+    /// As `java` takes it, such as `pack.Outer$Inner`.
+    pub main: String,
+}
+
+pub fn classes(source: &str) -> Classes {
+    let words = words(source);
+    let word = |index: usize| words.get(index).copied().unwrap_or_default();
+    let (mut package, mut public, mut first) = (String::new(), None, None);
+    // Each class with a `main`, and its rank.
+    let mut mains = Vec::new();
+    // For each open brace, the type that it opens, if it opens one.
+    let mut nesting: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut statement) = (None, 0);
+    for (index, &current) in words.iter().enumerate() {
+        let modifiers = &words[statement..index];
+        match current {
+            "package" if nesting.is_empty() => {
+                package = words[index + 1..]
+                    .iter()
+                    .copied()
+                    .take_while(|&w| w != ";")
+                    .chain(["."])
+                    .collect();
+            }
+            "class" | "interface" | "enum" | "record"
+                if modifiers.last() != Some(&".")
+                    && word(index + 1).starts_with(is_name_part)
+                    && declared.is_none() =>
+            {
+                declared = Some(word(index + 1));
+                if nesting.is_empty() {
+                    first = first.or(declared);
+                    public = public.or(declared.filter(|_| modifiers.contains(&"public")));
+                }
+            }
+            "main" if modifiers.last() == Some(&"void") && word(index + 1) == "(" => {
+                if let Some(path) = nesting.iter().copied().collect::<Option<Vec<_>>>() {
+                    // The classic signature wins over any other method called `main`.
+                    let takes_strings = words[index..]
+                        .iter()
+                        .take(8)
+                        .take_while(|&&w| w != ")")
+                        .any(|&w| w == "String");
+                    let is_classic = modifiers.contains(&"static") && takes_strings;
+                    let is_in_public = path.len() == 1 && path.first().copied() == public;
+                    mains.push(((!is_classic, !is_in_public), path.join("$")));
+                }
+            }
+            "{" => nesting.push(declared.take()),
+            "}" => drop(nesting.pop()),
+            ";" => declared = None,
+            _ => {}
+        }
+        if matches!(current, "{" | "}" | ";") {
+            statement = index + 1;
+        }
+    }
+    // A `main` outside any class belongs to a class that is named after the file.
+    if mains.iter().any(|(_, class)| class.is_empty()) {
+        return Classes { public: "Main".to_owned(), main: "Main".to_owned() };
+    }
+    let main = mains
+        .iter()
+        .min_by_key(|(rank, _)| rank)
+        .map(|(_, class)| class.as_str())
+        .or(public)
+        .or(first)
+        .unwrap_or("Main");
+    let public = public.filter(|name| name.len() <= 200).unwrap_or("Main");
+    Classes { public: public.to_owned(), main: package + main }
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// Names and single punctuation marks, without comments and literals.
+fn words(mut rest: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    while let Some(c) = rest.chars().next() {
+        let length = if rest.starts_with("//") {
+            rest.find('\n').unwrap_or(rest.len())
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            comment.find("*/").map_or(rest.len(), |end| end + 4)
+        } else if let Some(quote) =
+            ["\"\"\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote))
+        {
+            literal_length(rest, quote)
+        } else {
+            let name = rest.find(|c| !is_name_part(c)).unwrap_or(rest.len());
+            let length = name.max(c.len_utf8());
+            if !c.is_whitespace() {
+                words.push(&rest[..length]);
+            }
+            length
+        };
+        rest = &rest[length..];
+    }
+    words
+}
+
+fn literal_length(text: &str, quote: &str) -> usize {
+    let mut chars = text.char_indices().skip(quote.len());
+    while let Some((at, c)) = chars.next() {
+        if c == '\\' {
+            chars.next();
+        } else if text[at..].starts_with(quote) {
+            return at + quote.len();
+        }
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_public_class_and_the_one_with_main() {
+        let main = "public static void main(String[] a) {}";
+        for (source, public, entry) in [
+            (format!("public final class Größe {{ {main} }}"), "Größe", "Größe"),
+            (
+                format!("class Io {{ Class<?> c = Io.class; }} class Sol {{ {main} }}"),
+                "Main",
+                "Sol",
+            ),
+            (
+                format!("package a.b; public class X {{ static class Y {{ {main} }} }}"),
+                "X",
+                "a.b.X$Y",
+            ),
+            (format!("class T {{ {main} }} public class P {{ {main} }}"), "P", "P"),
+            (format!("class T {{ void main(int n) {{}} }} class S {{ {main} }}"), "Main", "S"),
+            (
+                format!(
+                    "// public class No\n/* class {{ */ public class A {{ char c = '{{'; String s = \"\\\"}}\"; {main} }}"
+                ),
+                "A",
+                "A",
+            ),
+            ("record P(int x) {} void main() {}".to_owned(), "Main", "Main"),
+            ("} \"unclosed class".to_owned(), "Main", "Main"),
+        ] {
+            assert_eq!(
+                classes(&source),
+                Classes { public: public.into(), main: entry.into() },
+                "{source}"
+            );
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A compiled program, and what its runs mean.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::table::Language;
+use super::template::Template;
+use crate::digest::{Digest, Key};
+use crate::error::Result;
+use crate::limits::MIB;
+use crate::sandbox::{End, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, describe_signal};
+use crate::text;
+use crate::verdict::Verdict;
+
+/// The JVM takes no larger stack.
+const MAX_STACK_KIB: u64 = 1 << 20;
+
+pub struct Program {
+    /// The source, as the user named it.
+    pub path: PathBuf,
+    /// Covers everything but the input and the limits that a run's result depends on.
+    pub identity: Digest,
+    /// Whether the source has a word that suggests reading the clock.
+    pub may_read_clock: bool,
+    pub(super) language: Arc<Language>,
+    pub(super) source_name: String,
+    pub(super) command: Template,
+    pub(super) runner: Runner,
+}
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub arguments: &'a [String],
+    pub stdin: &'a [u8],
+    pub attachments: &'a [&'a [u8]],
+    pub limits: Limits,
+    pub collect_files: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(stdin: &'a [u8], limits: Limits) -> Self {
+        Self { arguments: &[], stdin, attachments: &[], limits, collect_files: false }
+    }
+}
+
+/// How a run that did not exit with 0 went wrong.
+pub struct Failure {
+    pub verdict: Verdict,
+    /// Completes "the program …".
+    pub reason: String,
+}
+
+impl Program {
+    pub fn run(&self, call: Call<'_>) -> Result<Run> {
+        let mut limits = call.limits;
+        let command = self.command.fill("memory_mib", &(limits.memory / MIB).to_string());
+        let command =
+            command.fill("stack_kib", &(limits.memory / 1024).min(MAX_STACK_KIB).to_string());
+        limits.memory += u64::from(self.language.runtime_memory) * MIB;
+        let Call { stdin, attachments, collect_files, .. } = call;
+        let argv = [command.words(), call.arguments].concat();
+        let mut run = self.runner.run(&Job { argv, stdin, attachments, limits, collect_files })?;
+        if !matches!(run.end, End::Exited(0) | End::Exceeded(_))
+            && says(&run, &self.language.out_of_memory)
+        {
+            run.end = End::Exceeded(Limit::Memory);
+        }
+        if !run.stderr.is_empty() {
+            run.stderr = with_real_name(&run.stderr, &self.source_name, &self.path);
+        }
+        Ok(run)
+    }
+
+    /// A cache key for what `call` prints.
+    pub fn key(&self, purpose: &str, call: &Call<'_>) -> Digest {
+        let key = Key::new(purpose).part(self.identity.0).list(call.arguments).part(call.stdin);
+        key.list(call.attachments).part(format!("{:?}", call.limits)).finish()
+    }
+
+    /// Whether the runtime reported an uncaught exception, which it ends with an ordinary exit code.
+    pub fn crashed(&self, run: &Run) -> bool {
+        says(run, &self.language.crashed)
+    }
+
+    /// How the run ended, to complete "the program …".
+    pub fn reason(&self, run: &Run, limits: &Limits) -> String {
+        self.failure(run, limits)
+            .map_or_else(|| "exited with code 0".to_owned(), |failure| failure.reason)
+    }
+
+    pub fn failure(&self, run: &Run, limits: &Limits) -> Option<Failure> {
+        let mut failure = failure(run.end, limits)?;
+        if failure.verdict == Verdict::RuntimeError && says(run, &self.language.allocation_failed) {
+            failure.reason += "; it seems to have asked for more memory than can be allocated";
+        } else if run.end == End::Signalled(11) && run.memory < limits.memory / 4 {
+            failure.reason += "; a memory allocation that is far too large also ends this way";
+        }
+        Some(failure)
+    }
+}
+
+fn says(run: &Run, phrases: &[String]) -> bool {
+    phrases.iter().any(|phrase| text::contains(&run.stderr, phrase))
+}
+
+pub(super) fn failure(end: End, limits: &Limits) -> Option<Failure> {
+    let seconds = |time: Duration| time.as_secs_f64();
+    let size = |bytes: u64| bytes.div_ceil(MIB);
+    let (verdict, reason) = match end {
+        End::Exited(0) => return None,
+        End::Exited(code) => (Verdict::RuntimeError, format!("exited with code {code}")),
+        End::Signalled(signal) => {
+            (Verdict::RuntimeError, format!("was ended by {}", describe_signal(signal)))
+        }
+        End::Exceeded(limit) => match limit {
+            Limit::Cpu => {
+                (Verdict::TimeLimit, format!("passed the time limit of {} s", seconds(limits.cpu)))
+            }
+            Limit::Wall => (
+                Verdict::TimeLimit,
+                format!("was still waiting at the wall time limit of {} s", seconds(limits.wall)),
+            ),
+            Limit::Memory => (
+                Verdict::MemoryLimit,
+                format!("passed the memory limit of {} MiB", size(limits.memory)),
+            ),
+            Limit::Stdout => (
+                Verdict::OutputLimit,
+                format!("wrote more than {} MiB of output", size(limits.output)),
+            ),
+            Limit::Stderr => (
+                Verdict::OutputLimit,
+                format!("wrote more than {} MiB to standard error", size(limits.output)),
+            ),
+            Limit::FileSize => (
+                Verdict::OutputLimit,
+                format!("wrote a file of more than {} MiB", size(Limits::FILE_SIZE)),
+            ),
+            Limit::Tasks => (
+                Verdict::RuntimeError,
+                format!("started more than {} threads and processes", Limits::TASKS),
+            ),
+        },
+    };
+    Some(Failure { verdict, reason })
+}
+
+/// Makes messages name the user's file instead of the sandbox's copy, whatever path leads to that.
+pub(super) fn with_real_name(message: &[u8], source_name: &str, path: &std::path::Path) -> Vec<u8> {
+    let copy = format!("{}/{source_name}", PROGRAM_FOLDER.trim_start_matches('.'));
+    let (mut renamed, mut done) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(message, &copy) {
+        let before = message[done..at].iter().rposition(|byte| b" \t\n\"'(".contains(byte));
+        renamed
+            .extend_from_slice(&message[done..before.map_or(done, |boundary| done + boundary + 1)]);
+        renamed.extend_from_slice(path.as_os_str().as_encoded_bytes());
+        done = at + copy.len();
+    }
+    renamed.extend_from_slice(&message[done..]);
+    renamed
+}

@@ -1,0 +1,260 @@
+//! Holding a package to everything that it says of itself.
+
+use std::path::PathBuf;
+
+use crate::checkers::tokens;
+use crate::error::{Error, Kind, Result};
+use crate::judge::{Judge, Judgement, Outcome};
+use crate::jury::Jury;
+use crate::package::{Behaviour, Claim, Pitfall, Problem, Solution};
+use crate::reproduce::Reproducer;
+use crate::testset::{Locking, TestSet};
+use crate::text;
+use crate::toolchain::{Compiled, Program};
+use crate::verdict::Verdict;
+use crate::workshop::Workshop;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+pub struct Finding {
+    pub severity: Severity,
+    pub error: Error,
+}
+
+#[derive(Debug)]
+pub struct Checked {
+    pub solution: Solution,
+    pub judgement: Judgement,
+    /// `None` when it was skipped.
+    pub as_expected: Option<bool>,
+}
+
+#[derive(Debug, Default)]
+pub struct Verification {
+    pub path: PathBuf,
+    pub name: Option<String>,
+    /// `None` when the tests could not be built.
+    pub test_count: Option<usize>,
+    pub validated: bool,
+    pub wrote_lock: bool,
+    pub solutions: Vec<Checked>,
+    pub findings: Vec<Finding>,
+}
+
+impl Verification {
+    pub fn of_broken(path: PathBuf, error: Error) -> Self {
+        Self {
+            path,
+            findings: vec![Finding { severity: Severity::Error, error }],
+            ..Self::default()
+        }
+    }
+
+    pub fn run(
+        path: PathBuf,
+        problem: &Problem,
+        workshop: &Workshop<'_>,
+        reproducer: &Reproducer,
+        locking: Locking,
+    ) -> Self {
+        let name = Some(problem.name.clone());
+        let mut verification =
+            Self { path, name, validated: !problem.validators.is_empty(), ..Self::default() };
+        for warning in &problem.warnings {
+            verification.warn(Error::package(warning));
+        }
+        if let Err(error) = verification.check_all(problem, workshop, reproducer, locking) {
+            verification.fail(error);
+        }
+        verification
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .map(|finding| &finding.error)
+    }
+
+    pub fn ok(&self) -> bool {
+        self.errors().next().is_none()
+    }
+
+    fn warn(&mut self, error: Error) {
+        self.findings.push(Finding { severity: Severity::Warning, error });
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.findings.push(Finding { severity: Severity::Error, error });
+    }
+
+    fn check_all(
+        &mut self,
+        problem: &Problem,
+        workshop: &Workshop<'_>,
+        reproducer: &Reproducer,
+        locking: Locking,
+    ) -> Result<()> {
+        let jury = Jury::new(problem, workshop)?;
+        let set = TestSet::build(&jury, locking, &[])?;
+        (self.test_count, self.wrote_lock) = (Some(set.tests.len()), set.wrote_lock);
+        if !self.validated {
+            let help = "name one with --validator, or with `validator` in problem.toml";
+            self.warn(
+                Error::package("there is no validator, so the inputs are unchecked").hint(help),
+            );
+        }
+        if problem.reference.is_none() {
+            let help = "name one with --ref, or with `reference` in problem.toml";
+            self.warn(
+                Error::package("there is no reference solution, so the answers are unchecked")
+                    .hint(help),
+            );
+        }
+        let is_listed = |path: &PathBuf| {
+            problem.solutions.iter().any(|s| s.source == *path && s.expect == [Verdict::Accepted])
+        };
+        let reference =
+            problem.reference.clone().filter(|path| !is_listed(path)).map(Solution::accepted);
+        let solutions: Vec<Solution> =
+            reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
+        let judge = Judge { jury: &jury, set: &set, reproducer };
+        judge.for_each_compiled(
+            &solutions,
+            |solution| &solution.source,
+            |solution, compiled| self.check(&judge, solution, &compiled),
+        )
+    }
+
+    fn check(
+        &mut self,
+        judge: &Judge<'_>,
+        solution: &Solution,
+        compiled: &Result<Compiled>,
+    ) -> Result<()> {
+        // For a solution that has to pass, the first failure says all there is to say.
+        let judgement =
+            judge.judge(&solution.source, compiled, solution.expect != [Verdict::Accepted]);
+        let (source, place) = (solution.source.display(), solution.place.as_ref());
+        let errors_before = self.errors().count();
+        let mut is_skipped = false;
+        match &judgement.verdict {
+            Err(error) if error.kind == Kind::Toolchain => {
+                self.warn(error.clone().context(format_args!("skipped {source}")));
+                is_skipped = true;
+            }
+            Err(error) => self.fail(error.clone().in_package().at(place)),
+            Ok(Verdict::JudgeError) => {
+                let failure = judgement
+                    .failure
+                    .as_ref()
+                    .map(|failure| format!("{}: {}", failure.subject, failure.reason));
+                let error = Error::package(failure.unwrap_or_default()).context(&source);
+                self.solutions.push(Checked {
+                    solution: solution.clone(),
+                    judgement,
+                    as_expected: Some(false),
+                });
+                return Err(error);
+            }
+            Ok(verdict) => {
+                if let Some(error) = surprise(solution, &judgement, *verdict) {
+                    self.fail(error.at(place));
+                }
+                if let (Some(pitfall), Ok(Ok(program))) = (&solution.pitfall, compiled) {
+                    self.check_claims(judge, pitfall, program, &judgement)?;
+                }
+            }
+        }
+        let as_expected = (!is_skipped).then(|| self.errors().count() == errors_before);
+        self.solutions.push(Checked { solution: solution.clone(), judgement, as_expected });
+        Ok(())
+    }
+
+    fn check_claims(
+        &mut self,
+        judge: &Judge<'_>,
+        pitfall: &Pitfall,
+        program: &Program,
+        judgement: &Judgement,
+    ) -> Result<()> {
+        let verdict_on = |claim: &Claim| {
+            judgement
+                .tests
+                .iter()
+                .find(|result| result.name == claim.test)
+                .map(|result| result.verdict)
+        };
+        let mut refute = |claim: &Claim, how: String| {
+            let message = format!("pitfall `{}` {how}", pitfall.name);
+            self.fail(Error::new(Kind::FalseClaim, message).at(Some(&claim.place)));
+        };
+        for claim in &pitfall.claims {
+            let (test, verdict) = (&claim.test, verdict_on(claim).unwrap_or(Verdict::JudgeError));
+            match &claim.does {
+                Behaviour::Fails if verdict == Verdict::Accepted => {
+                    refute(claim, format!("passes its witness `{test}`"))
+                }
+                Behaviour::Passes if verdict != Verdict::Accepted => {
+                    refute(claim, format!("gets {verdict} on `{test}`, which it is said to pass"))
+                }
+                Behaviour::Prints(claimed) => {
+                    let printed = printed(judge, program, test)?;
+                    if !tokens::split(&printed).eq(tokens::split(claimed.as_bytes())) {
+                        let [printed, claimed] = [&printed, claimed.as_bytes()]
+                            .map(|bytes| text::snippet(bytes.trim_ascii(), 60));
+                        refute(claim, format!("prints `{printed}` on `{test}`, not `{claimed}`"));
+                    }
+                }
+                Behaviour::Fails | Behaviour::Passes => {}
+            }
+        }
+        let mut exposing = pitfall.claims.iter().filter(|claim| claim.does != Behaviour::Passes);
+        if let Some(first) = exposing.clone().next().filter(|claim| claim.does != Behaviour::Fails)
+            && exposing.all(|claim| verdict_on(claim) == Some(Verdict::Accepted))
+        {
+            refute(
+                first,
+                "is not exposed by any test under `shows`: it prints the right answer there"
+                    .to_owned(),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn printed(judge: &Judge<'_>, program: &Program, name: &str) -> Result<Vec<u8>> {
+    let Some(test) = judge.set.tests.iter().find(|test| test.plan.name == name) else {
+        return Ok(Vec::new());
+    };
+    Ok(Outcome::new(judge.jury, program, &judge.set.input(test)?, &judge.set.answer(test)?)?
+        .run
+        .stdout)
+}
+
+/// How a judgement goes against what is expected of the solution, if it does.
+fn surprise(solution: &Solution, judgement: &Judgement, verdict: Verdict) -> Option<Error> {
+    let is_allowed = |verdict| solution.expect.contains(&verdict);
+    let stray = judgement
+        .tests
+        .iter()
+        .find(|result| result.verdict != Verdict::Accepted && !is_allowed(result.verdict));
+    let (got, help) = match stray {
+        Some(result) => (format!("gets {} on test `{}`", result.verdict, result.name), None),
+        None if is_allowed(verdict) => return None,
+        None if verdict == Verdict::Accepted => (
+            "passes every test".to_owned(),
+            Some("`rinkside stress SOURCE --save NAME` looks for a test that it fails".to_owned()),
+        ),
+        None => (format!("gets {verdict}"), None),
+    };
+    let expected: Vec<String> = solution.expect.iter().map(Verdict::to_string).collect();
+    let message =
+        format!("{} should get {}, but {got}", solution.source.display(), expected.join(" or "));
+    Some(Error::new(Kind::FalseClaim, message).help(help))
+}
