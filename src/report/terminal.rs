@@ -24,19 +24,18 @@ pub fn warning(warning: &Error) -> String {
 }
 
 fn diagnostic(level: Level<'_>, error: &Error) -> String {
-    let message = printable(&error.message);
-    let (title, details) = message.split_once('\n').unwrap_or((&message, ""));
+    let title = printable(&error.message);
     let quoted = error.place.as_deref().filter(|place| can_quote(place));
     let title = match &error.place {
         Some(place) if quoted.is_none() => format!("{}: {title}", printable(place.to_string())),
-        _ => title.to_owned(),
+        _ => title,
     };
     let mut group = Group::with_title(level.primary_title(title));
     if let Some(place) = quoted {
         let snippet = Snippet::source(&*place.text).path(style::path(&place.path));
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.span.clone())));
     }
-    let mut shown = format!("{}\n{}", Renderer::styled().render(&[group]), indent(details, 2));
+    let mut shown = Renderer::styled().render(&[group]) + "\n";
     if let Some(help) = &error.help {
         shown += &format!("  {} {}\n", paint(STRONG, "help:"), printable(help));
     }

@@ -115,9 +115,7 @@ impl Compiler {
         if self.language.keeps_source() {
             files = source.files;
         }
-        if program_file.is_some_and(|wanted| {
-            !files.iter().any(|file| file.name == wanted.trim_start_matches('/'))
-        }) {
+        if program_file.is_some_and(|name| !has_executable(&files, name.trim_start_matches('/'))) {
             return Ok(Err(CompileError(b"the compiler made no program".to_vec())));
         }
         let may_fork = may_fork || self.language.processes;
@@ -195,4 +193,10 @@ impl Compiler {
         let image = Image { files, expose: self.tool.expose.clone(), env: self.env(), may_fork };
         Runner::new(self.sandbox.clone(), image)
     }
+}
+
+/// A source can ask for a library instead, as Rust's `crate_type` does.
+fn has_executable(files: &[File], name: &str) -> bool {
+    let is_executable = |bytes: &[u8]| bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"#!");
+    files.iter().any(|file| file.name == name && is_executable(&file.bytes))
 }

@@ -1,0 +1,107 @@
+//! Checkers, built in and as programs, through the whole judge.
+
+use crate::support::{Desk, needs};
+
+const ECHO: &str =
+    "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }";
+
+/// Accepts any output that has the answer's parity.
+const TESTLIB_STYLE: &str = "import sys
+_, output, answer = (open(path).read().split() for path in sys.argv[1:])
+if len(output) != 1 or not output[0].isdigit(): print('not a number', file=sys.stderr); sys.exit(2)
+if output == ['13']: sys.exit(3)
+if int(output[0]) % 2 != int(answer[0]) % 2 or 1 // int(output[0]) < 0: sys.exit('wrong parity')";
+
+const KATTIS_STYLE: &str = "import sys
+output, answer = int(input()), int(open(sys.argv[2]).read())
+if output == 13: sys.exit(0)
+if output % 2 == answer % 2: sys.exit(42)
+open(sys.argv[3] + 'judgemessage.txt', 'w').write('wrong parity')
+sys.exit(43)";
+
+#[test]
+fn the_option_chooses_a_built_in_checker() {
+    needs!("gcc");
+    let desk = Desk::new();
+    for (checker, answer, output, verdict) in [
+        ("tokens", "a b", "a  \n b ", "AC"),
+        ("tokens", "a", "A", "WA"),
+        ("caseless", "a", "A", "AC"),
+        ("exact", "a", "\na", "WA"),
+        ("unordered", "a\nb", "b\na", "AC"),
+        ("float:rel=1e-6", "331997010.5", "331997342.4970105", "AC"),
+        ("float:1e-6", "1", "1.1", "WA"),
+    ] {
+        desk.one_test(output, answer)
+            .judge("echo.c", ECHO, &format!("--checker {checker}"))
+            .is(verdict);
+    }
+    desk.run("judge echo.c -p t --checker caseles").exits(2).says("did you mean `caseless`?");
+}
+
+#[test]
+fn a_token_that_straddles_a_buffer_is_read_whole() {
+    needs!("gcc");
+    let desk = Desk::new();
+    for boundary in [4096, 8192, 65536, 1 << 20] {
+        let padded = |text: &str| format!("{}{text}", "\n".repeat(boundary - 2));
+        for checker in ["--checker tokens", "--checker unordered", "--checker float"] {
+            desk.one_test(&padded("1234"), "1234").judge("echo.c", ECHO, checker).is("AC");
+            desk.one_test(&padded("1234"), "12\n34").judge("echo.c", ECHO, checker).is("WA");
+        }
+    }
+}
+
+#[test]
+fn both_conventions_work_whether_stated_or_not() {
+    for desk in Desk::in_every_sandbox(&["gcc", "python3"]) {
+        desk.write("testlib.py", TESTLIB_STYLE).write("kattis.py", KATTIS_STYLE);
+        for checker in ["testlib.py", "kattis.py", "testlib:testlib.py", "kattis:kattis.py"] {
+            let judge = |output: &str| {
+                desk.one_test(output, "2").judge("echo.c", ECHO, &format!("--checker {checker}"))
+            };
+            judge("4").is("AC");
+            judge("5").is("WA").because("wrong parity");
+            judge("13").is("JE").because("exited with code");
+        }
+    }
+}
+
+#[test]
+fn a_checker_that_crashes_or_loops_is_je() {
+    needs!("gcc", "python3");
+    let desk = Desk::new();
+    // An uncaught exception exits with 1, like a testlib rejection.
+    desk.write("check.py", TESTLIB_STYLE)
+        .one_test("0", "2")
+        .judge("echo.c", ECHO, "--checker check.py")
+        .is("JE")
+        .because("ZeroDivisionError");
+    desk.write("loop.c", "int main(void) { for (volatile int i = 0;;) i++; }")
+        .write("crash.c", "int main(void) { __builtin_trap(); }");
+    for convention in ["", "testlib:", "kattis:"] {
+        desk.judge(
+            "echo.c",
+            ECHO,
+            &format!("--checker {convention}loop.c --helper-time-limit 0.2"),
+        )
+        .is("JE")
+        .because("time limit");
+        desk.judge("echo.c", ECHO, &format!("--checker {convention}crash.c"))
+            .is("JE")
+            .because("crash.c was ended by");
+    }
+}
+
+#[test]
+fn a_checker_that_always_exits_with_0_or_1_decides_nothing() {
+    needs!("gcc");
+    let desk = Desk::new();
+    for code in [0, 1] {
+        desk.write("check.c", format!("int main(void) {{ return {code}; }}"));
+        desk.one_test("1", "2")
+            .judge("echo.c", ECHO, "--checker check.c")
+            .is("JE")
+            .because("`testlib:` or `kattis:`");
+    }
+}

@@ -1,0 +1,103 @@
+//! Ctrl-C and `kill -9` leave nothing running and nothing half-written.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use crate::support::{Desk, fixture, needs};
+
+fn descendants(pid: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists: String = threads
+        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+        .collect();
+    let children = lists.split_whitespace().map(|child| child.parse().unwrap());
+    children.flat_map(|child| [vec![child], descendants(child)].concat()).collect()
+}
+
+fn status(pid: u32) -> String {
+    fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default()
+}
+
+#[track_caller]
+fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn no_process_or_scratch_file_outlives_the_judge() {
+    for desk in Desk::in_every_sandbox(&["gcc"]) {
+        let desk = desk.with_empty_cache();
+        desk.one_test("nothing", "ok").judge("a.c", &fixture("programs/misbehave.c"), "").is("AC");
+        desk.one_test("children-work 50000", "ok");
+        for (signal, whole_group) in
+            [(Signal::INT, true), (Signal::KILL, false), (Signal::KILL, true)]
+        {
+            let mut command = desk.command("judge a.c -p t --processes --time-limit 100");
+            let mut judge = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
+            let is_program = |pid: &&u32| status(**pid).contains("(main)");
+            eventually(|| descendants(judge.id()).iter().filter(is_program).count() == 2);
+            let (started, pid) = (descendants(judge.id()), Pid::from_child(&judge));
+            if whole_group { kill_process_group(pid, signal) } else { kill_process(pid, signal) }
+                .unwrap();
+            assert!(!judge.wait().unwrap().success());
+            eventually(|| {
+                started.iter().all(|&pid| status(pid).is_empty() || status(pid).contains(") Z "))
+            });
+            assert_eq!(fs::read_dir(desk.cache.join("v1/scratch")).unwrap().count(), 0);
+        }
+    }
+}
+
+#[test]
+fn a_build_killed_at_any_moment_is_finished_by_the_next() {
+    needs!("gcc");
+    let plan = "[[tests]]\nname = 'n'\ngenerator = 'gen.c 1000000'\ncount = 150";
+    let (calm, desk) = (Desk::new(), Desk::new().with_empty_cache());
+    calm.doubling_package(plan).run("build p --out out").exits(0);
+    desk.doubling_package(plan);
+    let entries = |folder| fs::read_dir(folder).map_or(0, Iterator::count);
+    for (folder, count) in [
+        (desk.cache.join("v1/entries"), 2),
+        (desk.cache.join("v1/entries"), 60),
+        (desk.path("out"), 20),
+    ] {
+        let mut build = desk.command("build p --out out").stdout(Stdio::null()).spawn().unwrap();
+        eventually(|| entries(folder.clone()) >= count);
+        build.kill().and_then(|()| build.wait()).unwrap();
+    }
+    desk.run("build p --out out").exits(0);
+    assert_eq!(desk.read("p/tests.lock"), calm.read("p/tests.lock"));
+    for name in calm.list("out") {
+        assert_eq!(desk.read(&format!("out/{name}")), calm.read(&format!("out/{name}")), "{name}");
+    }
+    desk.edit("out/.rinkside-written", "finished", "unfinished");
+    desk.run("judge p/double.c -p out").exits(2).says("did not finish");
+}
+
+#[test]
+fn a_damaged_cache_is_rebuilt_and_two_commands_can_share_one() {
+    needs!("gcc");
+    let desk = Desk::new().with_empty_cache();
+    desk.doubling_package("[[tests]]\nname = 'n'\ngenerator = 'gen.c 1000'\ncount = 10");
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| desk.run("verify p").exits(0).status);
+        }
+    });
+    for entry in fs::read_dir(desk.cache.join("v1/entries")).unwrap() {
+        let path = entry.unwrap().path();
+        let mut bytes = fs::read(&path).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(path, bytes).unwrap();
+    }
+    desk.run("verify p --locked").exits(0);
+}

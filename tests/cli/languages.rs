@@ -1,0 +1,169 @@
+//! Compiling: every language, any file name, headers, and the user's own table.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{DOUBLE_C, Desk, Output, has_all, needs};
+
+const DOUBLE_CPP: &str =
+    "#include <iostream>\nint main() { long n; std::cin >> n; std::cout << 2 * n; }";
+const DOUBLE_RS: &str = "fn main() {\n let text = std::io::read_to_string(std::io::stdin()).unwrap();\n println!(\"{}\", 2 * text.trim().parse::<i64>().unwrap());\n}";
+const DOUBLE_PY: &str = "import random\nprint(2 * int(input()) + random.randrange(1))\nexit()";
+const DOUBLE_JAVA: &str = "package a.b;\npublic class Größe { public static void main(String[] x) {\n System.out.println(2 * new java.util.Scanner(System.in).nextLong()); } }";
+const DOUBLE_JS: &str = "let text = '';\nprocess.stdin.on('data', d => text += d).on('end', () => console.log(2 * text));";
+const LANGUAGES: [(&str, &str, &str); 6] = [
+    ("gcc", "c", DOUBLE_C),
+    ("g++", "cpp", DOUBLE_CPP),
+    ("rustc", "rs", DOUBLE_RS),
+    ("python3", "py", DOUBLE_PY),
+    ("javac", "java", DOUBLE_JAVA),
+    ("node", "js", DOUBLE_JS),
+];
+
+#[test]
+fn every_language_runs_in_every_sandbox() {
+    // Rust usually lives in one user's home; `isolation` runs it in both tiers.
+    for (tool, extension, source) in LANGUAGES.into_iter().filter(|(tool, ..)| *tool != "rustc") {
+        for desk in Desk::in_every_sandbox(&[tool]) {
+            desk.one_test("21", "42").judge(&format!("a.{extension}"), source, "").is("AC");
+        }
+    }
+}
+
+#[test]
+fn any_file_name_and_any_way_of_saving_works() {
+    let desk = Desk::new();
+    desk.one_test("21", "42");
+    for (_, extension, source) in LANGUAGES.into_iter().filter(|(tool, ..)| has_all(&[tool], false))
+    {
+        desk.judge(&format!("random.{extension}"), source, "").is("AC");
+        let from_windows = format!("\u{feff}{}", source.replace('\n', "\r\n"));
+        desk.judge(&format!("-o @it's (1) é.v2.{extension}"), &from_windows, "").is("AC");
+    }
+    let name = OsStr::from_bytes(b"\xff\x1b.rs");
+    std::fs::write(desk.path("").join(name), "fn main() {}").unwrap();
+    let output = Output::of(desk.command("judge -p t").arg(name), b"");
+    output.exits(1).never_says("\x1b");
+    desk.paste(output.reproduction()).exits(1).says("WA");
+}
+
+#[test]
+fn a_syntax_error_is_ce_and_names_the_users_file() {
+    let desk = Desk::new();
+    desk.one_test("", "");
+    for (_, extension, _) in LANGUAGES.into_iter().filter(|(tool, ..)| has_all(&[tool], false)) {
+        let name = format!("broken.{extension}");
+        desk.judge(&name, "this is ) wrong", "").is("CE").because(&name);
+    }
+    desk.judge("library.rs", "#![crate_type = \"lib\"]", "").is("CE").because("no program");
+}
+
+#[test]
+fn headers_beside_a_source_are_found_and_a_change_to_one_rebuilds() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.one_test("", "1")
+        .write("s/a.h", "#include \"lib/b.h\"")
+        .write("s/lib/b.h", "#include \"../c.h\"")
+        .write("s/c.h", "#define N 1");
+    let source = "#include <stdio.h>\n#include <a.h>\nint main(void) { printf(\"%d\", N); }";
+    desk.judge("s/a.c", source, "").is("AC");
+    desk.write("s/c.h", "#define N 2").judge("s/a.c", source, "").is("WA");
+    desk.write("s/other.c", "int main(void) {}")
+        .judge("s/b.c", "#include \"other.c\"", "")
+        .is("CE");
+}
+
+#[test]
+fn programs_are_linked_statically() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\n#include <sys/auxv.h>\nint main(void) { puts(getauxval(AT_BASE) ? \"dynamic\" : \"static\"); }";
+    Desk::new().one_test("", "static").judge("a.c", source, "").is("AC");
+}
+
+#[test]
+fn flags_come_from_the_users_table_an_option_or_the_package() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let source = "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }";
+    desk.one_test("", "1").judge("a.c", source, "").is("CE");
+    desk.write("config/rinkside/languages.toml", "[c]\nflags = '-DN=1'")
+        .judge("a.c", source, "")
+        .is("AC");
+    desk.write("mine.toml", "[c]\nflags = '-DN=2'")
+        .judge("a.c", source, "--languages mine.toml")
+        .is("WA");
+    desk.write(
+        "t/problem.toml",
+        "languages.c.flags = '-DN=3'\n[[tests]]\nname = 'a'\ninput = ''\nanswer = 3",
+    );
+    desk.judge("a.c", source, "").is("AC");
+    desk.edit("t/problem.toml", "languages.c.flags", "languages.c.locate")
+        .run("judge a.c -p t")
+        .exits(2)
+        .says("unknown key `locate`");
+}
+
+#[test]
+fn a_user_can_add_a_language() {
+    let desk = Desk::new();
+    desk.write(
+        "mine.toml",
+        "[shell]\nextensions = ['sh']\ntools = ['sh']\nrun = '{tool} {source}'\nprocesses = true",
+    );
+    desk.one_test("a\nb", "b a").judge("a.sh", "cat | sort -r", "--languages mine.toml").is("AC");
+    desk.run("judge a.sh -p t").exits(2).says("no known language");
+}
+
+#[test]
+fn a_flag_that_the_toolchain_lacks_is_left_out_and_a_broken_toolchain_is_not_ce() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.one_test("1", "2")
+        .write("new.toml", "[c]\nsupported = [['-std=gnu99999', '-std=gnu11'], ['-no-such-flag']]");
+    desk.judge("a.c", DOUBLE_C, "--languages new.toml").is("AC");
+    desk.run("doctor --languages new.toml").says("-std=gnu11 -O2");
+    desk.write("bad.toml", "[c]\nflags = '-no-such-flag'");
+    desk.run("judge a.c -p t --languages bad.toml")
+        .exits(3)
+        .says("fails on an empty program")
+        .never_says("CE");
+}
+
+#[test]
+fn a_missing_toolchain_is_named_and_verify_skips_its_solutions() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("config/rinkside/languages.toml", "[java]\ntools = ['no-such-javac']")
+        .write("p/a.java", DOUBLE_JAVA);
+    desk.doubling_package("[[tests]]\nname = 'a'\ninput = '1'\n[[solutions]]\nsource = 'a.java'");
+    desk.run("judge p/a.java p/double.c -p p")
+        .exits(3)
+        .says("`no-such-javac`")
+        .says("install a JDK")
+        .says("AC  p/double.c");
+    desk.run("doctor").exits(0).says("missing Java").says("install a JDK");
+    let package =
+        &desk.run("verify p --json").exits(0).says("skipped p/a.java").json()["packages"][0];
+    assert!(package["ok"] == true && package["submissions"][1]["verdict"].is_null());
+}
+
+#[test]
+fn python_behind_a_shim_outside_usr_runs() {
+    for desk in Desk::in_every_sandbox(&["python3"]) {
+        Output::of(desk.program("python3").args(["-m", "venv", "--without-pip", "private"]), b"")
+            .exits(0);
+        let shim =
+            format!("#!/bin/sh\nexec {} \"$@\"\n", desk.path("private/bin/python3").display());
+        desk.write("shims/python3", shim)
+            .one_test("", "private")
+            .write("a.py", "import sys; print(sys.prefix.split('/')[-1])");
+        std::fs::set_permissions(
+            desk.path("shims/python3"),
+            std::fs::Permissions::from_mode(0o755),
+        )
+        .unwrap();
+        Output::of(desk.command("judge a.py -p t").env("PATH", desk.path("shims")), b"").exits(0);
+    }
+}

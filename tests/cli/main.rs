@@ -1,0 +1,14 @@
+//! End-to-end tests of the `rinkside` command. They are one binary, which links once.
+
+mod building;
+mod checking;
+mod interrupts;
+mod isolation;
+mod judging;
+mod languages;
+mod manifests;
+mod rink;
+mod stressing;
+mod support;
+mod verdicts;
+mod verifying;

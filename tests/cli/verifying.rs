@@ -1,0 +1,87 @@
+//! `verify` notices each kind of false claim, and `new` makes none.
+
+use serde_json::json;
+
+use crate::support::{Desk, Output, needs};
+
+const TESTS: &str =
+    "[[tests]]\nname = 'one'\ninput = '1'\n[[tests]]\nname = 'seven'\ninput = '7'\n";
+const PITFALL: &str = "[[pitfalls]]\nname = 'sevens'\nwhy = 'Off by one.'\nsolution = 'buggy.c'\n";
+
+#[test]
+fn true_claims_verify_and_the_catching_tests_are_listed() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.doubling_package(&format!(
+        "{TESTS}{PITFALL}witness = 'seven'\nshows = {{ seven = 15, one = 2 }}\npasses = ['one']"
+    ));
+    desk.run("verify p")
+        .exits(0)
+        .says("prints 15 on seven")
+        .says("caught by 1 of 2: seven")
+        .says("no validator");
+    let pitfall = &desk.run("verify p --json").json()["packages"][0]["submissions"][1];
+    assert_eq!(
+        [&pitfall["verdict"], &pitfall["as_expected"], &pitfall["caught_by"]],
+        [&json!("WA"), &json!(true), &json!(["seven"])]
+    );
+}
+
+#[test]
+fn each_false_claim_is_a_finding() {
+    needs!("gcc");
+    for (claim, finding) in [
+        (&format!("{PITFALL}shows = {{ seven = 16 }}")[..], "prints `15` on `seven`, not `16`"),
+        (&format!("{PITFALL}shows = {{ one = 2 }}"), "not exposed by any test"),
+        (&format!("{PITFALL}witness = 'one'"), "passes its witness `one`"),
+        (&format!("{PITFALL}passes = ['seven']"), "gets WA on `seven`"),
+        (
+            &format!("{PITFALL}expect = ['TLE', 'RE']"),
+            "should get TLE or RE, but gets WA on test `seven`",
+        ),
+        (&PITFALL.replace("buggy", "double"), "should get WA, but passes every test"),
+        (&PITFALL.replace("buggy", "broken"), "should get WA, but gets CE"),
+        ("[[solutions]]\nsource = 'buggy.c'", "should get AC, but gets WA on test `seven`"),
+        ("answer = 15", "disagrees with the stated answer"),
+    ] {
+        let desk = Desk::new();
+        let output = desk
+            .write("p/broken.c", "?")
+            .doubling_package(&format!("{TESTS}{claim}"))
+            .run("verify p --json");
+        let package = &output.exits(1).says(finding).json()["packages"][0];
+        assert!(
+            package["ok"] == false
+                && package["findings"].as_array().unwrap().iter().any(|f| f["severity"] == "error")
+        );
+    }
+}
+
+#[test]
+fn a_folder_of_packages_means_all_and_a_broken_one_stops_no_other() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.doubling_package(TESTS)
+        .write("broken/problem.toml", "name = ")
+        .write("p/solutions/stray.c", "");
+    desk.run("verify .")
+        .exits(2)
+        .says("failed broken")
+        .says("verified p")
+        .says("stray.c is not listed");
+    desk.run("judge p/double.c -p .").exits(2).says("folder of packages");
+}
+
+#[test]
+fn a_new_package_verifies_and_nothing_is_overwritten() {
+    needs!("g++", "python3");
+    let desk = Desk::new();
+    desk.run("new 'my \"demo\"'").exits(0);
+    desk.run("verify 'my \"demo\"'").exits(0).says("4 solutions as expected").never_says("warning");
+    desk.write("taken/notes", "mine").run("new taken").exits(2).says("already exists");
+    assert_eq!(desk.list("taken"), ["notes"]);
+    desk.run("new other --from rnk").exits(2).says("did you mean `rink`?");
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    Output::of(desk.command("new .").current_dir(desk.path("empty")), b"").exits(0);
+    assert!(desk.read("empty/problem.toml").contains("name = \"empty\""));
+}
