@@ -170,3 +170,13 @@ fn a_compiler_that_is_led_astray_is_stopped() {
         .is("CE");
     }
 }
+
+#[test]
+fn node_loses_no_output_to_a_full_pipe() {
+    let source = "for (let i = 0; i < 3; i++) console.log('x'.repeat(1 << 20)); process.exit(0);";
+    let answer = format!("{}\n", "x".repeat(1 << 20)).repeat(3);
+    for desk in Desk::in_every_sandbox(&["node"]) {
+        desk.one_test("", &answer).judge("a.js", source, "").is("AC");
+        desk.judge("flood.js", "for (;;) console.log('x'.repeat(999));", "").is("OLE");
+    }
+}

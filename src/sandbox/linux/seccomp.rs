@@ -123,6 +123,17 @@ pub fn install_allowlist(may_fork: bool) -> io::Result<()> {
     seccompiler::apply_filter(&filter).step("install the seccomp filter")
 }
 
+/// Makes requests for non-blocking output succeed and do nothing. Node makes them, and then queues
+/// what a full pipe refuses: that costs memory, and `process.exit` loses it.
+pub fn keep_output_blocking() -> io::Result<()> {
+    let on_output = |request: u32| {
+        [1, 2].map(|fd| vec![(0, SeccompCmpOp::Eq, fd), (1, SeccompCmpOp::Eq, request)]).into()
+    };
+    let rules = [(SYS_ioctl, on_output(FIONBIO as u32)), (SYS_fcntl, on_output(F_SETFL as u32))];
+    let filter = compile(rules.into(), SeccompAction::Errno(0), SeccompAction::Allow)?;
+    seccompiler::apply_filter(&filter).step("install the seccomp filter")
+}
+
 /// The filter that each child installs, with `OWN_PID` still to be filled in.
 pub fn per_run(may_fork: bool, signals_are_confined: bool) -> io::Result<BpfProgram> {
     let mut rules: Rules = WORKER_ONLY.iter().map(|&call| (call, Vec::new())).collect();

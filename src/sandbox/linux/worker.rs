@@ -66,7 +66,9 @@ impl Worker {
         let workdir = Workdir::enter(&home, setup.tier == Tier::Container)?;
 
         let mut launcher = Launcher::new(&setup.env, workdir.path())?;
+        let blocking = seccomp::keep_output_blocking();
         if setup.tier != Tier::None {
+            blocking?;
             let mut signals_are_confined = true;
             if setup.tier == Tier::Landlock {
                 launcher.ruleset = Some(landlock::ruleset(&visible, &home)?);

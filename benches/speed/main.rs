@@ -1,0 +1,21 @@
+//! Speed as ratios to a baseline that is measured in the same run: `cargo bench [-- NAME]`.
+
+mod bench;
+mod judging;
+
+use bench::{Bench, Result};
+
+type Group = fn(&Bench) -> Result<()>;
+const GROUPS: [(&str, Group); 1] = [("judging", judging::tiny_tests)];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, group) in GROUPS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            println!("{name}");
+            group(&Bench::new()?)?;
+        }
+    }
+    Ok(())
+}
