@@ -30,6 +30,16 @@ impl Bound {
 impl Tolerance {
     /// `1e-6` for both bounds, or `abs=1e-6`, `rel=1e-9`, or those two with a comma between.
     pub fn parse(text: &str) -> Result<Self, String> {
+        let tolerance = Self::read(text)?;
+        if tolerance.relative.rough >= 1.0 {
+            return Err(format!(
+                "a relative tolerance of `{text}` accepts nearly anything; is a `-` missing, or is `abs=` meant?"
+            ));
+        }
+        Ok(tolerance)
+    }
+
+    fn read(text: &str) -> Result<Self, String> {
         if !text.contains('=') {
             return Bound::parse(text).map(|both| Self { absolute: both.clone(), relative: both });
         }

@@ -86,7 +86,7 @@ fn absolute_and_relative_bounds_are_separate() {
 fn the_answer_decides_whether_a_token_is_a_number() {
     assert!(accepts("float", "0.5 5 1000 0 Case", ".5 5. +1e3 -0 Case"));
     for output in ["nan", "inf", "0x1", "1e", ".", "1,0", "1f", "--1"] {
-        assert!(!accepts("float:1e9", "1", output), "{output}");
+        assert!(!accepts("float:abs=1e9", "1", output), "{output}");
     }
     assert!(!accepts("float", "inf", "1e999"));
 }
@@ -107,7 +107,7 @@ fn numbers_of_any_length_or_size_are_compared() {
 
 #[test]
 fn a_bad_tolerance_is_an_error() {
-    for name in ["float:", "float:-1", "float:nan", "float:absolute=1"] {
+    for name in ["float:", "float:-1", "float:nan", "float:1e6", "float:absolute=1"] {
         assert!(Builtin::parse(name).unwrap().is_err(), "{name}");
     }
 }

@@ -1,11 +1,17 @@
 //! The built-in input families. Everything here is pure: a recipe and a seed give the same bytes
 //! on every platform and in every release. A changed algorithm is a new family.
 
+pub mod arrays;
+mod general;
+pub mod graphs;
+pub mod numbers;
 mod params;
 mod rink;
 mod sampler;
+pub mod strings;
+pub mod trees;
 
-pub use params::{Accepts, Param, Values};
+pub use params::{Accepts, Param, Values, integer};
 pub use sampler::{MAX_DERIVED_SEED, Sampler, iteration_seed, test_seed};
 
 use crate::error::Result;
@@ -24,7 +30,7 @@ impl Family {
 }
 
 pub fn families() -> impl Iterator<Item = &'static Family> {
-    rink::FAMILIES.iter()
+    general::FAMILIES.iter().chain(rink::FAMILIES)
 }
 
 #[cfg(test)]

@@ -15,13 +15,18 @@ pub struct Param {
 
 pub enum Accepts {
     Integers(i64, i64),
+    /// As `Integers`, or `none`.
+    OptionalIntegers(i64, i64),
     Words(&'static [&'static str]),
+    /// Characters and ranges of them, such as `a-z01`.
+    Alphabet,
 }
 
 #[derive(Clone, Debug)]
 enum Value {
     Range(RangeInclusive<i64>),
     Word(&'static str),
+    Alphabet(Vec<u8>),
 }
 
 /// A value for every parameter of a family.
@@ -70,6 +75,18 @@ impl Values {
         }
     }
 
+    pub fn optional_range(&self, name: &str) -> Option<RangeInclusive<i64>> {
+        matches!(self.get(name), Some(Value::Range(_))).then(|| self.range(name))
+    }
+
+    /// Panics if the family does not declare `name` as an alphabet; its golden test would.
+    pub fn alphabet(&self, name: &str) -> &[u8] {
+        match self.get(name) {
+            Some(Value::Alphabet(letters)) => letters,
+            _ => unreachable!("`{name}` is not an alphabet parameter"),
+        }
+    }
+
     pub fn draw(&self, name: &str, sampler: &mut Sampler) -> i64 {
         let (low, high) = self.range(name).into_inner();
         low.wrapping_add_unsigned(sampler.between(0, high.abs_diff(low)))
@@ -84,7 +101,9 @@ impl Param {
                 Some(word) => Ok(Value::Word(word)),
                 None => Err(bad("unknown value".to_owned()).help(text::suggest(text, words))),
             },
-            Accepts::Integers(least, most) => {
+            Accepts::Alphabet => super::strings::alphabet(text).map(Value::Alphabet).map_err(bad),
+            Accepts::OptionalIntegers(..) if text == "none" => Ok(Value::Word("none")),
+            Accepts::Integers(least, most) | Accepts::OptionalIntegers(least, most) => {
                 let (low, high) = text.split_once("..").unwrap_or((text, text));
                 match (integer(low), integer(high.trim_start_matches('='))) {
                     (Some(low), Some(high)) if low > high => {
@@ -102,7 +121,7 @@ impl Param {
 }
 
 /// Also takes `2e5` and `200_000`.
-fn integer(text: &str) -> Option<i64> {
+pub fn integer(text: &str) -> Option<i64> {
     let text = text.replace('_', "");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     mantissa.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(exponent.parse().ok()?)?)

@@ -30,6 +30,21 @@ impl Sampler {
         }
     }
 
+    /// Like `between`, for any integers. Ranges of up to 64 bits take one word.
+    pub fn integer(&mut self, low: i128, high: i128) -> i128 {
+        let span = high.max(low).abs_diff(low);
+        if let Ok(span) = u64::try_from(span) {
+            return low + i128::from(self.between(0, span));
+        }
+        loop {
+            let upper = u128::from(self.between(0, (span >> 64) as u64));
+            let offset = upper << 64 | u128::from(self.0.next_u64());
+            if offset <= span {
+                return low.wrapping_add_unsigned(offset);
+            }
+        }
+    }
+
     /// Uniform in `0..count`.
     pub fn index(&mut self, count: usize) -> usize {
         self.between(0, (count as u64).saturating_sub(1)) as usize

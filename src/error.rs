@@ -14,6 +14,8 @@ pub enum Kind {
     Usage,
     /// The package, or one of its own programs, is broken.
     Package,
+    /// One of the package's own programs ran out of time or memory.
+    TooSlow,
     /// The package works, but something that it claims is false.
     FalseClaim,
     /// A language's tools are not installed, or do not work.

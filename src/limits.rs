@@ -7,6 +7,8 @@ pub const SOURCE_BYTES: u64 = MIB;
 pub const HEADER_BYTES: u64 = 8 * MIB;
 /// One input or answer.
 pub const TEST_BYTES: u64 = 256 * MIB;
+/// An input takes many times its size in memory while it is shrunk.
+pub const SHRINK_BYTES: u64 = 32 * MIB;
 pub const TEST_COUNT: usize = 100_000;
 /// `problem.toml`, `tests.lock` or a language table. A lock of `TEST_COUNT` tests fits.
 pub const TOML_BYTES: u64 = 64 * MIB;

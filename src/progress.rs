@@ -4,5 +4,9 @@ pub trait Progress: Sync {
     /// Starts a stage of `total` steps, or of an unknown number.
     fn stage(&self, label: &str, total: Option<usize>);
     fn step(&self);
+    fn relabel(&self, label: &str);
     fn warn(&self, message: &str);
+    /// From now on, the first Ctrl-C only sets `is_interrupted`.
+    fn catch_interrupts(&self);
+    fn is_interrupted(&self) -> bool;
 }

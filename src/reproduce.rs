@@ -7,6 +7,8 @@ use crate::digest::Digest;
 use crate::package::Recipe;
 use crate::shell;
 
+const LONGEST_INLINE_INPUT: usize = 2000;
+
 pub struct Reproducer {
     /// How the user's shell finds this binary.
     pub binary: OsString,
@@ -30,6 +32,24 @@ impl Reproducer {
     pub fn judge(&self, source: &Path, test: Option<&str>) -> String {
         let selection = test.into_iter().flat_map(|test| option("--test", test));
         self.command("judge", source, self.test_options.iter().cloned().chain(selection))
+    }
+
+    pub fn replay_file(&self, source: &Path, input: &Path) -> String {
+        self.command("replay", source, option("--input", input))
+    }
+
+    /// The command holds the input itself, if that is short. Otherwise it reads standard input.
+    pub fn replay_input(&self, source: &Path, input: &[u8]) -> String {
+        let replay = self.command("replay", source, ["--input".into(), "-".into()]);
+        if input.len() > LONGEST_INLINE_INPUT {
+            return format!("{replay} < FILE  # --out FILE writes the input");
+        }
+        let escape = |&byte: &u8| match byte {
+            b'\n' => "\\n".to_owned(),
+            b'\\' | b'\'' | ..b' ' | 0x7f.. => format!("\\0{byte:03o}"),
+            _ => char::from(byte).to_string(),
+        };
+        format!("printf %b '{}' | {replay}", input.iter().map(escape).collect::<String>())
     }
 
     pub fn replay(&self, source: &Path, recipe: &Recipe, seed: u64, input: &[u8]) -> String {

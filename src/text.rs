@@ -157,13 +157,18 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
     const LISTED: usize = 16;
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
     let typed: String = typed.to_lowercase().chars().take(200).collect();
-    let scored =
-        known.iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    let scored = known.iter().map(|name| (likeness(&typed, &name.to_lowercase()), name));
     match scored.rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((likeness, name)) if likeness > 0.8 => Some(format!("did you mean `{name}`?")),
         Some(_) if known.len() <= LISTED => Some(format!("choose from `{}`", known.join("`, `"))),
         _ => None,
     }
+}
+
+fn likeness(typed: &str, name: &str) -> f64 {
+    // Jaro–Winkler is blind to a slip in a very short word.
+    let is_slip = name.len() > 2 && strsim::osa_distance(typed, name) == 1;
+    strsim::jaro_winkler(typed, name).max(if is_slip { 0.85 } else { 0.0 })
 }
 
 #[cfg(test)]

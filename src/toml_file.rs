@@ -44,12 +44,20 @@ impl TomlFile {
     }
 }
 
+/// A line that is added at the end of a file falls under its last heading.
+const TOP_LEVEL_KEYS: [&str; 4] = ["reference", "validator", "checker", "limits"];
+
 /// Turns serde's wording into a setter's, with a suggestion.
 fn explain(message: &str) -> (String, Option<String>) {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let first = quoted.next().unwrap_or_default();
     if message.starts_with("unknown field") {
-        (format!("unknown key `{first}`"), text::suggest(first, quoted))
+        let is_misplaced = TOP_LEVEL_KEYS.contains(&first);
+        let move_up = "this key belongs above the first [heading] of problem.toml".to_owned();
+        (
+            format!("unknown key `{first}`"),
+            if is_misplaced { Some(move_up) } else { text::suggest(first, quoted) },
+        )
     } else if message.starts_with("unknown variant") {
         (format!("unknown value `{first}`"), text::suggest(first, quoted))
     } else if message.starts_with("missing field") {

@@ -8,11 +8,12 @@ use crate::judge::{Judge, Judgement, Outcome};
 use crate::jury::Jury;
 use crate::package::{Behaviour, Claim, Pitfall, Problem, Solution};
 use crate::reproduce::Reproducer;
+use crate::spec::Reach;
 use crate::testset::{Locking, TestSet};
-use crate::text;
 use crate::toolchain::{Compiled, Program};
 use crate::verdict::Verdict;
 use crate::workshop::Workshop;
+use crate::{parallel, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -108,6 +109,16 @@ impl Verification {
             self.warn(
                 Error::package("there is no validator, so the inputs are unchecked").hint(help),
             );
+        }
+        if let Some(spec) = problem.spec() {
+            let mut reach = Reach::new(spec);
+            parallel::try_map(workshop.jobs, &set.tests, |test| {
+                Ok(spec.validate(&set.input(test)?).ok())
+            })?
+            .iter()
+            .flatten()
+            .for_each(|one| reach.merge(one));
+            spec.unreached(&reach).into_iter().for_each(|gap| self.warn(gap));
         }
         if problem.reference.is_none() {
             let help = "name one with --ref, or with `reference` in problem.toml";

@@ -2,11 +2,17 @@
 
 mod bench;
 mod judging;
+mod shrinking;
+mod validating;
 
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 1] = [("judging", judging::tiny_tests)];
+const GROUPS: [(&str, Group); 3] = [
+    ("judging", judging::tiny_tests),
+    ("validating", validating::integers),
+    ("shrinking", shrinking::rinks),
+];
 
 fn main() -> Result<()> {
     let wanted: Vec<String> =

@@ -66,7 +66,7 @@ pub enum Command {
     /// Print one generated input, or list the built-in families
     #[command(after_help = "Example: rinkside gen 'rink.planted rows=4 cols=5' --seed 7")]
     Gen(Gen),
-    /// Search for an input on which a program fails
+    /// Search for an input on which a program fails, and shrink it
     #[command(
         after_help = "Example: rinkside stress fast.cpp --ref slow.py --gen 'gen.py 10 {seed}'"
     )]
@@ -76,6 +76,14 @@ pub enum Command {
         after_help = "Example: rinkside replay fast.cpp --ref slow.py --gen gen.py --seed 1234"
     )]
     Replay(Replay),
+    /// Make a failing input small
+    #[command(
+        after_help = "Example: rinkside shrink fast.cpp big.in --ref slow.py --validator input.spec"
+    )]
+    Shrink(Shrink),
+    /// Check inputs, exactly as they are, against the validators
+    #[command(after_help = "Example: rinkside validate tests/*.in --validator input.spec")]
+    Validate(Validate),
     /// Start a package that verifies as it stands
     #[command(after_help = "Example: rinkside new my-problem")]
     New(New),
@@ -146,7 +154,7 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Gen {
-    /// A built-in family or a source file, with its arguments
+    /// A built-in family, `spec` or a source file, with its arguments
     #[arg(value_name = "RECIPE", required_unless_present_any = ["list", "recipe"], conflicts_with = "recipe", allow_negative_numbers = true)]
     pub words: Vec<String>,
     /// The seed [default: a fresh one, shown on standard error]
@@ -172,6 +180,9 @@ pub struct Stress {
     /// Stop after this long
     #[arg(long, value_name = "S", value_parser = duration)]
     pub seconds: Option<Duration>,
+    /// Report the failing input as it was found
+    #[arg(long)]
+    pub no_shrink: bool,
     #[command(flatten)]
     pub after: AfterFailure,
     #[command(flatten)]
@@ -183,8 +194,14 @@ pub struct Replay {
     /// The program to judge
     pub source: PathBuf,
     /// The seed of the input, as a failure shows it
-    #[arg(long, value_name = "N")]
-    pub seed: u64,
+    #[arg(long, value_name = "N", required_unless_present = "input")]
+    pub seed: Option<u64>,
+    /// Use this file, or `-` for standard input, instead of a seed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "hash"])]
+    pub input: Option<PathBuf>,
+    /// Shrink the input if it fails
+    #[arg(long)]
+    pub shrink: bool,
     /// Stop if the SHA-256 of the input does not start with this
     #[arg(long, value_name = "HEX")]
     pub hash: Option<String>,
@@ -195,7 +212,40 @@ pub struct Replay {
 }
 
 #[derive(Args)]
+pub struct Shrink {
+    /// The program that fails
+    pub source: PathBuf,
+    /// The input on which it fails, or `-` for standard input
+    pub file: PathBuf,
+    /// The same as --shrink-seconds
+    #[arg(long, value_name = "S", value_parser = duration, conflicts_with = "shrink_seconds")]
+    pub seconds: Option<Duration>,
+    #[command(flatten)]
+    pub after: AfterFailure,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// The inputs [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Hold them to this group of the spec
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<String>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
 pub struct AfterFailure {
+    /// Shrink for at most this long
+    #[arg(long, value_name = "S", value_parser = duration, default_value = "30")]
+    pub shrink_seconds: Duration,
+    /// Write the failing input, shrunk if it was, to this new file
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
     /// Add the failing input to the package as a test of this name
     #[arg(long, value_name = "NAME")]
     pub save: Option<String>,
@@ -236,10 +286,10 @@ pub struct Overrides {
     /// The reference solution
     #[arg(long = "ref", value_name = "SOURCE")]
     pub reference: Option<PathBuf>,
-    /// A built-in family, or a source file with arguments: 'gen.py 10 {seed}'
+    /// A built-in family, `spec`, or a source file with arguments: 'gen.py 10 {seed}'
     #[arg(long = "gen", value_name = "RECIPE")]
     pub recipe: Option<String>,
-    /// A program that reads an input and exits with 0 or 42 if it is valid
+    /// An input spec, or a program that reads an input and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "FILE")]
     pub validator: Vec<PathBuf>,
     /// tokens, caseless, exact, unordered, float:1e-6, or a program

@@ -1,10 +1,14 @@
 //! The terminal: results on standard output, and progress and complaints on standard error.
 
 use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -15,6 +19,7 @@ pub struct Console {
     json: bool,
     /// Draws nothing unless standard error is a terminal.
     bar: ProgressBar,
+    interrupted: Arc<AtomicBool>,
 }
 
 impl Console {
@@ -23,7 +28,7 @@ impl Console {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { json, bar }
+        Self { json, bar, interrupted: Arc::default() }
     }
 
     /// Shows part of a result at once, unless the result is wanted as JSON.
@@ -85,15 +90,29 @@ impl Progress for Console {
     fn stage(&self, label: &str, total: Option<usize>) {
         self.bar.reset();
         self.bar.set_length(total.unwrap_or(0) as u64);
-        self.bar.set_message(text::snippet(label.as_bytes(), 200));
+        self.relabel(label);
         self.bar.set_style(style(match total {
-            Some(_) => "[{bar:24}] {pos}/{len} {elapsed} {wide_msg}",
-            None => "{spinner} {pos} {elapsed} {wide_msg}",
+            Some(_) => "[{bar:24}] {elapsed} {pos}/{len} {wide_msg}",
+            None => "{spinner} {elapsed} {pos} {wide_msg}",
         }));
     }
 
     fn step(&self) {
         self.bar.inc(1);
+    }
+
+    fn relabel(&self, label: &str) {
+        self.bar.set_message(text::snippet(label.as_bytes(), 200));
+    }
+
+    fn catch_interrupts(&self) {
+        // In this order, a second Ctrl-C finds the flag set and ends the process.
+        let _ = flag::register_conditional_default(SIGINT, self.interrupted.clone());
+        let _ = flag::register(SIGINT, self.interrupted.clone());
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
     }
 
     fn warn(&self, message: &str) {

@@ -1,4 +1,4 @@
-//! `build`, `solve`, `gen` and `new`.
+//! `build`, `solve`, `validate`, `gen` and `new`.
 
 use std::fs::File;
 use std::path::Path;
@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::overrides::find_source;
 use super::{Context, Status, args};
+use crate::checkers::Builtin;
 use crate::error::{Error, Result};
 use crate::generators::MAX_DERIVED_SEED;
 use crate::jury::{Care, Invalid, Jury};
-use crate::package::{self, Generator, Problem, Recipe, templates};
+use crate::package::{self, Checker, Generator, Problem, Recipe, templates};
 use crate::progress::Progress;
 use crate::report::{json, terminal};
 use crate::testset::{self, Locking, TestSet};
@@ -25,6 +26,9 @@ pub fn build(Context { global, console }: &Context, args: &args::Build) -> Resul
     let out = args.out.as_deref();
     if let Some(folder) = out {
         testset::write_out(&set, folder, args.force)?;
+        if !matches!(problem.checker, Checker::Builtin(Builtin::Tokens)) {
+            console.note("note: the folder holds only tests; to judge on it, give --checker too\n");
+        }
     }
     console.show(|| terminal::built(set.tests.len(), set.wrote_lock, out))?;
     console.document(|| json::built(&set, out))?;
@@ -34,16 +38,17 @@ pub fn build(Context { global, console }: &Context, args: &args::Build) -> Resul
 pub fn solve(Context { global, console }: &Context, args: &args::Solve) -> Result<Status> {
     let problem = args.overrides.problem(None)?;
     let (name, input) = read_input(args.file.as_deref())?;
+    let input = text::clean(input);
     let workshop = global.workshop(console)?;
     let jury = Jury::new(&problem, &workshop)?;
-    validate(&jury, &input, &name)?;
+    jury.validate(&input, None, Care::Quick)?.map_err(|invalid| invalid.error(&name))?;
     let answer = jury.answer(&input, Care::Quick)?;
     console.show_bytes(&answer)?;
     console.document(|| json!({ "answer": json::text(&answer) }))?;
     Ok(Status::Fine)
 }
 
-/// A name for the input, and its cleaned bytes. It may be a pipe; `-` or nothing is standard input.
+/// A name for the input, and its bytes. It may be a pipe; `-` or nothing is standard input.
 pub fn read_input(file: Option<&Path>) -> Result<(String, Vec<u8>)> {
     let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
         Some(path) if path.is_file() => (path, files::read(path, limits::TEST_BYTES, "a test")?),
@@ -56,12 +61,43 @@ pub fn read_input(file: Option<&Path>) -> Result<(String, Vec<u8>)> {
             (name, files::read_stream(std::io::stdin(), name, 0, limits::TEST_BYTES, "a test")?)
         }
     };
-    Ok((name.display().to_string(), text::clean(bytes)))
+    Ok((name.display().to_string(), bytes))
 }
 
-pub fn validate(jury: &Jury<'_>, input: &[u8], name: &str) -> Result<()> {
-    jury.validate(input, Care::Quick)?
-        .map_err(|Invalid(why)| Error::usage(format!("{name} is invalid: {why}")))
+pub fn validate(Context { global, console }: &Context, args: &args::Validate) -> Result<Status> {
+    let (problem, group) = (args.overrides.problem(None)?, args.group.as_deref());
+    if problem.validators.is_empty() || group.is_some() && problem.spec().is_none() {
+        let missing = if group.is_some() { "spec" } else { "validator" };
+        return Err(Error::usage(format!("there is no {missing}"))
+            .hint("name one with --validator, or with `validator` in problem.toml"));
+    }
+    let spec = problem.spec().map(|spec| spec.in_group(group)).transpose()?;
+    // A lone spec needs no sandbox.
+    let workshop = (spec.is_none() || problem.validators.len() > 1)
+        .then(|| global.workshop(console))
+        .transpose()?;
+    let jury = workshop.as_ref().map(|workshop| Jury::new(&problem, workshop)).transpose()?;
+    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    for file in args
+        .files
+        .iter()
+        .map(|file| Some(file.as_path()))
+        .chain(args.files.is_empty().then_some(None))
+    {
+        let (name, input) = read_input(file)?;
+        let invalid = match &jury {
+            Some(jury) => jury.validate(&input, group, Care::Quick)?.err(),
+            None => spec.and_then(|spec| spec.validate(&input).err()).map(Invalid::BySpec),
+        };
+        status = status.max(invalid.as_ref().map_or(Status::Fine, |_| Status::Broken));
+        let valid = || format!("{} is valid\n", text::printable(&name));
+        console.show(|| {
+            invalid.as_ref().map_or_else(valid, |invalid| terminal::error(&invalid.error(&name)))
+        })?;
+        documents.push(json::validity(&name, invalid.as_ref()));
+    }
+    console.document(|| json!({ "inputs": documents }))?;
+    Ok(status)
 }
 
 pub fn fresh_seed() -> u64 {
@@ -77,25 +113,32 @@ pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Resu
     let overrides = &args.overrides;
     let root = overrides.package.clone().or_else(package::enclosing);
     let find = |path: &Path| find_source(path, root.as_deref());
-    let recipe = match &[&args.words[..], overrides.recipe.as_slice()].concat()[..] {
-        [whole] => Recipe::parse(whole, find)?,
-        words => Recipe::from_words(words.to_vec(), find)?,
+    let words = [&args.words[..], overrides.recipe.as_slice()].concat();
+    let parse = |spec| match &words[..] {
+        [whole] => Recipe::parse(whole, spec, find),
+        words => Recipe::from_words(words.to_vec(), spec, find),
     };
-    let seed = args.seed.unwrap_or_else(fresh_seed);
+    // A family needs no package, and neither it nor a spec needs the sandbox.
+    let mut problem = Problem::default();
+    if !parse(None).is_ok_and(|recipe| matches!(recipe.generator, Generator::Family(..))) {
+        problem = root.as_deref().map_or(Ok(problem), package::load)?;
+    }
+    overrides.apply(&mut problem)?;
+    let (recipe, seed) = (parse(problem.spec())?, args.seed.unwrap_or_else(fresh_seed));
     let input = match &recipe.generator {
-        // A family needs no package, sandbox or cache.
         Generator::Family(family, values) if overrides.validator.is_empty() => {
             family.generate(values, seed)?
         }
+        Generator::Spec(spec, wishes) if problem.validators.len() <= 1 => {
+            spec.generate(wishes, seed)?
+        }
         _ => {
-            let mut problem =
-                root.as_deref().map_or_else(|| Ok(Problem::default()), package::load)?;
-            overrides.apply(&mut problem)?;
             let workshop = global.workshop(console)?;
             let jury = Jury::new(&problem, &workshop)?;
             let input = jury.generate(&recipe, seed, Care::Quick)?;
             if !overrides.validator.is_empty() {
-                validate(&jury, &input, "the input")?;
+                jury.validate(&input, None, Care::Quick)?
+                    .map_err(|invalid| invalid.error("the input"))?;
             }
             input
         }

@@ -30,7 +30,7 @@ enum Status {
 impl From<&Error> for Status {
     fn from(error: &Error) -> Self {
         match error.kind {
-            Kind::Usage | Kind::Package | Kind::FalseClaim => Self::Broken,
+            Kind::Usage | Kind::Package | Kind::TooSlow | Kind::FalseClaim => Self::Broken,
             Kind::Toolchain | Kind::Host => Self::HostFailed,
         }
     }
@@ -72,6 +72,8 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Judge(args) => judging::judge(context, &args),
         Command::Stress(args) => hunting::stress(context, &args),
         Command::Replay(args) => hunting::replay(context, &args),
+        Command::Shrink(args) => hunting::shrink(context, &args),
+        Command::Validate(args) => making::validate(context, &args),
         Command::Build(args) => making::build(context, &args),
         Command::Solve(args) => making::solve(context, &args),
         Command::Gen(args) => making::generate(context, &args),
@@ -84,6 +86,11 @@ fn explain_usage(complaint: &clap::Error) -> Status {
     let _ = complaint.print();
     if !complaint.use_stderr() {
         return Status::Fine;
+    }
+    let has_spare_file = complaint.kind() == clap::error::ErrorKind::UnknownArgument
+        && !complaint.to_string().contains("argument '-");
+    if has_spare_file && std::env::args_os().any(|argument| argument == "stress") {
+        Console::new(false).note("help: the other two files go after options: stress SOURCE --ref REFERENCE --gen GENERATOR\n");
     }
     let error = Error::usage(complaint.to_string().trim().trim_start_matches("error: "));
     let console = Console::new(std::env::args_os().any(|argument| argument == "--json"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::args::{ExtraTests, Global, LockFlags, Overrides};
 use crate::error::{Error, Result};
-use crate::package::{self, Checker, Draw, Input, PlannedTest, Problem, Recipe};
+use crate::package::{self, Checker, Draw, Input, PlannedTest, Problem, Recipe, Validator};
 use crate::reproduce::{Reproducer, option};
 use crate::testset::Locking;
 use crate::{files, limits};
@@ -21,7 +21,12 @@ impl Overrides {
             named.or(self.package.as_deref()).map(Path::to_owned).or_else(package::enclosing);
         let mut problem = match path {
             Some(path) => package::load(&path)?,
-            None if self.reference.is_some() || self.recipe.is_some() => Problem::default(),
+            None if self.reference.is_some()
+                || self.recipe.is_some()
+                || !self.validator.is_empty() =>
+            {
+                Problem::default()
+            }
             None => return Err(no_package()),
         };
         self.apply(&mut problem)?;
@@ -35,14 +40,20 @@ impl Overrides {
             problem.reference = Some(find(reference)?);
         }
         if !self.validator.is_empty() {
-            problem.validators =
-                self.validator.iter().map(|path| find(path)).collect::<Result<_>>()?;
+            problem.validators = self
+                .validator
+                .iter()
+                .map(|path| Validator::load(find(path)?))
+                .collect::<Result<_>>()?;
+            // A spec that has been replaced must not go on making inputs.
+            problem.stress.retain(|recipe| !recipe.is_from_spec());
+            problem.stress_with_spec()?;
         }
         if let Some(checker) = &self.checker {
             problem.checker = Checker::parse(checker, find)?;
         }
         if let Some(recipe) = &self.recipe {
-            problem.stress = vec![Arc::new(Recipe::parse(recipe, find)?)];
+            problem.stress = vec![Arc::new(Recipe::parse(recipe, problem.spec(), find)?)];
         }
         let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);

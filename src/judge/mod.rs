@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::jury::{Jury, Ruling};
 use crate::package::Checker;
 use crate::reproduce::Reproducer;
-use crate::sandbox::Run;
+use crate::sandbox::{Limits, Run};
 use crate::testset::{TestSet, draw_of};
 use crate::toolchain::{Call, CompileError, Compiled, Program};
 use crate::verdict::Verdict;
@@ -30,7 +30,16 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(jury: &Jury<'_>, program: &Program, input: &[u8], answer: &[u8]) -> Result<Self> {
-        let limits = jury.problem.limits.for_solution(answer.len());
+        Self::within(jury.problem.limits.for_solution(answer.len()), jury, program, input, answer)
+    }
+
+    pub fn within(
+        limits: Limits,
+        jury: &Jury<'_>,
+        program: &Program,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<Self> {
         let run = program.run(Call::new(input, limits))?;
         let (verdict, reason, difference) = match program.failure(&run, &limits) {
             Some(failure) => (failure.verdict, format!("the program {}", failure.reason), None),

@@ -13,6 +13,7 @@ impl Jury<'_> {
     pub fn generate(&self, recipe: &Recipe, seed: u64, care: Care) -> Result<Vec<u8>> {
         let path = match &recipe.generator {
             Generator::Family(family, values) => return family.generate(values, seed),
+            Generator::Spec(spec, wishes) => return spec.generate(wishes, seed),
             Generator::Program(path) => path,
         };
         let (generator, arguments) = (self.program("generator", path)?, recipe.arguments(seed));

@@ -4,19 +4,22 @@
 
 mod checker;
 mod generator;
+mod validator;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use crate::checkers::convention::Convention;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::package::{Checker, Generator, Problem, Recipe};
-use crate::sandbox::{End, Run};
+use crate::sandbox::{End, Limit, Run};
 use crate::toolchain::{Call, CompileError, Compiled, Program, Toolchains};
 use crate::workshop::Workshop;
 use crate::{parallel, text};
 pub use checker::Ruling;
+pub use validator::Invalid;
 
 /// How much to spend on one result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,10 +39,6 @@ pub struct Jury<'a> {
     programs: Mutex<HashMap<PathBuf, Slot>>,
     convention: OnceLock<std::result::Result<Convention, String>>,
 }
-
-/// A validator's reason for rejecting an input.
-#[derive(Debug)]
-pub struct Invalid(pub String);
 
 impl<'a> Jury<'a> {
     pub fn new(problem: &'a Problem, workshop: &'a Workshop<'a>) -> Result<Self> {
@@ -62,7 +61,7 @@ impl<'a> Jury<'a> {
     pub fn prepare<'r>(&self, recipes: impl IntoIterator<Item = &'r Recipe>) -> Result<()> {
         let mut wanted: Vec<(&str, &PathBuf)> = Vec::new();
         wanted.extend(self.problem.reference.iter().map(|path| ("reference", path)));
-        wanted.extend(self.problem.validators.iter().map(|path| ("validator", path)));
+        wanted.extend(self.problem.validator_programs().map(|path| ("validator", path)));
         if let Checker::Program(path, _) = &self.problem.checker {
             wanted.push(("checker", path));
         }
@@ -98,52 +97,19 @@ impl<'a> Jury<'a> {
         slot.get_or_init(compile).clone()
     }
 
-    pub fn validate(&self, input: &[u8], care: Care) -> Result<std::result::Result<(), Invalid>> {
-        for path in &self.problem.validators {
-            let validator = self.program("validator", path)?;
-            let call = Call::new(input, self.problem.limits.for_helper());
-            let key = (care == Care::Lasting).then(|| validator.key("valid", &call));
-            if key.is_some_and(|key| self.workshop.store.get(key).is_some()) {
-                continue;
-            }
-            let run = validator.run(call)?;
-            match run.end {
-                End::Exited(0 | 42) => {
-                    key.into_iter().for_each(|key| self.workshop.store.put(key, b""))
-                }
-                End::Exceeded(_) => return Err(self.broken("validator", &validator, &run)),
-                // A failed assertion is a usual way to reject.
-                End::Exited(_) | End::Signalled(_) => {
-                    let said = [run.stdout.as_slice(), &run.stderr].concat();
-                    let mut why = text::tail(said.trim_ascii(), 6);
-                    if why.is_empty() {
-                        why = format!(
-                            "it {} and gave no reason",
-                            validator.reason(&run, &call.limits)
-                        );
-                    }
-                    if let Some(blemish) = text::blemish(input) {
-                        why += &format!("\nnote: the input {blemish}");
-                    }
-                    return Ok(Err(Invalid(format!("{} says: {why}", path.display()))));
-                }
-            }
-        }
-        Ok(Ok(()))
+    pub fn answer(&self, input: &[u8], care: Care) -> Result<Vec<u8>> {
+        self.answer_within(input, Duration::MAX, care)
     }
 
-    pub fn answer(&self, input: &[u8], care: Care) -> Result<Vec<u8>> {
+    pub fn answer_within(&self, input: &[u8], time: Duration, care: Care) -> Result<Vec<u8>> {
         let path = self.problem.reference.as_ref().ok_or_else(|| {
             Error::usage("there is no reference solution to give the answer")
                 .hint("name one with --ref SOURCE, or with `reference` in problem.toml")
         })?;
         let reference = self.program("reference", path)?;
-        self.output(
-            "reference",
-            &reference,
-            Call::new(input, self.problem.limits.for_helper()),
-            care,
-        )
+        let mut limits = self.problem.limits.for_helper();
+        (limits.cpu, limits.wall) = (limits.cpu.min(time), limits.wall.min(time));
+        self.output("reference", &reference, Call::new(input, limits), care)
     }
 
     /// What a program prints, when it has to succeed.
@@ -172,9 +138,10 @@ impl<'a> Jury<'a> {
             program.path.display(),
             text::tail(&run.stderr, 8)
         );
-        let is_slow = matches!(run.end, End::Exceeded(crate::sandbox::Limit::Cpu));
+        let is_slow = matches!(run.end, End::Exceeded(Limit::Cpu));
         let help = "if it needs longer, raise --helper-time-limit, or `helper_time` under `limits`";
-        Error::package(message.trim_end()).help(is_slow.then(|| help.to_owned()))
+        let kind = if matches!(run.end, End::Exceeded(_)) { Kind::TooSlow } else { Kind::Package };
+        Error::new(kind, message.trim_end()).help(is_slow.then(|| help.to_owned()))
     }
 }
 

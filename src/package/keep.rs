@@ -70,12 +70,13 @@ impl Comparison {
         Ok(Self { holds, value: value.to_owned() })
     }
 
-    /// Numbers compare by value, and anything else token by token.
+    /// The value stands for the answer's first tokens, since a witness often follows `YES` or a count.
     fn holds(&self, answer: &[u8]) -> bool {
         let value = self.value.as_bytes();
-        match (Decimal::parse(answer.trim_ascii()), Decimal::parse(value)) {
+        let start = tokens::split(answer).take(tokens::split(value).count().max(1));
+        match (start.clone().next().and_then(Decimal::parse), Decimal::parse(value)) {
             (Some(answer), Some(value)) => (self.holds)(answer.compare(&value)),
-            _ if tokens::split(answer).eq(tokens::split(value)) => (self.holds)(Ordering::Equal),
+            _ if start.eq(tokens::split(value)) => (self.holds)(Ordering::Equal),
             _ => (self.holds)(Ordering::Less) && (self.holds)(Ordering::Greater),
         }
     }
@@ -95,6 +96,8 @@ mod tests {
             ("answer >= 2 && answer <= 9", "10\n", false),
             ("answer < 0 or answer > 1 and answer < 3", "-1\n", true),
             ("answer > 0", "NONE\n", false),
+            ("answer != YES", "YES\n1 2\n", false),
+            ("answer >= 3", "3\n1 2 3\n", true),
             ("answer == 'NO SUCH PATH'", "NO  SUCH\nPATH\n", true),
         ] {
             assert_eq!(

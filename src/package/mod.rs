@@ -18,13 +18,14 @@ use crate::checkers::{self, Builtin};
 use crate::error::{Error, Place, Result};
 use crate::limits::{self, MIB};
 use crate::sandbox::Limits;
+use crate::spec::{self, Spec};
 use crate::toolchain::Template;
 use crate::verdict::Verdict;
 use crate::{files, text};
 pub use discover::{enclosing, load, packages_in};
 pub use folder::{OUT_RECORD, OUT_UNFINISHED};
 pub use keep::Keep;
-pub use recipe::{Generator, Recipe};
+pub use recipe::{Generator, Recipe, SPEC};
 pub use save::{check_new_name, save_test};
 
 #[derive(Debug, Default)]
@@ -36,7 +37,7 @@ pub struct Problem {
     pub lock: Option<PathBuf>,
     pub seed: u64,
     pub reference: Option<PathBuf>,
-    pub validators: Vec<PathBuf>,
+    pub validators: Vec<Validator>,
     pub checker: Checker,
     pub limits: ProblemLimits,
     /// The package's own `flags` for some languages.
@@ -46,6 +47,47 @@ pub struct Problem {
     /// What `stress` draws from.
     pub stress: Vec<Arc<Recipe>>,
     pub warnings: Vec<String>,
+}
+
+impl Problem {
+    /// The spec that inputs are generated from and shrunk by.
+    pub fn spec(&self) -> Option<&Arc<Spec>> {
+        self.validators.iter().find_map(|validator| match validator {
+            Validator::Spec(spec) => Some(spec),
+            Validator::Program(_) => None,
+        })
+    }
+
+    /// Adds the spec, if there is one, to what `stress` draws from.
+    pub fn stress_with_spec(&mut self) -> Result<()> {
+        let recipe =
+            self.spec().map(|spec| Recipe::parse(SPEC, Some(spec), |path| Ok(path.to_owned())));
+        self.stress.extend(recipe.transpose()?.map(Arc::new));
+        Ok(())
+    }
+
+    pub fn validator_programs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.validators.iter().filter_map(|validator| match validator {
+            Validator::Program(path) => Some(path),
+            Validator::Spec(_) => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Validator {
+    Spec(Arc<Spec>),
+    Program(PathBuf),
+}
+
+impl Validator {
+    pub fn load(path: PathBuf) -> Result<Self> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(spec::EXTENSION))
+        {
+            return Ok(Self::Spec(Arc::new(Spec::load(&path)?)));
+        }
+        Ok(Self::Program(path))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -133,6 +175,7 @@ pub struct PlannedTest {
     /// The name of the plan's entry, which several tests can share.
     pub entry: String,
     pub sample: bool,
+    pub group: Option<String>,
     pub input: Input,
     /// Known without the reference, which is held to it.
     pub answer: Option<Data>,
@@ -145,6 +188,7 @@ impl PlannedTest {
             name: name.to_owned(),
             entry: name.to_owned(),
             sample: false,
+            group: None,
             input,
             answer: None,
             place: None,
@@ -170,13 +214,15 @@ pub struct Draw {
     pub seed: Option<u64>,
     pub keep: Option<Arc<Keep>>,
     pub tries: u64,
+    /// An edge case may have only one input: it is left out if that is taken, and `keep` is a preference.
+    pub is_edge_case: bool,
 }
 
 impl Draw {
     pub const USUAL_TRIES: u64 = 1000;
 
     pub fn new(recipe: Arc<Recipe>) -> Self {
-        Self { recipe, seed: None, keep: None, tries: Self::USUAL_TRIES }
+        Self { recipe, seed: None, keep: None, tries: Self::USUAL_TRIES, is_edge_case: false }
     }
 }
 

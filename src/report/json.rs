@@ -9,7 +9,9 @@ use crate::doctor::Diagnosis;
 use crate::error::{Error, Kind};
 use crate::generators::{self, Accepts, Param};
 use crate::judge::{Judgement, TestResult};
-use crate::stress::{Counterexample, Search};
+use crate::jury::Invalid;
+use crate::spec::Fault;
+use crate::stress::{Case, Counterexample, Ending, Search, Shrunk};
 use crate::testset::{Test, TestSet, draw_of};
 use crate::verdict::Verdict;
 use crate::verify::{Checked, Finding, Severity, Verification};
@@ -30,7 +32,7 @@ fn milliseconds(time: Duration) -> f64 {
 pub fn error(error: &Error) -> Value {
     let kind = match error.kind {
         Kind::Usage => "usage",
-        Kind::Package | Kind::FalseClaim => "package",
+        Kind::Package | Kind::TooSlow | Kind::FalseClaim => "package",
         Kind::Toolchain => "toolchain",
         Kind::Host => "host",
     };
@@ -96,18 +98,29 @@ pub fn verification(verification: &Verification) -> Value {
 }
 
 pub fn search(search: &Search) -> Value {
-    let failure = |found: &Counterexample| {
+    let case = |case: &Case| {
         json!({
-            "verdict": found.failure.verdict,
-            "message": found.failure.reason,
-            "recipe": found.origin.as_ref().map(|(recipe, _)| recipe.for_command_line()),
-            "seed": found.origin.as_ref().map(|(_, seed)| seed.to_string()),
-            "input": text(&found.case.input),
-            "expected": text(&found.case.expected),
-            "output": text(&found.case.output),
-            "shrunk": null,
-            "replay": found.failure.command,
+            "verdict": case.failure.verdict,
+            "message": case.failure.reason,
+            "input": text(&case.input),
+            "expected": text(&case.expected),
+            "output": text(&case.output),
+            "replay": case.failure.command,
         })
+    };
+    let shrunk = |shrunk: &Shrunk| {
+        let mut value = case(&shrunk.case);
+        value["validated"] = shrunk.is_validated.into();
+        value["finished"] = (shrunk.ending == Ending::Finished).into();
+        value
+    };
+    let failure = |found: &Counterexample| {
+        let mut value = case(&found.case);
+        value["recipe"] = found.origin.as_ref().map(|(recipe, _)| recipe.for_command_line()).into();
+        value["seed"] = found.origin.as_ref().map(|(_, seed)| seed.to_string()).into();
+        value["flaky"] = found.is_flaky.into();
+        value["shrunk"] = found.shrunk.as_ref().map(shrunk).into();
+        value
     };
     json!({
         "seed": search.seed.map(|seed| seed.to_string()),
@@ -115,6 +128,15 @@ pub fn search(search: &Search) -> Value {
         "failure": search.found.as_ref().map(failure),
         "saved": search.saved.as_deref().map(path),
     })
+}
+
+pub fn validity(name: &str, invalid: Option<&Invalid>) -> Value {
+    let mut value = json!({ "path": name, "valid": invalid.is_none(), "message": invalid.map(|invalid| invalid.error(name).to_string()) });
+    if let Some(Invalid::BySpec(fault)) = invalid {
+        let Fault { line, column, field, expected, found, .. } = &**fault;
+        value["fault"] = json!({ "line": line, "column": column, "field": field, "expected": expected, "found": found });
+    }
+    value
 }
 
 pub fn built(set: &TestSet, out: Option<&Path>) -> Value {
@@ -133,7 +155,7 @@ pub fn families() -> Value {
     let param = |param: &Param| {
         let choices = match param.accepts {
             Accepts::Words(words) => Some(words),
-            Accepts::Integers(..) => None,
+            _ => None,
         };
         json!({ "name": param.name, "default": param.default, "about": param.about, "choices": choices })
     };

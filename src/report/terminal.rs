@@ -8,7 +8,7 @@ use crate::doctor::Diagnosis;
 use crate::error::{Error, Place};
 use crate::generators::{self, Accepts};
 use crate::judge::{Failure, Judgement};
-use crate::stress::Search;
+use crate::stress::{Case, Ending, Search, Shrunk};
 use crate::text::{self, plural, printable};
 use crate::verdict::Verdict;
 
@@ -113,37 +113,86 @@ pub(super) fn failure(failure: &Failure) -> String {
     shown
 }
 
-/// `is_replay` when the seed is that of one input.
-pub fn search(search: &Search, is_replay: bool) -> String {
+pub fn search(search: &Search) -> String {
     let (path, time) = (paint(STRONG, style::path(&search.source)), style::time(search.elapsed));
-    let seed = search.seed.map_or_else(String::new, |seed| format!("seed {seed}"));
+    let seed = search.seed.map_or_else(|| "this input".to_owned(), |seed| format!("seed {seed}"));
     let Some(found) = &search.found else {
-        let extent = if is_replay {
-            seed
-        } else {
+        let extent = if search.is_stress {
             format!("{} in {time} ({seed})", plural(search.iterations, "input"))
+        } else {
+            seed
         };
         return format!("{} {path}  passed {extent}\n", style::verdict(Verdict::Accepted));
     };
-    let mut shown = format!("{} {path}", style::verdict(found.failure.verdict));
-    if !is_replay && search.iterations > 0 {
+    let mut shown = format!("{} {path}", style::verdict(found.case.failure.verdict));
+    if search.is_stress && search.iterations > 0 {
         shown += &format!("  failed on input {} after {time} (stress {seed})", search.iterations);
     }
-    shown += &format!("\n{}", indent(&failure(&found.failure), 4));
-    if let Some(saved) = &search.saved {
-        shown += &format!("saved as {}\n", style::path(saved));
+    shown.push('\n');
+    if found.is_flaky {
+        let advice = "it does not fail this way on every run; look for uninitialised memory, randomness or a race";
+        shown += &format!("    {} {advice}\n", paint(DOUBTFUL, "flaky:"));
+    }
+    shown += &indent(
+        &found
+            .shrunk
+            .as_ref()
+            .map_or_else(|| failure(&found.case.failure), |result| shrunk(&found.case, result)),
+        4,
+    );
+    for (verb, path) in [("saved as", &search.saved), ("wrote", &search.written)] {
+        shown += &path
+            .as_ref()
+            .map_or_else(String::new, |path| format!("{verb} {}\n", style::path(path)));
     }
     shown
 }
 
+fn shrunk(original: &Case, shrunk: &Shrunk) -> String {
+    let ending = match shrunk.ending {
+        Ending::Finished => "",
+        Ending::OutOfTime => "; out of time, and --shrink-seconds gives it more",
+        Ending::Interrupted => "; interrupted",
+    };
+    if shrunk.case.input == original.input {
+        return format!("{}shrinking found nothing smaller{ending}\n", failure(&original.failure));
+    }
+    let [before, after] = [original, &shrunk.case].map(|case| style::size(case.input.len() as u64));
+    let (subject, time) = (printable(&original.failure.subject), style::time(shrunk.elapsed));
+    let mut shown = format!("{subject}: shrunk from {before} to {after} in {time}{ending}\n");
+    if !shrunk.is_validated {
+        shown += &format!(
+            "{} with no --validator, check that the result is a legal input\n",
+            paint(DOUBTFUL, "unvalidated:")
+        );
+    }
+    shown += &failure(&shrunk.case.failure);
+    shown
+        + &format!(
+            "{}\n  {}\n",
+            paint(FAINT, "reproduce the original:"),
+            printable(&original.failure.command)
+        )
+}
+
 pub fn families() -> String {
-    let mut shown = String::new();
-    for family in generators::families() {
-        shown += &format!("{}  {}\n", paint(STRONG, family.name), family.about);
-        for param in family.params {
-            let choices = match param.accepts {
-                Accepts::Integers(..) => String::new(),
-                Accepts::Words(words) => format!(": {}", words.join(", ")),
+    let (mut shown, all) = (String::new(), generators::families().collect::<Vec<_>>());
+    let names = |family: &generators::Family| {
+        family.params.iter().map(|param| (param.name, param.default)).collect::<Vec<_>>()
+    };
+    for alike in all.chunk_by(|a, b| names(a) == names(b)) {
+        for family in alike {
+            shown += &format!(
+                "{} {}\n",
+                paint(STRONG, format_args!("{:<26}", family.name)),
+                family.about
+            );
+        }
+        for param in alike[0].params {
+            let choices = if let Accepts::Words(words) = param.accepts {
+                format!(": {}", words.join(", "))
+            } else {
+                String::new()
             };
             shown += &format!(
                 "    {:<22} {}{choices}\n",
@@ -153,7 +202,8 @@ pub fn families() -> String {
         }
     }
     shown
-        + "\nThe values shown are the defaults. A range such as 3..5 includes both ends, and the seed picks from it.\n"
+        + "\nThe values shown are the defaults. A range such as 3..5 includes both ends, and the seed picks\n\
+        from it. The recipe `spec` generates from the package's input spec.\n"
 }
 
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {

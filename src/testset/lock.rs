@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::package::{Draw, Problem};
+use crate::package::{Draw, Generator, Problem};
 use crate::toml_file::TomlFile;
 
 const FORMAT: u32 = 1;
@@ -28,6 +28,8 @@ pub struct Lock {
 pub struct Entry {
     pub name: String,
     pub recipe: Option<String>,
+    /// The fingerprint of the spec that the recipe generates from, which is part of the plan.
+    pub spec: Option<String>,
     pub keep: Option<String>,
     pub seed: Option<String>,
     pub input: String,
@@ -99,6 +101,7 @@ impl Lock {
         let entry = self.entry(name)?;
         let seed = entry.seed.as_ref()?.parse().ok()?;
         let is_unchanged = entry.recipe == Some(draw.recipe.to_string())
+            && entry.spec.as_ref() == spec_of(draw)
             && entry.keep.as_ref() == draw.keep.as_ref().map(|keep| &keep.text)
             && draw.seed.map_or(self.seed == problem.seed.to_string(), |stated| stated == seed);
         is_unchanged.then_some(seed)
@@ -116,5 +119,12 @@ impl Lock {
             (None, Some(entry)) => format!("test `{}` is gone", entry.name),
             (None, None) => "the order of the tests or the package's seed has changed".to_owned(),
         }
+    }
+}
+
+pub fn spec_of(draw: &Draw) -> Option<&String> {
+    match &draw.recipe.generator {
+        Generator::Spec(spec, _) => Some(&spec.fingerprint),
+        _ => None,
     }
 }

@@ -7,8 +7,9 @@ use super::{Hashes, Test};
 use crate::digest::Digest;
 use crate::error::{Error, Kind, Result};
 use crate::generators::test_seed;
-use crate::jury::{Care, Invalid, Jury, Ruling};
-use crate::package::{Data, Draw, PlannedTest};
+use crate::jury::{Care, Jury, Ruling};
+use crate::package::{Data, Draw, Generator, PlannedTest};
+use crate::spec::Wishes;
 use crate::text;
 
 /// A generator that prints one input for this many seeds in a row ignores its seed.
@@ -28,61 +29,89 @@ impl Maker<'_> {
             let (input, answer) = (Held::InPackage(data.clone()), Held::InPackage(answer));
             return Ok(Test { plan: plan.clone(), seed: None, input, answer, hashes: None });
         }
-        self.validate(&data.read_for_validator()?, Care::Lasting)?;
+        self.validate(plan, &data.read_for_validator()?, Care::Lasting)?;
         self.answered(plan, None, data.read()?)
     }
 
     pub fn seeded(&self, plan: &PlannedTest, draw: &Draw, seed: u64) -> Result<Test> {
         let make = || {
             let input = self.jury.generate(&draw.recipe, seed, Care::Lasting)?;
-            self.validate(&input, Care::Lasting)?;
+            self.validate(plan, &input, Care::Lasting)?;
             self.answered(plan, Some(seed), input)
         };
         make().map_err(|error| error.context(draw.recipe.with_seed(seed)))
     }
 
-    /// Draws until the input is not `taken` and its answer is one to keep.
-    pub fn drawn(&self, plan: &PlannedTest, draw: &Draw, taken: &HashSet<Digest>) -> Result<Test> {
-        let (mut tried, mut repeats) = (HashSet::new(), 0);
+    /// Why an edge case cannot be generated, though its spec does allow some input.
+    pub fn out_of_reach(&self, plan: &PlannedTest, draw: &Draw) -> Option<Error> {
+        let Generator::Spec(spec, wishes) = &draw.recipe.generator else { return None };
+        let seed = test_seed(self.jury.problem.seed, &plan.name, 0);
+        let error = draw.is_edge_case.then(|| spec.generate(wishes, seed).err()).flatten()?;
+        spec.generate(&Wishes::default(), 0).is_ok().then_some(error)
+    }
+
+    /// Draws until the input is not `taken` and its answer is one to keep. `None` is an edge case
+    /// that other tests already cover.
+    pub fn drawn(
+        &self,
+        plan: &PlannedTest,
+        draw: &Draw,
+        taken: &HashSet<Digest>,
+    ) -> Result<Option<Test>> {
+        let (mut tried, mut has_repeat, mut first_unkept) = (HashSet::new(), false, None);
         for attempt in 0..draw.tries {
             let seed = test_seed(self.jury.problem.seed, &plan.name, attempt);
-            // The first draw is made with care, so that a generator that ignores its seed is named for that.
+            // The first draw is made with care, so that a generator that is not deterministic is named for that.
             let care = if attempt == 0 { Care::Lasting } else { Care::Quick };
             let mut is_wanted = || -> Result<bool> {
                 let input = self.jury.generate(&draw.recipe, seed, care)?;
                 let hash = Digest::of(&input);
-                repeats += u64::from(taken.contains(&hash));
+                has_repeat |= taken.contains(&hash);
                 if !tried.insert(hash) || taken.contains(&hash) {
                     return Ok(false);
                 }
+                // A spec cannot know what a validator program beside it will refuse.
+                let may_retry = draw.is_edge_case || attempt + 1 < draw.tries;
+                if draw.recipe.is_from_spec()
+                    && may_retry
+                    && self.jury.validate(&input, None, care)?.is_err()
+                {
+                    return Ok(false);
+                }
                 let Some(keep) = &draw.keep else { return Ok(true) };
-                self.validate(&input, care)?;
-                Ok(keep.holds(&self.jury.answer(&input, care)?))
+                self.validate(plan, &input, care)?;
+                let answer = self.jury.answer(&input, care)?;
+                first_unkept.get_or_insert_with(|| (seed, text::snippet(answer.trim_ascii(), 40)));
+                Ok(keep.holds(&answer))
             };
             if is_wanted().map_err(|error| error.context(draw.recipe.with_seed(seed)))? {
-                return self.seeded(plan, draw, seed);
+                return self.seeded(plan, draw, seed).map(Some);
             }
             if tried.len() == 1 && attempt >= SAME_IN_A_ROW {
                 break;
             }
         }
+        if draw.is_edge_case {
+            return first_unkept.map(|(seed, _)| self.seeded(plan, draw, seed)).transpose();
+        }
         let (recipe, different) = (&draw.recipe, text::plural(tried.len(), "different input"));
-        Err(match &draw.keep {
-            Some(keep) if repeats == 0 => {
-                Error::package(format!("`{recipe}` gave {different}, and none has `{}`", keep.text))
-                    .hint("change the recipe or `keep`, or raise `tries`")
-            }
-            _ => Error::package(format!(
+        Err(match draw.keep.as_ref().zip(first_unkept).filter(|_| !has_repeat) {
+            Some((keep, (_, answer))) => Error::package(format!(
+                "`{recipe}` gave {different}, and none has `{}`; the first answer is `{answer}`",
+                keep.text
+            ))
+            .hint("change the recipe or `keep`, or raise `tries`"),
+            None => Error::package(format!(
                 "`{recipe}` gave {different}, and every one that could be kept is already a test"
             ))
             .hint("lower `count`, widen the recipe, or make the generator use its seed"),
         })
     }
 
-    fn validate(&self, input: &[u8], care: Care) -> Result<()> {
+    fn validate(&self, plan: &PlannedTest, input: &[u8], care: Care) -> Result<()> {
         self.jury
-            .validate(input, care)?
-            .map_err(|Invalid(why)| Error::package(format!("the input is invalid: {why}")))
+            .validate(input, plan.group.as_deref(), care)?
+            .map_err(|invalid| invalid.error("the input"))
     }
 
     fn answered(&self, plan: &PlannedTest, seed: Option<u64>, input: Vec<u8>) -> Result<Test> {

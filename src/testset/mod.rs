@@ -85,7 +85,7 @@ impl TestSet {
                 first_try(&maker, plan, settled_seed, locking).map_err(|error| blame(error, plan));
             made.inspect(|_| jury.workshop.progress.step())
         })?;
-        let mut tests = without_duplicates(&maker, made)?;
+        let mut tests = without_duplicates(&maker, made.into_iter().flatten().collect())?;
         if locking != Locking::Update {
             tests.iter().try_for_each(|test| {
                 hold_to_lock(test, problem, &old, locking).map_err(|e| blame(e, &test.plan))
@@ -93,6 +93,11 @@ impl TestSet {
         }
         let wrote_lock = only.is_empty() && record(jury, &tests, &old, locking)?;
         tests.retain(|test| is_selected(&test.plan, only));
+        if tests.is_empty() {
+            return Err(Error::usage(
+                "no test is left: other tests cover these edge cases, or the validator refuses them",
+            ));
+        }
         Ok(Self { tests, wrote_lock, shelf })
     }
 
@@ -137,6 +142,8 @@ enum Standing {
     Fixed,
     Pinned,
     Fresh,
+    /// An edge case that other tests cover.
+    Redundant,
 }
 
 fn first_try(
@@ -144,9 +151,9 @@ fn first_try(
     plan: &PlannedTest,
     settled_seed: impl Fn(&PlannedTest, &Draw) -> Option<u64>,
     locking: Locking,
-) -> Result<(Test, Standing)> {
+) -> Result<Option<(Test, Standing)>> {
     let draw = match &plan.input {
-        Input::Given(data) => return Ok((maker.given(plan, data)?, Standing::Fixed)),
+        Input::Given(data) => return Ok(Some((maker.given(plan, data)?, Standing::Fixed))),
         Input::Generated(draw) => draw,
     };
     if let Some(seed) = settled_seed(plan, draw) {
@@ -158,11 +165,19 @@ fn first_try(
                 return Err(Error::package(format!("seed {seed} does not give `{}`", keep.text)));
             }
             (None, Some(_), Locking::Update) => {}
-            (None, None, Locking::Update) => return Ok((test, Standing::Pinned)),
-            _ => return Ok((test, Standing::Fixed)),
+            (None, None, Locking::Update) => return Ok(Some((test, Standing::Pinned))),
+            _ => return Ok(Some((test, Standing::Fixed))),
         }
     }
-    Ok((maker.drawn(plan, draw, &HashSet::new())?, Standing::Fresh))
+    if let Some(error) = maker.out_of_reach(plan, draw) {
+        maker
+            .jury
+            .workshop
+            .progress
+            .warn(&format!("test `{}` is left out: {}", plan.name, error.message));
+        return Ok(None);
+    }
+    Ok(maker.drawn(plan, draw, &HashSet::new())?.map(|test| (test, Standing::Fresh)))
 }
 
 /// Settles clashes in the order of the names, so that the order of the plan changes no test.
@@ -177,12 +192,18 @@ fn without_duplicates(maker: &Maker<'_>, mut made: Vec<(Test, Standing)>) -> Res
         if let Some(draw) =
             draw_of(&test.plan).filter(|_| is_repeat && *standing != Standing::Fixed)
         {
-            *test =
-                maker.drawn(&test.plan, draw, &taken).map_err(|error| blame(error, &test.plan))?;
+            match maker.drawn(&test.plan, draw, &taken).map_err(|error| blame(error, &test.plan))? {
+                Some(other) => *test = other,
+                None => *standing = Standing::Redundant,
+            }
         }
         taken.extend(test.hashes.map(|hashes| hashes.input));
     }
-    Ok(made.into_iter().map(|(test, _)| test).collect())
+    Ok(made
+        .into_iter()
+        .filter(|(_, standing)| *standing != Standing::Redundant)
+        .map(|(test, _)| test)
+        .collect())
 }
 
 fn hold_to_lock(test: &Test, problem: &Problem, lock: &Lock, locking: Locking) -> Result<()> {
@@ -222,6 +243,7 @@ fn record(jury: &Jury<'_>, tests: &[Test], old: &Lock, locking: Locking) -> Resu
         Some(Entry {
             name: test.plan.name.clone(),
             recipe: draw.map(|draw| draw.recipe.to_string()),
+            spec: draw.and_then(|draw| lock::spec_of(draw).cloned()),
             keep: draw.and_then(|draw| Some(draw.keep.as_ref()?.text.clone())),
             seed: test.seed.map(|seed| seed.to_string()),
             input: hashes.input.to_string(),

@@ -12,7 +12,7 @@ use super::template::Template;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
 use crate::limits::MIB;
-use crate::sandbox::{End, File, Image, Job, Limits, PROGRAM_FOLDER, Runner, Sandbox};
+use crate::sandbox::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Runner, Sandbox};
 use crate::store::Store;
 use crate::{files, text};
 
@@ -82,7 +82,11 @@ impl Compiler {
     fn objection(&self, supported: &[String]) -> Result<Option<String>> {
         let Some(probe) = &self.language.probe else { return Ok(None) };
         let extension = self.language.extensions.first().map_or("", String::as_str);
-        let source = Source::new(format!("{probe}\n").into_bytes(), extension, &self.language);
+        let source = Source::new(
+            format!("{probe}\n").into_bytes(),
+            &Path::new("probe").with_extension(extension),
+            &self.language,
+        );
         let trial = Self { supported: supported.to_vec(), ..self.clone() };
         Ok(match trial.compile(source, Path::new("probe"), false)? {
             Err(CompileError(message)) => Some(text::head(&message, 10)),
@@ -152,13 +156,17 @@ impl Compiler {
         let argv = command.words().to_vec();
         let job = Job { argv, stdin: b"", attachments: &[], limits: LIMITS, collect_files: true };
         let run = self.runner(source.files.clone(), true).run(&job)?;
-        let Some(failure) = program::failure(run.end, &LIMITS) else {
+        // The driver reports what ended its child as a fault of its own.
+        let is_too_large =
+            run.end != End::Exited(0) && text::contains(&run.stderr, "File size limit exceeded");
+        let end = if is_too_large { End::Exceeded(Limit::FileSize) } else { run.end };
+        let Some(failure) = program::failure(end, &LIMITS) else {
             self.store.put(key, &postcard::to_stdvec(&run.files).unwrap_or_default());
             return Ok(Ok(run.files));
         };
         let mut message =
             program::with_real_name(&[run.stderr, run.stdout].concat(), &source.main().name, path);
-        if !matches!(run.end, End::Exited(_)) || message.is_empty() {
+        if !matches!(end, End::Exited(_)) || message.is_empty() {
             message.splice(..0, format!("the compiler {}\n", failure.reason).into_bytes());
         }
         Ok(Err(CompileError(message)))

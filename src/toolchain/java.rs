@@ -8,7 +8,8 @@ pub struct Classes {
     pub main: String,
 }
 
-pub fn classes(source: &str) -> Classes {
+/// `stem` is the file's name without its extension, which can tell two `main` methods apart.
+pub fn classes(source: &str, stem: &str) -> Classes {
     let words = words(source);
     let word = |index: usize| words.get(index).copied().unwrap_or_default();
     let (mut package, mut public, mut first) = (String::new(), None, None);
@@ -48,8 +49,10 @@ pub fn classes(source: &str) -> Classes {
                         .take_while(|&&w| w != ")")
                         .any(|&w| w == "String");
                     let is_classic = modifiers.contains(&"static") && takes_strings;
-                    let is_in_public = path.len() == 1 && path.first().copied() == public;
-                    mains.push(((!is_classic, !is_in_public), path.join("$")));
+                    let class = path.join("$");
+                    let preference =
+                        [public, Some(stem), Some("Main")].map(|name| name != Some(&class));
+                    mains.push(((!is_classic, preference), class));
                 }
             }
             "{" => nesting.push(declared.take()),
@@ -145,11 +148,13 @@ mod tests {
                 "A",
                 "A",
             ),
+            (format!("class T {{ {main} }} class Main {{ {main} }}"), "Main", "Main"),
+            (format!("class Main {{ {main} }} class Stem {{ {main} }}"), "Main", "Stem"),
             ("record P(int x) {} void main() {}".to_owned(), "Main", "Main"),
             ("} \"unclosed class".to_owned(), "Main", "Main"),
         ] {
             assert_eq!(
-                classes(&source),
+                classes(&source, "Stem"),
                 Classes { public: public.into(), main: entry.into() },
                 "{source}"
             );

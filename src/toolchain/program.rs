@@ -57,6 +57,8 @@ impl Program {
         let command = self.command.fill("memory_mib", &(limits.memory / MIB).to_string());
         let command =
             command.fill("stack_kib", &(limits.memory / 1024).min(MAX_STACK_KIB).to_string());
+        let heap_mib = limits.memory / MIB + u64::from(self.language.runtime_memory) / 3;
+        let command = command.fill("heap_mib", &heap_mib.to_string());
         limits.memory += u64::from(self.language.runtime_memory) * MIB;
         let Call { stdin, attachments, collect_files, .. } = call;
         let argv = [command.words(), call.arguments].concat();
@@ -93,6 +95,12 @@ impl Program {
         let mut failure = failure(run.end, limits)?;
         if failure.verdict == Verdict::RuntimeError && says(run, &self.language.allocation_failed) {
             failure.reason += "; it seems to have asked for more memory than can be allocated";
+        } else if failure.verdict == Verdict::MemoryLimit && says(run, &self.language.out_of_memory)
+        {
+            failure.reason = format!(
+                "asked for more heap or stack than the memory limit of {} MiB",
+                limits.memory / MIB
+            );
         } else if run.end == End::Signalled(11) && run.memory < limits.memory / 4 {
             failure.reason += "; a memory allocation that is far too large also ends this way";
         }
@@ -151,7 +159,7 @@ pub(super) fn with_real_name(message: &[u8], source_name: &str, path: &std::path
     let copy = format!("{}/{source_name}", PROGRAM_FOLDER.trim_start_matches('.'));
     let (mut renamed, mut done) = (Vec::new(), 0);
     for at in memchr::memmem::find_iter(message, &copy) {
-        let before = message[done..at].iter().rposition(|byte| b" \t\n\"'(".contains(byte));
+        let before = message[done..at].iter().rposition(|byte| b" \t\n\"'`(".contains(byte));
         renamed
             .extend_from_slice(&message[done..before.map_or(done, |boundary| done + boundary + 1)]);
         renamed.extend_from_slice(path.as_os_str().as_encoded_bytes());

@@ -18,20 +18,25 @@ pub struct Source {
 impl Source {
     pub fn read(path: &Path, language: &Language) -> Result<Self> {
         let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a source")?);
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let mut source = Self::new(bytes, &extension, language);
+        let mut source = Self::new(bytes, path, language);
         source.add_headers(files::folder_of(path), &language.headers)?;
         Ok(source)
     }
 
     /// The user's file name is not used: it could look like an option, or hide a standard module.
-    pub fn new(bytes: Vec<u8>, extension: &str, language: &Language) -> Self {
+    pub fn new(mut bytes: Vec<u8>, path: &Path, language: &Language) -> Self {
+        let extension = &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let usual_extension = language.extensions.first().map_or(extension, String::as_str);
         let name = language.source.clone().unwrap_or_else(|| format!("main.{usual_extension}"));
         let (mut name, mut main_class) =
             (name.replace("{extension}", extension), "Main".to_owned());
         if name.contains("{public_class}") {
-            let classes = java::classes(&String::from_utf8_lossy(&bytes));
+            // `javac` refuses even a comment that is not UTF-8.
+            let text = String::from_utf8(bytes)
+                .unwrap_or_else(|latin| latin.as_bytes().iter().copied().map(char::from).collect());
+            let classes =
+                java::classes(&text, &path.file_stem().unwrap_or_default().to_string_lossy());
+            bytes = text.into_bytes();
             (name, main_class) = (name.replace("{public_class}", &classes.public), classes.main);
         }
         Self { files: vec![File { name, bytes }], main_class }

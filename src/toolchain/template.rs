@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::text;
 
-const PLACEHOLDERS: [&str; 9] = [
+const PLACEHOLDERS: [&str; 10] = [
     "tool",
     "bin",
     "program",
@@ -13,6 +13,7 @@ const PLACEHOLDERS: [&str; 9] = [
     "flags",
     "supported",
     "memory_mib",
+    "heap_mib",
     "stack_kib",
 ];
 

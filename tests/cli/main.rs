@@ -8,6 +8,8 @@ mod judging;
 mod languages;
 mod manifests;
 mod rink;
+mod shrinking;
+mod specs;
 mod stressing;
 mod support;
 mod verdicts;

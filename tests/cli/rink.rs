@@ -115,7 +115,9 @@ fn stress_finds_every_pitfall_and_its_command_replays_with_an_empty_cache() {
     let pitfalls = desk.list("rink/pitfalls");
     assert_eq!(pitfalls.len(), 14);
     let stress = |name| {
-        desk.run(&format!("stress rink/pitfalls/{name} -p rink --seed 1 --json")).exits(1).json()
+        desk.run(&format!("stress rink/pitfalls/{name} -p rink --seed 1 --no-shrink --json"))
+            .exits(1)
+            .json()
     };
     let found: Vec<_> = pitfalls.iter().map(stress).collect();
     for (number, found) in found.iter().enumerate() {
@@ -126,5 +128,37 @@ fn stress_finds_every_pitfall_and_its_command_replays_with_an_empty_cache() {
             .json();
         assert_eq!(replayed["failure"], found["failure"]);
         assert_eq!(found["failure"]["verdict"], "WA");
+    }
+}
+
+/// The cells of the smallest rink that exposes each pitfall.
+const WITNESS_CELLS: [(&str, usize); 14] = [
+    ("never-unmarks", 6),
+    ("counts-on-arrival", 3),
+    ("one-short", 2),
+    ("gate-top-left", 2),
+    ("reachable-only", 4),
+    ("blocked-as-ice", 3),
+    ("ends-anywhere", 3),
+    ("through-the-drain", 4),
+    ("gate-unmarked", 4),
+    ("index-wraps", 2),
+    ("bounds-swapped", 2),
+    ("exists-only", 9),
+    ("memo-without-visited", 6),
+    ("prunes-the-drain", 3),
+];
+
+#[test]
+fn each_pitfall_shrinks_from_a_full_rink_to_within_two_cells_of_its_witness() {
+    let desk = rink(Desk::new());
+    for (pitfall, cells) in WITNESS_CELLS {
+        let family = if pitfall == "reachable-only" { "sealed" } else { "planted" };
+        let source = format!("rink/pitfalls/{pitfall}.rs");
+        desk.run(&format!("stress {source} -p rink --gen 'rink.{family} rows=4..5 cols=4..5 cells=20' --seed 1 --no-shrink --out {pitfall}.in")).exits(1);
+        let found =
+            desk.run(&format!("shrink {source} {pitfall}.in -p rink --json")).exits(1).json();
+        let shrunk = found["failure"]["shrunk"]["input"].as_str().unwrap();
+        assert!(shrunk.matches(['G', 'D', '.', '#']).count() <= cells + 2, "{pitfall}: {shrunk}");
     }
 }

@@ -35,7 +35,7 @@ fn one_seed_finds_one_failure_at_any_number_of_jobs() {
 fn the_printed_command_replays_the_failure_and_notices_a_changed_generator() {
     needs!("gcc");
     let desk = loose_files();
-    let found = desk.run(&format!("stress {LOOSE} --seed 1 --json")).json();
+    let found = desk.run(&format!("stress {LOOSE} --seed 1 --no-shrink --json")).json();
     let command = format!("{} --json", found["failure"]["replay"].as_str().unwrap());
     assert_eq!(desk.paste(&command).exits(1).json()["failure"], found["failure"]);
     assert!(

@@ -43,7 +43,7 @@ pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI may skip nothing, but {why}");
     // Written directly, since the harness hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED in {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED in {test}: {why}\n").as_bytes()).unwrap();
 }
 
 fn is_root() -> bool {

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::{Checker, Input, Problem, ProblemLimits, Recipe};
+use super::{Checker, Input, Problem, ProblemLimits, Recipe, Validator};
 use crate::error::{Error, Result};
+use crate::spec::Spec;
 use crate::toml_file::TomlFile;
 use crate::{files, limits};
 pub use plan::check_name;
@@ -23,10 +24,11 @@ const FORMAT: u32 = 1;
 struct Loader<'a> {
     root: &'a Path,
     file: TomlFile,
+    spec: Option<Arc<Spec>>,
 }
 
 pub fn load(root: &Path) -> Result<Problem> {
-    let loader = Loader { root, file: TomlFile::read(&root.join(FILE))? };
+    let mut loader = Loader { root, file: TomlFile::read(&root.join(FILE))?, spec: None };
     if let Some(format) = loader.file.parse::<schema::Version>()?.format
         && *format.get_ref() != FORMAT
     {
@@ -46,8 +48,13 @@ pub fn load(root: &Path) -> Result<Problem> {
         ..Problem::default()
     };
     if let Some(validators) = &manifest.validator {
-        let found = validators.get_ref().0.iter().map(|path| loader.find_source(Path::new(path)));
+        let found = validators
+            .get_ref()
+            .0
+            .iter()
+            .map(|path| Validator::load(loader.find_source(Path::new(path))?));
         problem.validators = loader.at(validators, found.collect())?;
+        loader.spec = problem.spec().cloned();
     }
     if let Some(checker) = &manifest.checker {
         problem.checker = loader
@@ -64,11 +71,18 @@ pub fn load(root: &Path) -> Result<Problem> {
         manifest.stress.generators.iter().map(|text| loader.recipe(text)).collect::<Result<_>>()?;
     if problem.stress.is_empty() {
         let drawn = problem.tests.iter().filter_map(|test| match &test.input {
-            Input::Generated(draw) => Some(draw.recipe.clone()),
-            Input::Given(_) => None,
+            Input::Generated(draw) if !draw.recipe.is_from_spec() => Some(draw.recipe.clone()),
+            _ => None,
         });
         problem.stress = drawn.collect();
         problem.stress.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        problem.stress_with_spec()?;
+    }
+    if problem.limits.time.as_secs() >= 100 {
+        problem.warnings.push(format!(
+            "the time limit is {} seconds, not milliseconds",
+            problem.limits.time.as_secs()
+        ));
     }
     problem.warnings.extend(solutions::unlisted(root, &problem));
     Ok(problem)
@@ -106,7 +120,11 @@ impl Loader<'_> {
     }
 
     fn recipe(&self, text: &Text) -> Result<Arc<Recipe>> {
-        self.at(text, Recipe::parse(text.get_ref(), |path| self.find_source(path))).map(Arc::new)
+        self.at(
+            text,
+            Recipe::parse(text.get_ref(), self.spec.as_ref(), |path| self.find_source(path)),
+        )
+        .map(Arc::new)
     }
 
     fn limits(&self, given: &schema::Limits) -> Result<ProblemLimits> {

@@ -9,12 +9,16 @@ use toml::Spanned;
 use super::Loader;
 use super::schema::{Test, Text};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::package::{
-    Cleaning, Data, Draw, Input, Keep, PlannedTest, check_data_file, folder, too_many_tests,
+    Cleaning, Data, Draw, Input, Keep, PlannedTest, Recipe, SPEC, check_data_file, folder,
+    too_many_tests,
 };
+use crate::{limits, shell};
 
 const MAX_NAME: usize = 100;
+/// Edge cases can be as large as inputs get.
+const EDGE_TRIES: u64 = 3;
+const EDGE_TRIES_WITH_KEEP: u64 = 50;
 const MAX_TRIES: u64 = 1_000_000;
 
 /// A name becomes a file name on any system, and a word in commands.
@@ -46,6 +50,7 @@ impl Loader<'_> {
                 }
                 test.entry.clone_from(entry.name.get_ref());
                 test.sample = entry.sample;
+                test.group = entry.group.as_ref().map(|group| group.get_ref().clone());
                 test.place = Some(self.file.place(entry.name.span()));
                 tests.push(test);
             }
@@ -62,6 +67,12 @@ impl Loader<'_> {
         let name = entry.name.get_ref();
         check_name(name)?;
         self.refuse_misplaced_keys(entry)?;
+        if let Some(group) = &entry.group {
+            let spec = self.spec.as_ref().ok_or_else(|| {
+                self.error(group, "a group's bounds come from a spec, and `validator` names none")
+            })?;
+            self.at(group, spec.in_group(Some(group.get_ref())))?;
+        }
         let is_raw = entry.raw.as_ref().is_some_and(|raw| *raw.get_ref());
         let cleaning = if is_raw { Cleaning::Never } else { Cleaning::Always };
         let text =
@@ -74,6 +85,11 @@ impl Loader<'_> {
             (None, file) => file.as_ref().map(|file| self.data_file(file, cleaning)).transpose()?,
         };
         let input = match (&entry.file, &entry.input, &entry.generator, &entry.folder) {
+            (None, None, None, None) if entry.catalogue => return self.catalogue(entry, room),
+            _ if entry.catalogue => {
+                return Err(Error::usage("`catalogue` makes its own inputs")
+                    .hint("give it an entry of its own"));
+            }
             (Some(file), None, None, None) => {
                 if answer.is_none() {
                     answer = folder::answer_beside(
@@ -85,13 +101,15 @@ impl Loader<'_> {
                 Input::Given(self.data_file(file, cleaning)?)
             }
             (None, Some(input), None, None) => Input::Given(text(input.get_ref())),
-            (None, None, Some(generator), None) => Input::Generated(self.draw(entry, generator)?),
+            (None, None, Some(generator), None) => {
+                Input::Generated(self.at(generator, self.draw(entry, generator.get_ref()))?)
+            }
             (None, None, None, Some(path)) => {
                 return self.at(path, self.folder(name, path, cleaning, room, warnings));
             }
             _ => {
                 return Err(Error::usage(format!(
-                    "test `{name}` needs exactly one of `file`, `input`, `generator` and `folder`"
+                    "test `{name}` needs exactly one of `file`, `input`, `generator`, `folder` and `catalogue`"
                 )));
             }
         };
@@ -117,13 +135,13 @@ impl Loader<'_> {
                 "`count` goes with `generator`, and not with `seed`",
             ),
             (span(&entry.seed), drawn, "`seed` goes with `generator`"),
-            (span(&entry.keep), drawn, "`keep` goes with `generator`"),
-            (span(&entry.tries), drawn, "`tries` goes with `generator`"),
+            (span(&entry.keep), drawn || entry.catalogue, "`keep` goes with `generator`"),
+            (span(&entry.tries), drawn || entry.catalogue, "`tries` goes with `generator`"),
             (span(&entry.raw), !drawn, "a generator's output is always used as it is"),
             (
                 span(&entry.answer).or(span(&entry.answer_file)),
-                entry.folder.is_none(),
-                "a folder's answers lie beside its inputs",
+                entry.folder.is_none() && !entry.catalogue,
+                "one answer cannot serve all the tests of this entry",
             ),
         ];
         match rules
@@ -141,8 +159,41 @@ impl Loader<'_> {
         Ok(Data::File(file, cleaning))
     }
 
-    fn draw(&self, entry: &Test, generator: &Text) -> Result<Draw> {
-        let mut draw = Draw::new(self.recipe(generator)?);
+    fn catalogue(&self, entry: &Test, room: usize) -> Result<Vec<PlannedTest>> {
+        let spec = self.spec.as_ref().ok_or_else(|| {
+            Error::usage("a catalogue is made from a spec")
+                .hint("name a .spec file with `validator`")
+        })?;
+        let test = |(case, arguments): (String, String)| {
+            let mut draw =
+                Draw { is_edge_case: true, ..self.draw(entry, &format!("{SPEC} {arguments}"))? };
+            if entry.tries.is_none() {
+                draw.tries = if draw.keep.is_some() { EDGE_TRIES_WITH_KEEP } else { EDGE_TRIES };
+            }
+            Ok(PlannedTest::new(
+                &format!("{}-{case}", entry.name.get_ref()),
+                Input::Generated(draw),
+            ))
+        };
+        let cases = spec.edge_cases();
+        if cases.len() > room {
+            Err(too_many_tests())
+        } else {
+            cases.into_iter().map(test).collect()
+        }
+    }
+
+    fn draw(&self, entry: &Test, recipe: &str) -> Result<Draw> {
+        let parse =
+            |text: &str| Recipe::parse(text, self.spec.as_ref(), |path| self.find_source(path));
+        let mut parsed = parse(recipe)?;
+        if let Some(group) = entry.group.as_ref().filter(|_| parsed.is_from_spec()) {
+            parsed = parse(&format!(
+                "{recipe} {}",
+                shell::join([format!("group={}", group.get_ref())])
+            ))?;
+        }
+        let mut draw = Draw::new(Arc::new(parsed));
         draw.seed = entry.seed.as_ref().map(|seed| *seed.get_ref());
         if let Some(keep) = &entry.keep {
             draw.keep = Some(Arc::new(self.at(keep, Keep::parse(keep.get_ref()))?));

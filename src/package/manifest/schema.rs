@@ -79,6 +79,9 @@ pub struct Test {
     pub input: Option<Text>,
     pub folder: Option<Text>,
     pub generator: Option<Text>,
+    #[serde(default)]
+    pub catalogue: bool,
+    pub group: Option<Text>,
     pub answer: Option<Spanned<Printed>>,
     pub answer_file: Option<Text>,
     pub raw: Option<Spanned<bool>>,

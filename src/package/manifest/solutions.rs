@@ -90,7 +90,7 @@ impl Loader<'_> {
 pub(super) fn unlisted(root: &Path, problem: &Problem) -> Vec<String> {
     let mut listed: Vec<&PathBuf> =
         problem.solutions.iter().map(|solution| &solution.source).collect();
-    listed.extend(problem.reference.iter().chain(&problem.validators));
+    listed.extend(problem.reference.iter().chain(problem.validator_programs()));
     if let Checker::Program(path, _) = &problem.checker {
         listed.push(path);
     }

@@ -1,0 +1,170 @@
+//! The arguments of a `spec` recipe: `size=100 style=small n=max a=sorted k=1..5`.
+
+use crate::error::{Error, Result};
+use crate::generators::{arrays, integer, strings, trees};
+use crate::spec::model::{Field, Kind, Spec};
+use crate::text;
+
+/// No generated input has more elements in one array, grid, string or `repeat`.
+pub const MAX_ITEMS: i128 = 20_000_000;
+
+/// How to choose values that the recipe does not name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Near zero.
+    Small,
+    /// Each field in a way of its own, bounds included.
+    Mixed,
+    Random,
+    Min,
+    Max,
+}
+
+const STYLES: [(&str, Style); 5] = [
+    ("small", Style::Small),
+    ("mixed", Style::Mixed),
+    ("random", Style::Random),
+    ("min", Style::Min),
+    ("max", Style::Max),
+];
+
+/// From small inputs to large: a cap on sizes, and a style.
+pub const LADDER: [(i128, Style); 14] = [
+    (2, Style::Small),
+    (3, Style::Small),
+    (5, Style::Small),
+    (8, Style::Small),
+    (20, Style::Small),
+    (3, Style::Mixed),
+    (6, Style::Mixed),
+    (10, Style::Mixed),
+    (30, Style::Mixed),
+    (100, Style::Mixed),
+    (1000, Style::Mixed),
+    (10_000, Style::Mixed),
+    (100_000, Style::Mixed),
+    (MAX_ITEMS, Style::Mixed),
+];
+/// The rung of the seeds that people type.
+const USUAL_RUNG: usize = 7;
+const RUNG_SHIFT: u32 = 27;
+
+/// A bare `spec` recipe takes its rung from the top four of a seed's 31 bits, so that the seed
+/// alone brings an input back. This sets those bits.
+pub fn seed_on_rung(seed: u64, rung: usize) -> u64 {
+    seed & ((1 << RUNG_SHIFT) - 1) | (((rung + 16 - USUAL_RUNG) % 16) as u64) << RUNG_SHIFT
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wish {
+    Min,
+    Max,
+    Within(i128, i128),
+    Numbers(arrays::Shape),
+    Letters(strings::Shape),
+    Tree(trees::Shape),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Wishes {
+    /// The range that sizes aim for.
+    size: Option<(i128, i128)>,
+    style: Option<Style>,
+    pub(super) named: Vec<(String, Wish)>,
+}
+
+impl Wishes {
+    pub fn on_rung(rung: usize) -> Self {
+        let (size, style) = LADDER[rung];
+        Self { size: Some((0, size)), style: Some(style), named: Vec::new() }
+    }
+
+    /// Whether the seed decides how large the input is.
+    pub fn is_bare(&self) -> bool {
+        self.size.is_none() && self.style.is_none() && self.named.is_empty()
+    }
+
+    pub(super) fn size_and_style(&self, seed: u64) -> ((i128, i128), Style) {
+        let rung = if self.is_bare() {
+            ((seed >> RUNG_SHIFT) as usize + USUAL_RUNG) % 16 % LADDER.len()
+        } else {
+            USUAL_RUNG
+        };
+        let (size, style) = LADDER[rung];
+        let style = self.style.unwrap_or(if self.is_bare() { style } else { Style::Random });
+        (self.size.unwrap_or((0, size)), style)
+    }
+
+    pub(super) fn about(&self, name: &str) -> impl Iterator<Item = Wish> {
+        self.named.iter().filter(move |(known, _)| known == name).map(|(_, wish)| *wish)
+    }
+
+    pub fn parse(spec: &Spec, arguments: &[String]) -> Result<Self> {
+        let mut wishes = Self::default();
+        for argument in arguments {
+            let (name, value) = argument.split_once('=').unwrap_or((argument, ""));
+            let bad = |known: Vec<&str>| {
+                Error::usage(format!("`{argument}`: unknown value"))
+                    .help(text::suggest(value, known))
+            };
+            match name {
+                "size" => {
+                    let size = if value == "max" {
+                        Some((MAX_ITEMS, MAX_ITEMS))
+                    } else {
+                        range(value).filter(|(low, _)| *low >= 0)
+                    };
+                    wishes.size = Some(size.ok_or_else(|| bad(vec!["max", "100", "1..100"]))?);
+                }
+                "style" => {
+                    wishes.style = Some(find(&STYLES, value).ok_or_else(|| bad(names(&STYLES)))?)
+                }
+                _ => wishes.named.push((name.to_owned(), wish(spec, name, value)?.map_err(bad)?)),
+            }
+        }
+        Ok(wishes)
+    }
+}
+
+fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+}
+
+fn names<T>(table: &[(&'static str, T)]) -> Vec<&'static str> {
+    table.iter().map(|(name, _)| *name).collect()
+}
+
+fn range(text: &str) -> Option<(i128, i128)> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    Some((integer(low)?.into(), integer(high)?.into())).filter(|(low, high)| low <= high)
+}
+
+/// The inner error lists the values that the field does take.
+fn wish(
+    spec: &Spec,
+    name: &str,
+    value: &str,
+) -> Result<std::result::Result<Wish, Vec<&'static str>>> {
+    let tree = || find(&trees::SHAPES, value).map(Wish::Tree).ok_or_else(|| names(&trees::SHAPES));
+    let Some(field) = spec.fields.iter().find(|field| field.name == name) else {
+        let graphs = spec.all_edges().map(|edges| edges.name.as_str());
+        let mut known: Vec<&str> =
+            graphs.chain(spec.fields.iter().map(|field| field.name.as_str())).collect();
+        if known.contains(&name) {
+            return Ok(tree());
+        }
+        known.extend(["size", "style", "group"]);
+        return Err(Error::usage(format!("{} has no field `{name}`", spec.path.display()))
+            .help(text::suggest(name, known)));
+    };
+    Ok(match (field, value, range(value)) {
+        (Field { pattern, .. }, ..) if pattern.parents => tree(),
+        (_, "min", _) => Ok(Wish::Min),
+        (_, "max", _) => Ok(Wish::Max),
+        (.., Some((low, high))) => Ok(Wish::Within(low, high)),
+        (Field { kind: Kind::Text(_), .. }, ..) => {
+            find(&strings::SHAPES, value).map(Wish::Letters).ok_or_else(|| names(&strings::SHAPES))
+        }
+        _ => find(&arrays::SHAPES, value).map(Wish::Numbers).ok_or_else(|| names(&arrays::SHAPES)),
+    })
+}
