@@ -11,7 +11,53 @@ pub enum Convention {
 /// The file in the feedback folder that holds a Kattis checker's reason.
 pub const KATTIS_MESSAGE_FILE: &str = "judgemessage.txt";
 
+pub const KATTIS_NEXT_PASS_FILE: &str = "nextpass.in";
+/// A testlib checker's `quitp`.
+const TESTLIB_POINTS: i32 = 7;
+
+/// What a checker gives an output that it accepts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Score {
+    /// Of what the test is worth, from 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
 impl Convention {
+    /// The score of an accepted output, if the checker gave one. `file` reads its feedback folder.
+    pub fn score<'f>(
+        self,
+        exit_code: i32,
+        stderr: &[u8],
+        file: impl Fn(&str) -> Option<&'f [u8]>,
+    ) -> Result<Option<Score>, String> {
+        let number = |token: Option<&[u8]>, most: f64| {
+            let value = token
+                .map(<[u8]>::trim_ascii)
+                .and_then(super::decimal::approximate)
+                .filter(|value| (0.0..=most).contains(value));
+            value.ok_or_else(|| {
+                format!(
+                    "gives the score {}, which is not a number from 0 to {most}",
+                    super::Quoted(token.unwrap_or_default().trim_ascii())
+                )
+            })
+        };
+        match (self, file("score_multiplier.txt"), file("score.txt")) {
+            (Self::Testlib, ..) if exit_code == TESTLIB_POINTS => number(
+                super::tokens::split(stderr).skip_while(|token| *token != b"points").nth(1),
+                1.0,
+            )
+            .map(|share| Some(Score::Share(share))),
+            (Self::Testlib, ..) | (_, None, None) => Ok(None),
+            (_, Some(_), Some(_)) => {
+                Err("writes both score.txt and score_multiplier.txt".to_owned())
+            }
+            (_, share @ Some(_), None) => number(share, 1.0).map(|share| Some(Score::Share(share))),
+            (_, None, points) => number(points, 1e9).map(|points| Some(Score::Points(points))),
+        }
+    }
+
     /// Splits `testlib:check.cpp` or `kattis:check.py`.
     pub fn split(checker: &str) -> (Option<Self>, &str) {
         match checker.split_once(':') {
@@ -24,7 +70,7 @@ impl Convention {
     /// Whether an exit code accepts the output. `None` means that the checker failed.
     pub fn accepts(self, exit_code: i32) -> Option<bool> {
         match (self, exit_code) {
-            (Self::Testlib, 0) | (Self::Kattis, 42) => Some(true),
+            (Self::Testlib, 0 | TESTLIB_POINTS) | (Self::Kattis, 42) => Some(true),
             // Wrong answer, wrong format, extra output, and output that ends early.
             (Self::Testlib, 1 | 2 | 4 | 8) | (Self::Kattis, 43) => Some(false),
             _ => None,
@@ -33,8 +79,12 @@ impl Convention {
 
     pub fn exit_codes(self) -> &'static str {
         match self {
-            Self::Testlib => "a testlib checker exits with 0 to accept and with 1 or 2 to reject",
-            Self::Kattis => "a Kattis checker exits with 42 to accept and with 43 to reject",
+            Self::Testlib => {
+                "in the testlib convention it exits with 0 to accept and with 1 or 2 to reject"
+            }
+            Self::Kattis => {
+                "in the Kattis convention it exits with 42 to accept and with 43 to reject"
+            }
         }
     }
 }

@@ -255,7 +255,7 @@ pub struct AfterFailure {
 pub struct New {
     /// The folder to create
     pub name: PathBuf,
-    /// What to start from: basic or rink
+    /// What to start from: basic, checker, interactive, scored or rink
     #[arg(long, value_name = "TEMPLATE", default_value = templates::DEFAULT)]
     pub from: String,
 }

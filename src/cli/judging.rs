@@ -8,7 +8,7 @@ use super::args::{self, LockFlags};
 use super::{Context, Status};
 use crate::error::{Error, Kind, Result};
 use crate::files;
-use crate::judge::Judge;
+use crate::judge::{Depth, Judge};
 use crate::jury::Jury;
 use crate::package;
 use crate::progress::Progress;
@@ -60,11 +60,15 @@ pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Resul
         .locking(&LockFlags { locked: args.locked, update_lock: false }, Locking::Check)?;
     let set = TestSet::build(&jury, locking, &args.tests)?;
     let reproducer = args.overrides.reproducer(&problem, global, Some(&args.extra));
-    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer };
+    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer, is_careful: false };
 
     let (mut status, mut documents) = (Status::Fine, Vec::<Value>::new());
     judge.for_each_compiled(&args.sources, PathBuf::as_path, |source, compiled| {
-        let judgement = judge.judge(source, &compiled, args.all_tests);
+        let judgement = judge.judge(
+            source,
+            &compiled,
+            if args.all_tests { Depth::EveryTest } else { Depth::Decisive },
+        );
         status = status
             .max(judgement.verdict.as_ref().map_or_else(Status::from, |&verdict| verdict.into()));
         documents.extend(global.json.then(|| json::judgement(&judgement)));

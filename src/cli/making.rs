@@ -26,8 +26,10 @@ pub fn build(Context { global, console }: &Context, args: &args::Build) -> Resul
     let out = args.out.as_deref();
     if let Some(folder) = out {
         testset::write_out(&set, folder, args.force)?;
-        if !matches!(problem.checker, Checker::Builtin(Builtin::Tokens)) {
-            console.note("note: the folder holds only tests; to judge on it, give --checker too\n");
+        if !matches!(problem.checker, Checker::Builtin(Builtin::Tokens))
+            || problem.interactor.is_some()
+        {
+            console.note("note: the folder holds only tests; judging on it would leave out the package's checker or interactor\n");
         }
     }
     console.show(|| terminal::built(set.tests.len(), set.wrote_lock, out))?;
@@ -37,6 +39,12 @@ pub fn build(Context { global, console }: &Context, args: &args::Build) -> Resul
 
 pub fn solve(Context { global, console }: &Context, args: &args::Solve) -> Result<Status> {
     let problem = args.overrides.problem(None)?;
+    if !problem.has_reference_answers() {
+        return Err(Error::usage(
+            "an interactive or multi-pass problem has no one answer to print",
+        )
+        .hint("`rinkside replay SOURCE --input FILE` judges a program on one input"));
+    }
     let (name, input) = read_input(args.file.as_deref())?;
     let input = text::clean(input);
     let workshop = global.workshop(console)?;

@@ -50,6 +50,11 @@ impl Overrides {
             problem.stress_with_spec()?;
         }
         if let Some(checker) = &self.checker {
+            if !problem.has_reference_answers() {
+                return Err(Error::usage(
+                    "--checker cannot replace what judges an interactive or multi-pass problem",
+                ));
+            }
             problem.checker = Checker::parse(checker, find)?;
         }
         if let Some(recipe) = &self.recipe {

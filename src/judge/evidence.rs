@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use crate::checkers::tokens;
+use crate::sandbox::{Speaker, Transcript};
 use crate::text;
 
 const INPUT_LINES: usize = 22;
@@ -17,6 +18,9 @@ pub struct Evidence {
     pub input_size: usize,
     /// The answer and the output, around their first difference.
     pub windows: Option<(Window, Window)>,
+    pub transcript: Option<String>,
+    /// The input of the pass that failed, if that was not the first.
+    pub later_input: Option<String>,
     pub stderr: String,
 }
 
@@ -37,8 +41,31 @@ impl Evidence {
             )
         });
         let stderr = text::tail(&outcome.run.stderr, STDERR_LINES);
-        Self { input: text::head(input, INPUT_LINES), input_size: input.len(), windows, stderr }
+        Self {
+            input: text::head(input, INPUT_LINES),
+            input_size: input.len(),
+            windows,
+            transcript: outcome.transcript.as_ref().map(script),
+            later_input: outcome
+                .later_pass
+                .as_ref()
+                .map(|(_, input)| text::head(input, INPUT_LINES)),
+            stderr,
+        }
     }
+}
+
+fn script(transcript: &Transcript) -> String {
+    let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
+        format!(
+            "{} {}\n",
+            if *speaker == Speaker::Solution { '>' } else { '<' },
+            text::snippet(bytes, LINE_WIDTH)
+        )
+    };
+    let gap = (transcript.skipped > 0)
+        .then(|| format!("… {}\n", text::plural(transcript.skipped, "more line")));
+    transcript.first.iter().map(line).chain(gap).chain(transcript.last.iter().map(line)).collect()
 }
 
 impl Window {

@@ -1,73 +1,43 @@
 //! Judging: one run of a program, and a whole submission over a test set.
 
 mod evidence;
+mod outcome;
+mod sitting;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::checkers::{Builtin, tokens};
 use crate::error::{Error, Result};
-use crate::jury::{Jury, Ruling};
-use crate::package::Checker;
+use crate::jury::Jury;
+use crate::package::rounded;
 use crate::reproduce::Reproducer;
-use crate::sandbox::{Limits, Run};
-use crate::testset::{TestSet, draw_of};
-use crate::toolchain::{Call, CompileError, Compiled, Program};
+use crate::testset::TestSet;
+use crate::toolchain::{CompileError, Compiled};
 use crate::verdict::Verdict;
 use crate::{parallel, text};
 pub use evidence::{Evidence, Window};
+pub use outcome::Outcome;
+use sitting::Sitting;
 
-/// The result of one run.
-pub struct Outcome {
-    pub verdict: Verdict,
-    /// Why it is not accepted.
-    pub reason: String,
-    pub run: Run,
-    /// Offsets into the answer and the output at which to show them.
-    difference: Option<(usize, usize)>,
+/// How much to run of a submission that fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// What the verdict and the score need.
+    Decisive,
+    /// Also the groups that cannot count.
+    EveryGroup,
+    EveryTest,
 }
 
-impl Outcome {
-    pub fn new(jury: &Jury<'_>, program: &Program, input: &[u8], answer: &[u8]) -> Result<Self> {
-        Self::within(jury.problem.limits.for_solution(answer.len()), jury, program, input, answer)
-    }
-
-    pub fn within(
-        limits: Limits,
-        jury: &Jury<'_>,
-        program: &Program,
-        input: &[u8],
-        answer: &[u8],
-    ) -> Result<Self> {
-        let run = program.run(Call::new(input, limits))?;
-        let (verdict, reason, difference) = match program.failure(&run, &limits) {
-            Some(failure) => (failure.verdict, format!("the program {}", failure.reason), None),
-            None => match jury.check(input, answer, &run.stdout)? {
-                Ruling::Right => (Verdict::Accepted, String::new(), None),
-                Ruling::Unknown(why) => (Verdict::JudgeError, why, None),
-                Ruling::Wrong(mismatch) => {
-                    let by_tokens =
-                        || tokens::compare(answer, &run.stdout, |a, b| a == b).err()?.offsets;
-                    (
-                        Verdict::WrongAnswer,
-                        mismatch.message,
-                        Some(mismatch.offsets.or_else(by_tokens).unwrap_or_default()),
-                    )
-                }
-            },
-        };
-        Ok(Self { verdict, reason, run, difference })
-    }
-
-    pub fn evidence(&self, jury: &Jury<'_>, input: &[u8], answer: &[u8]) -> Evidence {
-        Evidence::new(
-            input,
-            answer,
-            self,
-            matches!(jury.problem.checker, Checker::Builtin(Builtin::Exact)),
-        )
-    }
+#[derive(Clone, Debug)]
+pub struct GroupResult {
+    pub name: String,
+    /// `None` if none of it was run.
+    pub verdict: Option<Verdict>,
+    /// Whether the groups that it requires were passed.
+    pub counts: bool,
+    pub score: f64,
+    pub points: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +45,8 @@ pub struct TestResult {
     pub name: String,
     /// The plan entry that the test comes from.
     pub entry: String,
+    pub group: Option<String>,
+    pub score: Option<f64>,
     pub verdict: Verdict,
     pub reason: String,
     pub cpu: Duration,
@@ -112,6 +84,9 @@ pub struct Judgement {
     /// Those that were run.
     pub tests: Vec<TestResult>,
     pub test_count: usize,
+    pub groups: Vec<GroupResult>,
+    /// What it got and what it could have got, if the problem is scored and was judged whole.
+    pub score: Option<(f64, f64)>,
     /// The one that decided the verdict.
     pub failure: Option<Failure>,
 }
@@ -120,6 +95,8 @@ pub struct Judge<'a> {
     pub jury: &'a Jury<'a>,
     pub set: &'a TestSet,
     pub reproducer: &'a Reproducer,
+    /// Whether to rerun a result near the time limit, with nothing else running.
+    pub is_careful: bool,
 }
 
 impl Judge<'_> {
@@ -142,81 +119,42 @@ impl Judge<'_> {
         Ok(())
     }
 
-    pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, all_tests: bool) -> Judgement {
-        let ran = match compiled {
-            Ok(Ok(program)) => self.run_tests(program, all_tests),
-            Ok(Err(error)) => Ok((
-                Vec::new(),
-                Some(Failure::of_compile(error, self.reproducer.judge(source, None))),
-            )),
+    pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth) -> Judgement {
+        let (mut tests, mut groups) = (Vec::new(), Vec::new());
+        let failure = match compiled {
+            Ok(Ok(program)) => Sitting::hold(self, program, depth).map(|mut sitting| {
+                let failure = sitting.take_failure();
+                (tests, groups) = (sitting.tests, sitting.groups);
+                failure
+            }),
+            Ok(Err(error)) => {
+                Ok(Some(Failure::of_compile(error, self.reproducer.judge(source, None))))
+            }
             Err(error) => Err(Error::clone(error)),
         };
-        let (verdict, (tests, failure)) = match ran {
-            Ok(ran) => {
-                (Ok(ran.1.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)), ran)
-            }
-            Err(error) => (Err(error), (Vec::new(), None)),
-        };
+        let verdict = failure
+            .as_ref()
+            .map(|failure| failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict))
+            .map_err(Error::clone);
+        let declared = &self.jury.problem.groups;
+        let is_scored = self.set.is_whole
+            && !declared.is_empty()
+            && verdict.as_ref().is_ok_and(|&verdict| verdict != Verdict::JudgeError);
+        let score = is_scored.then(|| {
+            (
+                rounded(groups.iter().map(|group| group.score).sum()),
+                rounded(declared.iter().map(|group| group.points).sum()),
+            )
+        });
+        let (source, test_count) = (source.to_owned(), self.set.tests.len());
         Judgement {
-            source: source.to_owned(),
+            source,
             verdict,
             tests,
-            test_count: self.set.tests.len(),
-            failure,
+            test_count,
+            groups,
+            score,
+            failure: failure.ok().flatten(),
         }
-    }
-
-    fn run_tests(
-        &self,
-        program: &Program,
-        all_tests: bool,
-    ) -> Result<(Vec<TestResult>, Option<Failure>)> {
-        let (workshop, tests) = (self.jury.workshop, &self.set.tests);
-        workshop.progress.stage(&program.path.to_string_lossy(), Some(tests.len()));
-        // The earliest failure decides, but any JE comes first among all the tests: it voids the verdict.
-        let deciding: Mutex<Option<((bool, usize), Failure)>> = Mutex::default();
-        let run = |index: usize| -> Result<TestResult> {
-            let test = &tests[index];
-            let (input, answer) = (self.set.input(test)?, self.set.answer(test)?);
-            let outcome = Outcome::new(self.jury, program, &input, &answer)?;
-            let (name, verdict) = (test.plan.name.clone(), outcome.verdict);
-            if verdict != Verdict::Accepted {
-                let rank = (all_tests && verdict != Verdict::JudgeError, index);
-                let mut deciding = deciding.lock().unwrap_or_else(PoisonError::into_inner);
-                if deciding.as_ref().is_none_or(|(best, _)| rank < *best) {
-                    let origin = draw_of(&test.plan)
-                        .zip(test.seed)
-                        .map(|(draw, seed)| format!(" ({})", draw.recipe.with_seed(seed)));
-                    let failure = Failure {
-                        verdict,
-                        subject: format!("test `{name}`{}", origin.unwrap_or_default()),
-                        reason: outcome.reason.clone(),
-                        evidence: Some(outcome.evidence(self.jury, &input, &answer)),
-                        command: self.reproducer.judge(&program.path, Some(&name)),
-                    };
-                    *deciding = Some((rank, failure));
-                }
-            }
-            workshop.progress.step();
-            let Outcome { reason, run: Run { cpu, wall, memory, .. }, .. } = outcome;
-            Ok(TestResult {
-                name,
-                entry: test.plan.entry.clone(),
-                verdict,
-                reason,
-                cpu,
-                wall,
-                memory,
-            })
-        };
-        // A checker that hangs would otherwise do so on every test.
-        let stops =
-            |verdict| verdict == Verdict::JudgeError || verdict != Verdict::Accepted && !all_tests;
-        let stop = |result: &Result<TestResult>| {
-            result.as_ref().map_or(true, |result| stops(result.verdict))
-        };
-        let results = parallel::scan(workshop.jobs, tests.len(), |index| Some(run(index)), stop);
-        let deciding = deciding.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok((results.into_iter().collect::<Result<_>>()?, deciding.map(|(_, failure)| failure)))
     }
 }

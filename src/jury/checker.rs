@@ -2,15 +2,15 @@
 
 use super::Jury;
 use crate::checkers::Mismatch;
-use crate::checkers::convention::{Convention, KATTIS_MESSAGE_FILE};
+use crate::checkers::convention::{Convention, KATTIS_MESSAGE_FILE, Score};
 use crate::error::Result;
 use crate::package::Checker;
-use crate::sandbox::{End, Run, attachment_path};
+use crate::sandbox::{End, File, Limits, Run, attachment_path};
 use crate::text;
 use crate::toolchain::{Call, Program};
 
 pub enum Ruling {
-    Right,
+    Right(Option<Score>),
     Wrong(Mismatch),
     /// The checker failed, for this reason.
     Unknown(String),
@@ -21,11 +21,25 @@ const NONSENSE: [&[u8]; 2] = [b"", b"?! no answer looks like this !?\n"];
 
 impl Jury<'_> {
     pub fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Ruling> {
+        self.check_with(input, answer, output, &[]).map(|(ruling, _)| ruling)
+    }
+
+    /// The checker's feedback folder starts with `files`, and is returned.
+    pub(super) fn check_with(
+        &self,
+        input: &[u8],
+        answer: &[u8],
+        output: &[u8],
+        files: &[File],
+    ) -> Result<(Ruling, Vec<File>)> {
         let (path, stated) = match &self.problem.checker {
             Checker::Builtin(builtin) => {
-                return Ok(builtin
-                    .check(answer, output)
-                    .map_or_else(Ruling::Wrong, |()| Ruling::Right));
+                return Ok((
+                    builtin
+                        .check(answer, output)
+                        .map_or_else(Ruling::Wrong, |()| Ruling::Right(None)),
+                    Vec::new(),
+                ));
             }
             Checker::Program(path, stated) => (path, *stated),
         };
@@ -40,22 +54,13 @@ impl Jury<'_> {
         };
         let convention = match convention {
             Ok(convention) => convention,
-            Err(why) => return Ok(Ruling::Unknown(why)),
+            Err(why) => return Ok((Ruling::Unknown(why), Vec::new())),
         };
-        let run = self.run_checker(&checker, convention, input, answer, output)?;
-        Ok(match decision(&checker, convention, &run) {
-            Some(true) => Ruling::Right,
-            Some(false) => {
-                let message = Some(said(&run)).filter(|said| !said.is_empty());
-                let message =
-                    message.unwrap_or_else(|| "the checker rejected the output".to_owned());
-                Ruling::Wrong(Mismatch { message, offsets: None })
-            }
-            None if matches!(run.end, End::Exited(_)) && !checker.crashed(&run) => Ruling::Unknown(
-                format!("{}\nnote: {}", self.complaint(&checker, &run), convention.exit_codes()),
-            ),
-            None => Ruling::Unknown(self.complaint(&checker, &run)),
-        })
+        let run = self.run_checker(&checker, convention, [input, answer, output], files)?;
+        Ok((
+            read_ruling("checker", &checker, convention, &run, &self.problem.limits.for_helper()),
+            run.files,
+        ))
     }
 
     /// Tries both conventions with the answer as the output. Exit code 0 alone proves nothing: it
@@ -66,20 +71,21 @@ impl Jury<'_> {
         input: &[u8],
         answer: &[u8],
     ) -> Result<std::result::Result<Convention, String>> {
-        let kattis = self.run_checker(checker, Convention::Kattis, input, answer, answer)?;
+        let kattis = self.run_checker(checker, Convention::Kattis, [input, answer, answer], &[])?;
         if decision(checker, Convention::Kattis, &kattis).is_some() {
             return Ok(Ok(Convention::Kattis));
         }
         let mut why = self.complaint(checker, &kattis);
         if !matches!(kattis.end, End::Exceeded(_)) {
-            let testlib =
-                |output| self.run_checker(checker, Convention::Testlib, input, answer, output);
+            let testlib = |output| {
+                self.run_checker(checker, Convention::Testlib, [input, answer, output], &[])
+            };
             let run = testlib(answer)?;
             why = format!(
                 "{}\nnote: that was with the answer itself as the output",
                 self.complaint(checker, &run)
             );
-            if run.end == End::Exited(0) {
+            if decision(checker, Convention::Testlib, &run) == Some(true) {
                 for nonsense in NONSENSE {
                     if !matches!(testlib(nonsense)?.end, End::Exited(0 | 42 | 43)) {
                         return Ok(Ok(Convention::Testlib));
@@ -100,16 +106,15 @@ impl Jury<'_> {
         &self,
         checker: &Program,
         convention: Convention,
-        input: &[u8],
-        answer: &[u8],
-        output: &[u8],
+        [input, answer, output]: [&[u8]; 3],
+        files: &[File],
     ) -> Result<Run> {
         let call = Call::new(b"", self.problem.limits.for_helper());
         let [first, second, third] = [0, 1, 2].map(attachment_path);
         let (arguments, attachments, call): (_, &[&[u8]], _) = match convention {
             Convention::Testlib => ([first, second, third], &[input, output, answer], call),
             Convention::Kattis => {
-                let call = Call { stdin: output, collect_files: true, ..call };
+                let call = Call { stdin: output, files, collect_files: true, ..call };
                 ([first, second, "./".to_owned()], &[input, answer], call)
             }
         };
@@ -117,10 +122,45 @@ impl Jury<'_> {
     }
 
     fn complaint(&self, checker: &Program, run: &Run) -> String {
-        let reason = checker.reason(run, &self.problem.limits.for_helper());
-        format!("the checker {} {reason}\n{}", checker.path.display(), said(run))
-            .trim_end()
-            .to_owned()
+        complaint("checker", checker, run, &self.problem.limits.for_helper())
+    }
+}
+
+fn complaint(role: &str, program: &Program, run: &Run, limits: &Limits) -> String {
+    let (path, reason) = (program.path.display(), program.reason(run, limits));
+    format!("the {role} {path} {reason}\n{}", said(run)).trim_end().to_owned()
+}
+
+/// What the run of a checker or an interactor means. A rejection's score is ignored.
+pub(super) fn read_ruling(
+    role: &str,
+    program: &Program,
+    convention: Convention,
+    run: &Run,
+    limits: &Limits,
+) -> Ruling {
+    match (decision(program, convention, run), run.end) {
+        (Some(true), End::Exited(code)) => {
+            let file = |name: &str| {
+                run.files.iter().find(|file| file.name == name).map(|file| &file.bytes[..])
+            };
+            let unusable =
+                |why| Ruling::Unknown(format!("the {role} {} {why}", program.path.display()));
+            convention.score(code, &run.stderr, file).map_or_else(unusable, Ruling::Right)
+        }
+        (Some(_), _) => {
+            let message = Some(said(run)).filter(|said| !said.is_empty());
+            Ruling::Wrong(Mismatch {
+                message: message.unwrap_or_else(|| format!("the {role} rejected the output")),
+                offsets: None,
+            })
+        }
+        (None, End::Exited(_)) if !program.crashed(run) => Ruling::Unknown(format!(
+            "{}\nnote: {}",
+            complaint(role, program, run, limits),
+            convention.exit_codes()
+        )),
+        (None, _) => Ruling::Unknown(complaint(role, program, run, limits)),
     }
 }
 

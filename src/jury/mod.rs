@@ -4,6 +4,7 @@
 
 mod checker;
 mod generator;
+mod passes;
 mod validator;
 
 use std::collections::HashMap;
@@ -65,6 +66,7 @@ impl<'a> Jury<'a> {
         if let Checker::Program(path, _) = &self.problem.checker {
             wanted.push(("checker", path));
         }
+        wanted.extend(self.problem.interactor.iter().map(|(path, _)| ("interactor", path)));
         for recipe in recipes {
             if let Generator::Program(path) = &recipe.generator
                 && !wanted.contains(&("generator", path))
@@ -102,6 +104,9 @@ impl<'a> Jury<'a> {
     }
 
     pub fn answer_within(&self, input: &[u8], time: Duration, care: Care) -> Result<Vec<u8>> {
+        if !self.problem.has_reference_answers() {
+            return Ok(Vec::new());
+        }
         let path = self.problem.reference.as_ref().ok_or_else(|| {
             Error::usage("there is no reference solution to give the answer")
                 .hint("name one with --ref SOURCE, or with `reference` in problem.toml")

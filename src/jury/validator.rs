@@ -66,7 +66,7 @@ impl Jury<'_> {
                 key.into_iter().for_each(|key| self.workshop.store.put(key, b""));
                 Ok(None)
             }
-            End::Exceeded(_) => Err(self.broken("validator", &validator, &run)),
+            End::Exceeded(_) | End::Stopped => Err(self.broken("validator", &validator, &run)),
             // A failed assertion is a usual way to reject.
             End::Exited(_) | End::Signalled(_) => {
                 let mut why =

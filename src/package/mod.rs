@@ -6,6 +6,7 @@ mod keep;
 mod manifest;
 mod recipe;
 mod save;
+mod scoring;
 pub mod templates;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ pub use folder::{OUT_RECORD, OUT_UNFINISHED};
 pub use keep::Keep;
 pub use recipe::{Generator, Recipe, SPEC};
 pub use save::{check_new_name, save_test};
+pub use scoring::{Group, Scoring, rounded};
 
 #[derive(Debug, Default)]
 pub struct Problem {
@@ -39,6 +41,12 @@ pub struct Problem {
     pub reference: Option<PathBuf>,
     pub validators: Vec<Validator>,
     pub checker: Checker,
+    /// Takes the checker's place.
+    pub interactor: Option<(PathBuf, Convention)>,
+    /// Above 1, the checker or interactor can have a submission run up to this often on a test.
+    pub passes: usize,
+    /// Empty for a pass-or-fail problem.
+    pub groups: Vec<Group>,
     pub limits: ProblemLimits,
     /// The package's own `flags` for some languages.
     pub flags: BTreeMap<String, (Template, Place)>,
@@ -50,6 +58,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Otherwise no output of the reference is an answer, and a test's answer is stated or empty.
+    pub fn has_reference_answers(&self) -> bool {
+        self.interactor.is_none() && self.passes <= 1
+    }
+
     /// The spec that inputs are generated from and shrunk by.
     pub fn spec(&self) -> Option<&Arc<Spec>> {
         self.validators.iter().find_map(|validator| match validator {
@@ -275,14 +288,26 @@ impl Data {
 pub struct Solution {
     pub source: PathBuf,
     /// Its verdict is one of these, and no test gives it any other but AC.
+    /// Empty if only `groups` or `score` is expected.
     pub expect: Vec<Verdict>,
+    /// The same, within single groups.
+    pub groups: Vec<(String, Vec<Verdict>)>,
+    /// The least and the most.
+    pub score: Option<(f64, f64)>,
     pub pitfall: Option<Pitfall>,
     pub place: Option<Place>,
 }
 
 impl Solution {
     pub fn accepted(source: PathBuf) -> Self {
-        Self { source, expect: vec![Verdict::Accepted], pitfall: None, place: None }
+        Self {
+            source,
+            expect: vec![Verdict::Accepted],
+            groups: Vec::new(),
+            score: None,
+            pitfall: None,
+            place: None,
+        }
     }
 }
 

@@ -11,8 +11,11 @@ use crate::{files, text};
 
 pub const DEFAULT: &str = "basic";
 
-static TEMPLATES: [(&str, Dir<'_>); 2] = [
+static TEMPLATES: [(&str, Dir<'_>); 5] = [
     (DEFAULT, include_dir!("$CARGO_MANIFEST_DIR/templates/basic")),
+    ("checker", include_dir!("$CARGO_MANIFEST_DIR/templates/checker")),
+    ("interactive", include_dir!("$CARGO_MANIFEST_DIR/templates/interactive")),
+    ("scored", include_dir!("$CARGO_MANIFEST_DIR/templates/scored")),
     ("rink", include_dir!("$CARGO_MANIFEST_DIR/problems/rink")),
 ];
 

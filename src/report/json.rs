@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use crate::doctor::Diagnosis;
 use crate::error::{Error, Kind};
 use crate::generators::{self, Accepts, Param};
-use crate::judge::{Judgement, TestResult};
+use crate::judge::{GroupResult, Judgement, TestResult};
 use crate::jury::Invalid;
 use crate::spec::Fault;
 use crate::stress::{Case, Counterexample, Ending, Search, Shrunk};
 use crate::testset::{Test, TestSet, draw_of};
 use crate::verdict::Verdict;
-use crate::verify::{Checked, Finding, Severity, Verification};
+use crate::verify::{Checked, Finding, Severity, Timing, Verification};
 
 /// Bytes that are not UTF-8 become U+FFFD.
 pub fn text(bytes: &[u8]) -> Value {
@@ -50,17 +50,20 @@ pub fn judgement(judgement: &Judgement) -> Value {
         json!({
             "name": result.name,
             "verdict": result.verdict,
+            "score": result.score,
             "cpu_ms": milliseconds(result.cpu),
             "wall_ms": milliseconds(result.wall),
             "memory_kib": result.memory / 1024,
             "message": Some(&result.reason).filter(|reason| !reason.is_empty()),
         })
     };
+    let group = |group: &GroupResult| json!({ "name": group.name, "verdict": group.verdict, "score": group.score, "points": group.points });
     let failure = judgement.failure.as_ref();
     json!({
         "path": path(&judgement.source),
         "verdict": judgement.verdict.as_ref().ok(),
-        "score": null,
+        "score": judgement.score.map(|(score, _)| score),
+        "groups": judgement.groups.iter().map(group).collect::<Value>(),
         "message": failure.map(|failure| &failure.reason),
         "replay": failure.map(|failure| &failure.command),
         "error": judgement.verdict.as_ref().err().map(error),
@@ -75,11 +78,20 @@ pub fn verification(verification: &Verification) -> Value {
             if finding.severity == Severity::Error { "error" } else { "warning" }.into();
         value
     };
+    let timing = |timing: &Timing| {
+        json!({
+            "limit_ms": milliseconds(timing.limit),
+            "slowest_accepted_ms": milliseconds(timing.slowest_accepted.0),
+            "fastest_too_slow_ms": timing.fastest_too_slow.as_ref().map(|(time, _)| milliseconds(*time)),
+            "suggested_limit_ms": milliseconds(timing.suggested_limit()),
+        })
+    };
     let submission = |Checked { solution, judgement, as_expected }: &Checked| {
         let caught = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
         json!({
             "path": path(&solution.source),
             "verdict": judgement.verdict.as_ref().ok(),
+            "score": judgement.score.map(|(score, _)| score),
             "as_expected": as_expected,
             "expected": solution.expect,
             "pitfall": solution.pitfall.as_ref().map(|pitfall| &pitfall.name),
@@ -92,6 +104,7 @@ pub fn verification(verification: &Verification) -> Value {
         "name": verification.name,
         "ok": verification.ok(),
         "test_count": verification.test_count,
+        "timing": verification.timing.as_ref().map(timing),
         "findings": verification.findings.iter().map(finding).collect::<Value>(),
         "submissions": verification.solutions.iter().map(submission).collect::<Value>(),
     })

@@ -73,7 +73,9 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     if let Some(usage) = usage(judgement) {
         let passed =
             judgement.tests.iter().filter(|result| result.verdict == Verdict::Accepted).count();
-        let count = if judgement.tests.len() < judgement.test_count {
+        let count = if let Some((score, points)) = judgement.score {
+            format!("{score} of {points} points")
+        } else if judgement.tests.len() < judgement.test_count && judgement.groups.is_empty() {
             format!("stopped at test {} of {}", judgement.tests.len(), judgement.test_count)
         } else {
             format!("passed {passed} of {}", plural(judgement.test_count, "test"))
@@ -81,6 +83,14 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
         shown += &format!("  {count}, {usage}");
     }
     shown.push('\n');
+    for group in judgement.groups.iter().filter(|_| judgement.score.is_some()) {
+        let verdict = group.verdict.map_or_else(|| "-- ".to_owned(), style::verdict);
+        let note = if group.counts { "" } else { " (a group that it requires failed)" };
+        shown += &format!(
+            "    {verdict} group {}: {} of {}{note}\n",
+            group.name, group.score, group.points
+        );
+    }
     for result in judgement.tests.iter().filter(|_| every_test) {
         let (time, memory) = (style::time(result.cpu), style::size(result.memory));
         shown += &format!(
@@ -102,6 +112,12 @@ pub(super) fn failure(failure: &Failure) -> String {
         |title: &str, body: &str| shown += &format!("{}\n{}", paint(FAINT, title), indent(body, 2));
     if let Some(evidence) = &failure.evidence {
         section(&format!("input ({}):", style::size(evidence.input_size as u64)), &evidence.input);
+        if let Some(input) = &evidence.later_input {
+            section("input of the failing pass:", input);
+        }
+        if let Some(transcript) = &evidence.transcript {
+            section("transcript (< interactor, > solution):", transcript);
+        }
         if let Some((expected, output)) = &evidence.windows {
             section("first difference (- expected, + output):", &diff(expected, output));
         }

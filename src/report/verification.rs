@@ -6,7 +6,7 @@ use crate::judge::Judgement;
 use crate::package::Behaviour;
 use crate::text::{self, plural, printable};
 use crate::verdict::Verdict;
-use crate::verify::{Checked, Severity, Verification};
+use crate::verify::{Checked, Severity, Timing, Verification};
 
 /// The list of tests that catch a pitfall is cut near this width.
 const CATCHERS_WIDTH: usize = 60;
@@ -36,6 +36,7 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
     for checked in &verification.solutions {
         shown += &indent(&solution(checked, &format!("{:<width$}", label(checked)), in_full), 2);
     }
+    shown += &verification.timing.as_ref().map_or_else(String::new, timing);
     for finding in &verification.findings {
         shown += &match finding.severity {
             Severity::Warning => terminal::warning(&finding.error),
@@ -43,6 +44,27 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
         };
     }
     shown + &summary(verification, &path)
+}
+
+fn timing(timing: &Timing) -> String {
+    let name = |source: &std::path::Path| {
+        printable(source.file_name().unwrap_or_default().as_encoded_bytes())
+    };
+    let ((slowest, source), limit) = (&timing.slowest_accepted, timing.limit.as_secs_f64());
+    let mut shown = format!(
+        "  time limit {limit} s: slowest accepted {} ({})",
+        style::time(*slowest),
+        name(source)
+    );
+    if let Some((fastest, source)) = &timing.fastest_too_slow {
+        let margin = fastest.div_duration_f64(*slowest).floor();
+        shown += &format!(
+            ", fastest too slow {} or more ({}), {margin}× apart",
+            style::time(*fastest),
+            name(source)
+        );
+    }
+    shown + &format!("; {} s would do\n", timing.suggested_limit().as_secs_f64())
 }
 
 fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
@@ -60,13 +82,13 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
         judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted).count();
     let is_meant_to_fail = caught > 0 && checked.solution.expect != [Verdict::Accepted];
     let note = if is_meant_to_fail { witness(checked) } else { terminal::usage(judgement) };
-    let mut shown =
-        format!("{mark} {verdict} {label}  {}", note.unwrap_or_default()).trim_end().to_owned()
-            + "\n";
+    let points = judgement.score.map(|(score, _)| format!("{score} points"));
+    let note = points.into_iter().chain(note).collect::<Vec<_>>().join(", ");
+    let mut shown = format!("{mark} {verdict} {label}  {note}").trim_end().to_owned() + "\n";
     if let Some(pitfall) = checked.solution.pitfall.as_ref().filter(|_| in_full) {
         shown += &indent(&printable(&pitfall.why), 9);
     }
-    if is_meant_to_fail {
+    if is_meant_to_fail && judgement.tests.len() == judgement.test_count {
         let list = format!(
             "caught by {caught} of {}: {}",
             judgement.test_count,

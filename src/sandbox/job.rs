@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Wires;
+
 /// Where a program finds the files of its image. Being relative to the working folder, it is the
 /// same in every tier and puts no host path into a compiled program.
 pub const PROGRAM_FOLDER: &str = "../program";
@@ -56,6 +58,10 @@ pub struct Job<'a> {
     /// Further read-only files; see `attachment_path`.
     pub attachments: &'a [&'a [u8]],
     pub limits: Limits,
+    /// Replaces `stdin` and standard output with a line to another program.
+    pub wires: Option<&'a Wires>,
+    /// What the working folder starts with.
+    pub files: &'a [File],
     /// Whether to return the files left in the working folder.
     pub collect_files: bool,
 }
@@ -76,6 +82,8 @@ pub enum End {
     Exited(i32),
     Signalled(i32),
     Exceeded(Limit),
+    /// By the judge, because the program that it was talking to had decided the matter.
+    Stopped,
 }
 
 #[derive(Clone, Debug)]
@@ -89,4 +97,6 @@ pub struct Run {
     /// The start and the end of it, when it is long.
     pub stderr: Vec<u8>,
     pub files: Vec<File>,
+    /// With wires: whether its input was ended while it still ran.
+    pub saw_end_of_input: bool,
 }

@@ -11,6 +11,7 @@ compile_error!(
 mod job;
 #[allow(unsafe_code)]
 mod linux;
+mod transcript;
 mod view;
 
 use std::fmt;
@@ -22,7 +23,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 pub use job::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, attachment_path};
 use linux::{Reaper, Worker};
-pub use linux::{create_private_folder, describe_signal, hard_stack_limit, serve_if_worker};
+pub use linux::{
+    Wires, converse, create_private_folder, describe_signal, hard_stack_limit, serve_if_worker,
+};
+pub use transcript::{Speaker, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

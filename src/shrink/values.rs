@@ -143,8 +143,9 @@ fn lowerings(group: &[Number]) -> Vec<Changes> {
         .chain(shorter)
         .chain(halves)
         .chain([value - 2 * step]);
-    let values =
-        values.filter(|other| other.abs() < value.abs()).chain((value < 0).then_some(-value));
+    let values = values
+        .filter(|other| (simplest.abs()..value.abs()).contains(&other.abs()))
+        .chain((value < 0).then_some(-value));
     let rounded = (0..places)
         .map(|fewer| Piece::Number { value: value / 10_i128.pow(places - fewer), places: fewer });
     let pieces = rounded.chain(values.map(|value| Piece::Number { value, places }));

@@ -95,7 +95,14 @@ impl Spec {
         match &self.slots[slot] {
             Slot::Value(field) => {
                 let field = &self.fields[*field];
-                Interval::new(field.low.interval(slots).low, field.high.interval(slots).high)
+                let low = field.floors.iter().fold(field.low.interval(slots).low, |low, floor| {
+                    low.max(floor.interval(slots).low)
+                });
+                let high =
+                    field.ceilings.iter().fold(field.high.interval(slots).high, |high, ceiling| {
+                        high.min(ceiling.interval(slots).high)
+                    });
+                Interval::new(low, high)
             }
             Slot::Summary(field, summary) => {
                 let field = &self.fields[*field];
@@ -106,10 +113,34 @@ impl Spec {
                     slots[field.slot],
                 );
                 match (summary, &field.kind) {
+                    (Summary::Fold(Fold::Sum), Kind::Text(alphabet)) if field.pattern.distinct => {
+                        Interval::new(
+                            fewest_letters(count.low, each.low, alphabet.letters.len()),
+                            count.high.saturating_mul(each.high),
+                        )
+                    }
                     (Summary::Fold(fold), _) => {
                         Interval::point(fold.start()).fold(*fold, each, count)
                     }
-                    (_, Kind::Text(_)) => Interval::new(0, count.high.saturating_mul(each.high)),
+                    (Summary::Letters(set), Kind::Text(alphabet)) => {
+                        // What the letters counted before it have left.
+                        let (mut left, mut taken) =
+                            (count.apply(Op::Multiply, each), set.letters.clone());
+                        for (earlier, other) in
+                            self.summaries(field).take_while(|&(earlier, _)| earlier < slot)
+                        {
+                            if let Summary::Letters(other) = other
+                                && !taken.iter().any(|&letter| other.has(letter))
+                            {
+                                left = left.apply(Op::Subtract, slots[earlier]);
+                                taken.extend(&other.letters);
+                            }
+                        }
+                        Interval::new(
+                            if taken.len() == alphabet.letters.len() { left.low.max(0) } else { 0 },
+                            left.high,
+                        )
+                    }
                     _ => Interval::new(0, count.high),
                 }
             }
@@ -136,4 +167,21 @@ impl Spec {
         }
         intervals
     }
+}
+
+pub fn strings_of_length(letters: usize, length: i128) -> i128 {
+    Op::Power.apply(letters as i128, length)
+}
+
+/// No more than the letters in `count` different strings that have at least `shortest` each.
+fn fewest_letters(mut count: i128, shortest: i128, letters: usize) -> i128 {
+    let mut total: i128 = 0;
+    for length in (shortest.max(0)..i128::MAX).take(128) {
+        let taken = count.clamp(0, strings_of_length(letters, length));
+        (total, count) = (total.saturating_add(taken.saturating_mul(length)), count - taken);
+        if count <= 0 {
+            break;
+        }
+    }
+    total
 }

@@ -83,6 +83,9 @@ pub struct Field {
     /// The bounds of a number, of a string's length, or of a word's place in its list.
     pub low: Expr,
     pub high: Expr,
+    /// Further bounds on a single value that rules set, for looking ahead.
+    pub floors: Vec<Expr>,
+    pub ceilings: Vec<Expr>,
     /// Lines of a table.
     pub rows: Option<Expr>,
     /// Elements on each line.

@@ -7,7 +7,7 @@ use super::*;
 use crate::digest::Key;
 
 /// Between them, they use all of the language.
-const SPECS: [&str; 24] = [
+const SPECS: [&str; 28] = [
     include_str!("../../tests/fixtures/shapes/cases.spec"),
     include_str!("../../tests/fixtures/shapes/ranges.spec"),
     include_str!("../../tests/fixtures/shapes/tree.spec"),
@@ -32,6 +32,10 @@ const SPECS: [&str; 24] = [
     "k: int 1..1000; repeat k { s: string 1..1e5 of 'a-c' }; require sum(len(s)) <= 1e5; require max(len(s)) >= 2",
     "n: int 1..1e3; a: int[n] 0..9; require count(a, 0) == 1; require max(a) - min(a) <= 5",
     "n: int 1..200; repeat n { k: int 0..n, items: int[k] 1..n distinct }; require sum(k) <= 1000",
+    "t: int 1..1e4; repeat t { n: int 2..2e5, m: int 1..2e5; e: graph(n, m) simple connected }; require sum(n) <= 2e5 && sum(m) <= 2e5",
+    "n: int 1..2e5; s: string n of '()'; require count(s, '(') == count(s, ')')",
+    "n: int 1..1e5; words: string[n] 1..1e5 of 'a-z' distinct; require len(words) <= 2e5",
+    "t: int 1..1e4; repeat t { n: int 1..1e6, m: int 1..1e6; g: grid(n, m) of '.#' }; require sum(n * m) <= 1e6",
 ];
 
 fn spec(text: &str) -> Result<Spec> {
@@ -259,6 +263,29 @@ fn a_recipe_can_ask_for_bounds_ranges_and_shapes() {
     assert_eq!(text_of("n: int 24..30", "n=prime"), "29\n");
     let error = generate(&spec(SPECS[1]).unwrap(), "a=sortd", 1).unwrap_err().to_string();
     assert!(error.contains("did you mean `sorted`?"), "{error}");
+}
+
+#[test]
+fn large_inputs_use_what_the_rules_allow() {
+    let tokens = |text: &str, arguments: &str| -> Vec<String> {
+        text_of(text, arguments).split_whitespace().map(String::from).collect()
+    };
+    assert_eq!(tokens(SPECS[24], "size=max")[0], "10000");
+    assert_eq!([&tokens(SPECS[25], "n=min")[0], &tokens(SPECS[25], "n=max")[0]], ["2", "200000"]);
+    // All 18,278 words of up to three letters take 54,106 of them, and the rest have four each.
+    assert_eq!(tokens(SPECS[26], "n=max")[0], (18_278 + (200_000 - 54_106) / 4).to_string());
+    assert_eq!(tokens(SPECS[27], "g=periodic size=max")[..3], ["1", "1000", "1000"]);
+    let mut parts =
+        tokens("n: int 1..1e5, s: int 1..1e9; a: int[n] 1..1e9; require sum(a) == s", "n=1000");
+    parts.sort();
+    parts.dedup();
+    assert!(parts.len() > 900);
+    assert!(
+        generate(&spec(SPECS[25]).unwrap(), "n=0", 1)
+            .unwrap_err()
+            .message
+            .contains("`n=0` is outside")
+    );
 }
 
 #[test]

@@ -111,7 +111,7 @@ pub struct Hunter<'a> {
 impl Hunter<'_> {
     pub fn search(&self, source: &Path, quarry: &Quarry<'_>) -> Result<Search> {
         let problem = self.jury.problem;
-        if problem.reference.is_none() {
+        if problem.reference.is_none() && problem.has_reference_answers() {
             return Err(Error::usage("there is no reference solution to compare with")
                 .hint("name one with --ref SOURCE"));
         }

@@ -119,7 +119,9 @@ impl Maker<'_> {
             Some(stated) => stated
                 .read()
                 .and_then(|stated| self.hold_reference_to(&input, &stated).map(|()| stated))?,
-            None if self.jury.problem.reference.is_none() => {
+            None if self.jury.problem.reference.is_none()
+                && self.jury.problem.has_reference_answers() =>
+            {
                 return Err(Error::package("it has no answer, and there is no reference solution to give one")
                     .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));
             }
@@ -136,9 +138,14 @@ impl Maker<'_> {
     }
 
     fn hold_reference_to(&self, input: &[u8], stated: &[u8]) -> Result<()> {
-        let Some(reference) = &self.jury.problem.reference else { return Ok(()) };
+        let problem = self.jury.problem;
+        let Some(reference) =
+            problem.reference.as_ref().filter(|_| problem.has_reference_answers())
+        else {
+            return Ok(());
+        };
         match self.jury.check(input, stated, &self.jury.answer(input, Care::Lasting)?)? {
-            Ruling::Right => Ok(()),
+            Ruling::Right(_) => Ok(()),
             Ruling::Unknown(why) => Err(Error::package(why)),
             Ruling::Wrong(mismatch) => {
                 let (reference, how) = (reference.display(), mismatch.message);

@@ -36,6 +36,8 @@ struct Hashes {
 
 pub struct TestSet {
     pub tests: Vec<Test>,
+    /// False when only some tests were asked for.
+    pub is_whole: bool,
     pub wrote_lock: bool,
     shelf: Shelf,
 }
@@ -98,7 +100,7 @@ impl TestSet {
                 "no test is left: other tests cover these edge cases, or the validator refuses them",
             ));
         }
-        Ok(Self { tests, wrote_lock, shelf })
+        Ok(Self { tests, is_whole: only.is_empty(), wrote_lock, shelf })
     }
 
     pub fn input<'t>(&self, test: &'t Test) -> Result<Cow<'t, [u8]>> {

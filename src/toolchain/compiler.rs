@@ -154,7 +154,15 @@ impl Compiler {
             return Ok(Ok(files));
         }
         let argv = command.words().to_vec();
-        let job = Job { argv, stdin: b"", attachments: &[], limits: LIMITS, collect_files: true };
+        let job = Job {
+            argv,
+            stdin: b"",
+            attachments: &[],
+            limits: LIMITS,
+            wires: None,
+            files: &[],
+            collect_files: true,
+        };
         let run = self.runner(source.files.clone(), true).run(&job)?;
         // The driver reports what ended its child as a fault of its own.
         let is_too_large =

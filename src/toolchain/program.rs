@@ -9,7 +9,9 @@ use super::template::Template;
 use crate::digest::{Digest, Key};
 use crate::error::Result;
 use crate::limits::MIB;
-use crate::sandbox::{End, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, describe_signal};
+use crate::sandbox::{
+    End, File, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, Wires, describe_signal,
+};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -35,12 +37,22 @@ pub struct Call<'a> {
     pub stdin: &'a [u8],
     pub attachments: &'a [&'a [u8]],
     pub limits: Limits,
+    pub wires: Option<&'a Wires>,
+    pub files: &'a [File],
     pub collect_files: bool,
 }
 
 impl<'a> Call<'a> {
     pub fn new(stdin: &'a [u8], limits: Limits) -> Self {
-        Self { arguments: &[], stdin, attachments: &[], limits, collect_files: false }
+        Self {
+            arguments: &[],
+            stdin,
+            attachments: &[],
+            limits,
+            wires: None,
+            files: &[],
+            collect_files: false,
+        }
     }
 }
 
@@ -60,10 +72,18 @@ impl Program {
         let heap_mib = limits.memory / MIB + u64::from(self.language.runtime_memory) / 3;
         let command = command.fill("heap_mib", &heap_mib.to_string());
         limits.memory += u64::from(self.language.runtime_memory) * MIB;
-        let Call { stdin, attachments, collect_files, .. } = call;
+        let Call { stdin, attachments, wires, files, collect_files, .. } = call;
         let argv = [command.words(), call.arguments].concat();
-        let mut run = self.runner.run(&Job { argv, stdin, attachments, limits, collect_files })?;
-        if !matches!(run.end, End::Exited(0) | End::Exceeded(_))
+        let mut run = self.runner.run(&Job {
+            argv,
+            stdin,
+            attachments,
+            limits,
+            wires,
+            files,
+            collect_files,
+        })?;
+        if !matches!(run.end, End::Exited(0) | End::Exceeded(_) | End::Stopped)
             && says(&run, &self.language.out_of_memory)
         {
             run.end = End::Exceeded(Limit::Memory);
@@ -117,6 +137,7 @@ pub(super) fn failure(end: End, limits: &Limits) -> Option<Failure> {
     let size = |bytes: u64| bytes.div_ceil(MIB);
     let (verdict, reason) = match end {
         End::Exited(0) => return None,
+        End::Stopped => (Verdict::JudgeError, "was stopped".to_owned()),
         End::Exited(code) => (Verdict::RuntimeError, format!("exited with code {code}")),
         End::Signalled(signal) => {
             (Verdict::RuntimeError, format!("was ended by {}", describe_signal(signal)))

@@ -2,12 +2,14 @@
 
 mod building;
 mod checking;
+mod interacting;
 mod interrupts;
 mod isolation;
 mod judging;
 mod languages;
 mod manifests;
 mod rink;
+mod scoring;
 mod shrinking;
 mod specs;
 mod stressing;

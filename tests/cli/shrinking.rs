@@ -105,6 +105,7 @@ fn the_result_is_the_same_at_any_number_of_jobs_and_says_if_it_is_unvalidated() 
     let output = shrink("--out small.in");
     output.exits(1).says("unvalidated").says("wrote small.in");
     desk.paste(output.reproduction()).exits(1).says("found `wrong`");
+    desk.run("validate small.in --validator tree.spec").exits(0);
     assert!(desk.read("small.in").starts_with("4\n"));
     shrink("--out small.in").exits(2).says("already exists");
 }

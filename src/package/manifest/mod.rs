@@ -1,5 +1,6 @@
 //! Loading a package from its `problem.toml`.
 
+mod kinds;
 mod plan;
 mod schema;
 mod solutions;
@@ -25,10 +26,12 @@ struct Loader<'a> {
     root: &'a Path,
     file: TomlFile,
     spec: Option<Arc<Spec>>,
+    is_scored: bool,
 }
 
 pub fn load(root: &Path) -> Result<Problem> {
-    let mut loader = Loader { root, file: TomlFile::read(&root.join(FILE))?, spec: None };
+    let mut loader =
+        Loader { root, file: TomlFile::read(&root.join(FILE))?, spec: None, is_scored: false };
     if let Some(format) = loader.file.parse::<schema::Version>()?.format
         && *format.get_ref() != FORMAT
     {
@@ -65,8 +68,11 @@ pub fn load(root: &Path) -> Result<Problem> {
             .flags
             .insert(id.get_ref().clone(), (language.flags.clone(), loader.file.place(id.span())));
     }
+    loader.interaction(&manifest, &mut problem)?;
+    problem.groups = loader.groups(&manifest)?;
+    loader.is_scored = !problem.groups.is_empty();
     problem.tests = loader.plan(&manifest.tests, &mut problem.warnings)?;
-    problem.solutions = loader.solutions(&manifest, &problem.tests)?;
+    problem.solutions = loader.solutions(&manifest, &problem)?;
     problem.stress =
         manifest.stress.generators.iter().map(|text| loader.recipe(text)).collect::<Result<_>>()?;
     if problem.stress.is_empty() {

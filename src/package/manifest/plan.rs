@@ -67,9 +67,10 @@ impl Loader<'_> {
         let name = entry.name.get_ref();
         check_name(name)?;
         self.refuse_misplaced_keys(entry)?;
-        if let Some(group) = &entry.group {
+        // A scored group need not have bounds of its own.
+        if let Some(group) = entry.group.as_ref().filter(|_| !self.is_scored) {
             let spec = self.spec.as_ref().ok_or_else(|| {
-                self.error(group, "a group's bounds come from a spec, and `validator` names none")
+                self.error(group, "there is no spec and no [[groups]] entry to declare this group")
             })?;
             self.at(group, spec.in_group(Some(group.get_ref())))?;
         }
@@ -187,7 +188,12 @@ impl Loader<'_> {
         let parse =
             |text: &str| Recipe::parse(text, self.spec.as_ref(), |path| self.find_source(path));
         let mut parsed = parse(recipe)?;
-        if let Some(group) = entry.group.as_ref().filter(|_| parsed.is_from_spec()) {
+        let has_bounds = |group: &&Text| {
+            self.spec.as_ref().is_some_and(|spec| spec.in_group(Some(group.get_ref())).is_ok())
+        };
+        if let Some(group) =
+            entry.group.as_ref().filter(has_bounds).filter(|_| parsed.is_from_spec())
+        {
             parsed = parse(&format!(
                 "{recipe} {}",
                 shell::join([format!("group={}", group.get_ref())])

@@ -8,10 +8,12 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 use toml::Spanned;
 
+use crate::package::Scoring;
 use crate::toolchain::Template;
 use crate::verdict::Verdict;
 
 pub type Text = Spanned<String>;
+pub type Verdicts = Spanned<OneOrMore<Verdict>>;
 
 /// Read first, so that a newer package is refused as newer and not for its new keys.
 #[derive(Deserialize)]
@@ -30,6 +32,10 @@ pub struct Manifest {
     pub reference: Option<Text>,
     pub validator: Option<Spanned<OneOrMore<String>>>,
     pub checker: Option<Text>,
+    pub interactor: Option<Text>,
+    pub passes: Option<Spanned<usize>>,
+    #[serde(default)]
+    pub groups: Vec<Group>,
     #[serde(default)]
     pub limits: Limits,
     #[serde(default)]
@@ -95,7 +101,10 @@ pub struct Test {
 #[serde(deny_unknown_fields)]
 pub struct Solution {
     pub source: Text,
-    pub expect: Option<Spanned<OneOrMore<Verdict>>>,
+    pub expect: Option<Verdicts>,
+    #[serde(default)]
+    pub groups: BTreeMap<Text, Verdicts>,
+    pub score: Option<Spanned<Score>>,
 }
 
 #[derive(Deserialize)]
@@ -104,12 +113,42 @@ pub struct Pitfall {
     pub name: Text,
     pub why: String,
     pub solution: Text,
-    pub expect: Option<Spanned<OneOrMore<Verdict>>>,
+    pub expect: Option<Verdicts>,
+    #[serde(default)]
+    pub groups: BTreeMap<Text, Verdicts>,
+    pub score: Option<Spanned<Score>>,
     pub witness: Option<Text>,
     #[serde(default)]
     pub shows: BTreeMap<Text, Printed>,
     #[serde(default)]
     pub passes: Vec<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: Text,
+    pub points: Spanned<f64>,
+    #[serde(default)]
+    pub scoring: Scoring,
+    #[serde(default)]
+    pub requires: Vec<Text>,
+}
+
+/// A number, or the least and the most in a list.
+pub struct Score(pub f64, pub f64);
+
+impl<'de> Deserialize<'de> for Score {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        let ends = value.as_array().cloned().unwrap_or_else(|| vec![value.clone(), value]);
+        let number =
+            |end: &toml::Value| end.as_float().or(end.as_integer().map(|whole| whole as f64));
+        match ends.iter().map(number).collect::<Vec<_>>()[..] {
+            [Some(least), Some(most)] if least <= most => Ok(Self(least, most)),
+            _ => Err(de::Error::custom("a score is a number, or [least, most]")),
+        }
+    }
 }
 
 /// A string, or a list of them. An `untagged` enum would lose the reason for an error.

@@ -1,11 +1,11 @@
 //! The `[[solutions]]` and `[[pitfalls]]` entries.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::schema::{self, Manifest, OneOrMore, Text};
+use super::schema::{self, Manifest, Text, Verdicts};
 use super::{FILE, Loader, check_name};
 use crate::error::Result;
 use crate::package::{
@@ -14,17 +14,24 @@ use crate::package::{
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-type Expect = Option<Spanned<OneOrMore<Verdict>>>;
+/// What an entry says of its program: `expect`, `groups` and `score`.
+type Expectation<'m> =
+    (&'m Option<Verdicts>, &'m BTreeMap<Text, Verdicts>, &'m Option<Spanned<schema::Score>>);
 
 impl Loader<'_> {
     pub(super) fn solutions(
         &self,
         manifest: &Manifest,
-        tests: &[PlannedTest],
+        problem: &Problem,
     ) -> Result<Vec<Solution>> {
         let mut solutions = Vec::new();
         for entry in &manifest.solutions {
-            solutions.push(self.solution(&entry.source, &entry.expect, Verdict::Accepted)?);
+            solutions.push(self.solution(
+                &entry.source,
+                (&entry.expect, &entry.groups, &entry.score),
+                Verdict::Accepted,
+                problem,
+            )?);
         }
         let mut names = HashSet::new();
         for entry in &manifest.pitfalls {
@@ -34,7 +41,12 @@ impl Loader<'_> {
                     .error(&entry.name, "two pitfalls have this name")
                     .hint("rename one of them"));
             }
-            let solution = self.solution(&entry.solution, &entry.expect, Verdict::WrongAnswer)?;
+            let solution = self.solution(
+                &entry.solution,
+                (&entry.expect, &entry.groups, &entry.score),
+                Verdict::WrongAnswer,
+                problem,
+            )?;
             if let Some(expect) =
                 entry.expect.as_ref().filter(|_| solution.expect.contains(&Verdict::Accepted))
             {
@@ -42,27 +54,40 @@ impl Loader<'_> {
                     .error(expect, "a pitfall has to fail")
                     .hint("list a right program under [[solutions]]"));
             }
-            solutions.push(Solution { pitfall: Some(self.pitfall(entry, tests)?), ..solution });
+            solutions
+                .push(Solution { pitfall: Some(self.pitfall(entry, &problem.tests)?), ..solution });
         }
         Ok(solutions)
     }
 
-    fn solution(&self, source: &Text, expect: &Expect, usual: Verdict) -> Result<Solution> {
-        let expect = match expect {
-            Some(given)
-                if given.get_ref().0.is_empty()
-                    || given.get_ref().0.contains(&Verdict::JudgeError) =>
-            {
-                return Err(
-                    self.error(given, "expect one or more of AC, WA, TLE, MLE, OLE, RE and CE")
-                );
+    fn solution(
+        &self,
+        source: &Text,
+        (expect, groups, score): Expectation<'_>,
+        usual: Verdict,
+        problem: &Problem,
+    ) -> Result<Solution> {
+        let verdicts = |given: &Verdicts| match &given.get_ref().0 {
+            all if all.is_empty() || all.contains(&Verdict::JudgeError) => {
+                Err(self.error(given, "expect one or more of AC, WA, TLE, MLE, OLE, RE and CE"))
             }
-            Some(given) => given.get_ref().0.clone(),
-            None => vec![usual],
+            all => Ok(all.clone()),
         };
+        if let Some(score) = score.as_ref().filter(|_| problem.groups.is_empty()) {
+            return Err(self
+                .error(score, "the problem is not scored")
+                .hint("add [[groups]], or use `expect`"));
+        }
+        let in_group = |(name, given): (&Text, _)| {
+            self.group_number(name, &problem.groups)
+                .and_then(|_| Ok((name.get_ref().clone(), verdicts(given)?)))
+        };
+        let usual = Vec::from_iter((groups.is_empty() && score.is_none()).then_some(usual));
         Ok(Solution {
             source: self.source(source)?,
-            expect,
+            expect: expect.as_ref().map_or(Ok(usual), verdicts)?,
+            groups: groups.iter().map(in_group).collect::<Result<_>>()?,
+            score: score.as_ref().map(|score| (score.get_ref().0, score.get_ref().1)),
             pitfall: None,
             place: Some(self.file.place(source.span())),
         })

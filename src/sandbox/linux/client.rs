@@ -1,7 +1,7 @@
 //! The judge's handle on a worker.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
@@ -15,7 +15,7 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use serde::de::DeserializeOwned;
 
 use super::Step;
-use super::wire::{self, Reply, Report, Request, Setup};
+use super::wire::{self, Listing, Reply, Report, Request, Setup};
 use crate::sandbox::{File, Image, Job, Run, Tier, lock};
 
 /// A spool up to this size is kept for the next run.
@@ -38,7 +38,7 @@ impl Worker {
         reaper: Arc<Reaper>,
     ) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        let mut spool = fs::File::from(memfd_create("spool", MemfdFlags::CLOEXEC)?);
+        let spool = fs::File::from(memfd_create("spool", MemfdFlags::CLOEXEC)?);
         let process = Command::new("/proc/self/exe")
             .arg0("rinkside")
             .arg(wire::WORKER_ARGUMENT)
@@ -48,11 +48,11 @@ impl Worker {
             .stderr(Stdio::null())
             .spawn()
             .step("start a worker")?;
-        image.files.iter().try_for_each(|file| spool.write_all(&file.bytes))?;
+
         let worker = Self { socket, spool, process: Some(process), reaper };
         let setup = Setup {
             tier,
-            files: image.files.iter().map(|f| (f.name.clone(), f.bytes.len() as u64)).collect(),
+            files: worker.put_in_spool(&image.files)?,
             visible: visible.into_iter().map(PathBuf::into_os_string).collect(),
             scratch: scratch.into(),
             env: image.env.clone(),
@@ -65,17 +65,22 @@ impl Worker {
     }
 
     pub fn run(&mut self, job: &Job<'_>) -> io::Result<Run> {
-        let inputs = std::iter::once(&job.stdin).chain(job.attachments);
-        let inputs = inputs.map(|bytes| sealed(bytes)).collect::<io::Result<Vec<_>>>()?;
-        let request = Request {
-            argv: job.argv.clone(),
-            limits: job.limits,
-            collect_files: job.collect_files,
-        };
+        let mut inputs = job.wires.map_or_else(
+            || sealed(job.stdin).map(|stdin| vec![stdin]),
+            |wires| Ok(wires.0.take()),
+        )?;
+        for attachment in job.attachments {
+            inputs.push(sealed(attachment)?);
+        }
+        let (argv, files, is_wired) =
+            (job.argv.clone(), self.put_in_spool(job.files)?, job.wires.is_some());
+        let request =
+            Request { argv, limits: job.limits, is_wired, files, collect_files: job.collect_files };
         wire::send(&self.socket, &request, &inputs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
         drop(inputs);
 
-        let Report { end, cpu, wall, memory, stdout_size, stderr, files } = self.reply()?;
+        let Report { end, cpu, wall, memory, stdout_size, stderr, files, saw_end_of_input } =
+            self.reply()?;
         let mut offset = 0;
         let mut take = |size: u64| -> io::Result<Vec<u8>> {
             let mut bytes = vec![0; size as usize];
@@ -89,7 +94,17 @@ impl Worker {
         if offset > KEPT_SPOOL {
             self.spool.set_len(0)?;
         }
-        Ok(Run { end, cpu, wall, memory, stdout, stderr, files })
+        Ok(Run { end, cpu, wall, memory, stdout, stderr, files, saw_end_of_input })
+    }
+
+    fn put_in_spool(&self, files: &[File]) -> io::Result<Listing> {
+        let mut offset = 0;
+        let put = |file: &File| {
+            self.spool.write_all_at(&file.bytes, offset)?;
+            offset += file.bytes.len() as u64;
+            Ok((file.name.clone(), file.bytes.len() as u64))
+        };
+        files.iter().map(put).collect()
     }
 
     fn reply<T: DeserializeOwned>(&self) -> io::Result<T> {
@@ -122,12 +137,12 @@ impl Drop for Reaper {
 }
 
 /// A file that a program can reopen, seek and map, as solutions do with `/dev/stdin`, but not change.
-fn sealed(bytes: &[u8]) -> io::Result<fs::File> {
+fn sealed(bytes: &[u8]) -> io::Result<OwnedFd> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let file = fs::File::from(memfd_create("input", flags)?);
     file.write_all_at(bytes, 0)?;
     // `WRITE` would also refuse read-only shared maps on older kernels.
     let seals = SealFlags::FUTURE_WRITE | SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL;
     fcntl_add_seals(&file, seals)?;
-    Ok(file)
+    Ok(file.into())
 }

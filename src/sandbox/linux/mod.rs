@@ -1,8 +1,10 @@
-//! The Linux sandbox. `client` is the judge's side; the rest runs in the worker process.
+//! The Linux sandbox. `client` and `dialogue` are the judge's side; the rest runs in the worker process.
 
 mod client;
 mod container;
+mod dialogue;
 mod landlock;
+mod leash;
 mod privileges;
 mod seccomp;
 mod spawn;
@@ -19,6 +21,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 pub use client::{Reaper, Worker};
+pub use dialogue::{Wires, converse};
 use rustix::process::{Resource, getrlimit};
 pub use worker::serve_if_worker;
 

@@ -11,6 +11,7 @@ use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::check;
+use super::leash::Leash;
 use super::spawn::{Child, Launcher};
 use super::streams::{PIPE_CAPACITY, Streams};
 use super::usage::{self, Meter};
@@ -26,21 +27,27 @@ const NAP: Duration = Duration::from_millis(1);
 pub fn run(
     launcher: &mut Launcher,
     request: &Request,
-    inputs: &[OwnedFd],
+    mut inputs: Vec<OwnedFd>,
     workdir: &Workdir,
     spool: &File,
     judge: &UnixStream,
 ) -> io::Result<Report> {
     let limits = &request.limits;
     let mut streams = Streams::new(spool)?;
+    let (mut leash, mut wired_stdout) = (None, None);
+    if request.is_wired && inputs.len() >= 4 {
+        leash = Some(Leash::new(inputs.remove(3), inputs.remove(2)));
+        wired_stdout = Some(inputs.remove(1));
+    }
     let (stdin, attachments) = inputs.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let standard = [stdin, &streams.stdout.write, &streams.stderr.write];
+    let standard =
+        [stdin, wired_stdout.as_ref().unwrap_or(&streams.stdout.write), &streams.stderr.write];
     let descriptors: Vec<_> = standard.into_iter().chain(attachments).map(AsFd::as_fd).collect();
 
     let started = Instant::now();
     let child = launcher.spawn(&request.argv, &descriptors, limits)?;
     let mut meter = Meter::new(child.pid, started, workdir, limits);
-    let watched = watch(&child, &mut streams, &mut meter, limits, judge);
+    let watched = watch(&child, &mut streams, &mut meter, limits, judge, &mut leash);
     let wall = started.elapsed();
     let remains = end_all(child.pid)?;
     let stopped_for = watched?;
@@ -49,11 +56,12 @@ pub fn run(
     let cpu = remains.cpu.max(meter.cpu());
     let memory = meter.peak_memory.max(remains.peak_memory);
     let memory = memory.max(workdir.usage().unwrap_or(limits.memory + 1));
-    let exceeded = stopped_for
-        .or((memory > limits.memory).then_some(Limit::Memory))
+    let exceeded = (memory > limits.memory)
+        .then_some(Limit::Memory)
         .or((cpu > limits.cpu).then_some(Limit::Cpu))
         .or(streams.exceeded(limits.output));
-    let end = exceeded.map_or(remains.end, End::Exceeded);
+    let end = stopped_for.or(exceeded.map(End::Exceeded)).unwrap_or(remains.end);
+    let saw_end_of_input = leash.is_some_and(|leash| leash.has_ended_input());
     let stdout_size = streams.stdout.total;
     Ok(Report {
         end,
@@ -63,30 +71,34 @@ pub fn run(
         stdout_size,
         stderr: streams.into_stderr(),
         files: Vec::new(),
+        saw_end_of_input,
     })
 }
 
-/// Returns when the child ends, or with the limit that it broke.
+/// Returns when the child ends, or with the reason to end it.
 fn watch(
     child: &Child,
     streams: &mut Streams<'_>,
     meter: &mut Meter<'_>,
     limits: &Limits,
     judge: &UnixStream,
-) -> io::Result<Option<Limit>> {
+    leash: &mut Option<Leash>,
+) -> io::Result<Option<End>> {
     let mut next_check = Instant::now() + TICK;
     let mut napping = true;
     loop {
+        let orders = leash.as_ref().map_or(judge.as_fd(), |leash| leash.orders.as_fd());
         let watched = [
             child.pidfd.as_fd(),
             judge.as_fd(),
+            orders,
             streams.stdout.read.as_fd(),
             streams.stderr.read.as_fd(),
         ];
         let mut events =
             watched.map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
         let until_check = next_check.saturating_duration_since(Instant::now());
-        let (count, wait) = if napping { (2, NAP.min(until_check)) } else { (4, until_check) };
+        let (count, wait) = if napping { (3, NAP.min(until_check)) } else { (5, until_check) };
         let timeout = Timespec::try_from(wait).map_err(io::Error::other)?;
         retry_on_intr(|| poll(&mut events[..count], Some(&timeout)))?;
         if !events[1].revents().is_empty() {
@@ -95,14 +107,21 @@ fn watch(
         if !events[0].revents().is_empty() {
             return Ok(None);
         }
+        let has_order = !events[2].revents().is_empty();
+        if let Some(leash) = leash.as_mut().filter(|_| has_order)
+            && leash.obey()?
+        {
+            return Ok(Some(End::Stopped));
+        }
         napping = (1..PIPE_CAPACITY / 16).contains(&streams.drain()?);
         let mut exceeded = streams.exceeded(limits.output);
         if exceeded.is_none() && Instant::now() >= next_check {
             exceeded = meter.check();
+            leash.iter_mut().for_each(|leash| leash.check(|| meter.is_idle()));
             next_check = Instant::now() + TICK;
         }
         if exceeded.is_some() {
-            return Ok(exceeded);
+            return Ok(exceeded.map(End::Exceeded));
         }
     }
 }

@@ -59,6 +59,18 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Whether no thread is running, waiting for a core or reading from the disk.
+    pub fn is_idle(&self) -> bool {
+        let is_busy = |pid: i32, thread: i32| {
+            read(pid, thread, "stat")
+                .rsplit_once(") ")
+                .is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
+        };
+        self.processes().is_some_and(|all| {
+            !all.iter().any(|(pid, threads)| threads.iter().any(|&thread| is_busy(*pid, thread)))
+        })
+    }
+
     /// Each process of the run with its threads, or `None` if they are too many.
     fn processes(&self) -> Option<Vec<(i32, Vec<i32>)>> {
         let mut pending = children(std::process::id() as i32);

@@ -38,11 +38,13 @@ pub struct Setup {
     pub may_fork: bool,
 }
 
-/// Sent with standard input and the attachments.
+/// Sent with standard input or the wires, and then the attachments. The spool holds `files`.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub argv: Vec<String>,
     pub limits: Limits,
+    pub is_wired: bool,
+    pub files: Listing,
     pub collect_files: bool,
 }
 
@@ -55,6 +57,7 @@ pub struct Report {
     pub memory: u64,
     pub stdout_size: u64,
     pub stderr: Vec<u8>,
+    pub saw_end_of_input: bool,
     pub files: Listing,
 }
 

@@ -16,16 +16,20 @@ pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_ENTRIES: usize = 4096;
 
 /// Makes both folders under `home`, with the program's files taken from the spool.
-pub fn install(home: &Path, files: &Listing, mut spool: &File) -> io::Result<()> {
+pub fn install(home: &Path, files: &Listing, spool: &File) -> io::Result<()> {
     fs::create_dir_all(home.join(WORK))?;
     fs::create_dir(home.join(PROGRAM))?;
+    unpack(&home.join(PROGRAM), files, spool)
+}
+
+pub fn unpack(folder: &Path, files: &Listing, mut spool: &File) -> io::Result<()> {
     spool.rewind()?;
     for (name, size) in files {
         if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(io::Error::other(format!("{name} is outside the program's folder")));
+            return Err(io::Error::other(format!("{name} is outside its folder")));
         }
-        let path = home.join(PROGRAM).join(name);
-        fs::create_dir_all(path.parent().unwrap_or(home))?;
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
         let created = File::options().write(true).create_new(true).mode(0o755).open(path);
         let copied = created.and_then(|mut file| io::copy(&mut spool.take(*size), &mut file));
         copied.step(format_args!("install {name}"))?;

@@ -12,7 +12,7 @@ use super::spawn::Launcher;
 use super::wire::{self, Reply, Report, Request, Setup};
 use super::workdir::{self, Scratch, Workdir};
 use super::{Step, container, landlock, privileges, seccomp, supervise};
-use crate::sandbox::Tier;
+use crate::sandbox::{End, Tier};
 
 /// If this process was started as a worker, serves until the judge goes and returns true.
 pub fn serve_if_worker() -> bool {
@@ -34,7 +34,7 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     let Some(mut worker) = Worker::set_up(setup, spool)? else { return Ok(()) };
     wire::send(socket, &Reply::Ok(()), &[])?;
     while let Some((request, inputs)) = wire::receive::<Request>(socket)? {
-        let report = worker.run(&request, &inputs, socket)?;
+        let report = worker.run(&request, inputs, socket)?;
         wire::send(socket, &Reply::Ok(report), &[])?;
     }
     Ok(())
@@ -84,12 +84,15 @@ impl Worker {
     fn run(
         &mut self,
         request: &Request,
-        inputs: &[OwnedFd],
+        inputs: Vec<OwnedFd>,
         judge: &UnixStream,
     ) -> io::Result<Report> {
+        if !request.files.is_empty() {
+            workdir::unpack(self.workdir.path(), &request.files, &self.spool)?;
+        }
         let mut report =
             supervise::run(&mut self.launcher, request, inputs, &self.workdir, &self.spool, judge)?;
-        if request.collect_files && matches!(report.end, crate::sandbox::End::Exited(_)) {
+        if request.collect_files && matches!(report.end, End::Exited(_)) {
             report.files = self.workdir.collect(&self.spool, report.stdout_size)?;
         }
         workdir::wipe(self.workdir.path()).step("empty the working folder")?;

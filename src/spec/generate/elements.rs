@@ -1,17 +1,12 @@
 //! Generating one field: drawing its elements freely, then bending them to the rules on their
 //! sums, extremes and counts.
 
-use std::collections::HashSet;
-
-use super::{DeadEnd, Generator, Step};
+use super::{DeadEnd, Generator, Step, distinct};
 use crate::generators::{Sampler, arrays, strings, trees};
 use crate::layout::write_number;
 use crate::spec::expr::Expr;
 use crate::spec::interval::Interval;
 use crate::spec::model::{Alphabet, Field, FieldId, Fold, Kind, SlotId, Summary};
-
-/// Draws for one string of a distinct array.
-const TRIES_FOR_A_STRING: usize = 1000;
 
 impl Generator<'_> {
     /// Only the last field on a line can be an empty string.
@@ -164,7 +159,7 @@ impl Generator<'_> {
             (if count == 0 { Ok(0) } else { self.value(id, lengths) })
                 .map(|length| vec![length; count])
         } else {
-            (0..count).map(|_| self.value(id, lengths)).collect()
+            Ok(self.lengths(id, count, lengths))
         };
         self.repetitions = outer;
         let mut drawn = drawn?;
@@ -195,7 +190,8 @@ impl Generator<'_> {
             .collect();
         let shape = self.taste(id).letters;
         let mut letters = if field.pattern.distinct {
-            self.distinct_texts(field, &mut drawn, lengths, &alphabet.letters)?
+            distinct::make_room(&mut drawn, lengths, alphabet.letters.len(), &mut self.sampler);
+            distinct::draw(&drawn, &alphabet.letters, &mut self.sampler)
         } else if field.rows.is_some() {
             strings::draw(
                 shape,
@@ -228,31 +224,13 @@ impl Generator<'_> {
         Ok(texts)
     }
 
-    /// All their letters in a row. A length that has run out of strings is changed.
-    fn distinct_texts(
-        &mut self,
-        field: &Field,
-        lengths: &mut [i128],
-        allowed: Interval,
-        letters: &[u8],
-    ) -> Step<Vec<u8>> {
-        let (mut seen, mut all) = (HashSet::new(), Vec::new());
-        for length in lengths {
-            let fresh = (0..TRIES_FOR_A_STRING).find_map(|attempt| {
-                if attempt % 4 == 3 {
-                    *length = self.sampler.integer(allowed.low, allowed.high.min(*length + 1));
-                }
-                Some(strings::draw(
-                    strings::Shape::Random,
-                    *length as usize,
-                    letters,
-                    &mut self.sampler,
-                ))
-                .filter(|text| seen.insert(text.clone()))
-            });
-            all.extend(fresh.ok_or_else(|| stuck(field, "its strings have to differ"))?);
-        }
-        Ok(all)
+    /// Of an array's strings. Their total is fitted afterwards, so no one of them says anything of it.
+    fn lengths(&mut self, id: FieldId, count: usize, allowed: Interval) -> Vec<i128> {
+        let (field, taste) = (&self.spec.fields[id], self.taste(id));
+        let is_wished = self.wishes.sets_value_of(&field.name);
+        let aim = if is_wished { allowed } else { self.sizes(field, &taste) };
+        let [low, high] = [aim.low, aim.high].map(|length| length.clamp(allowed.low, allowed.high));
+        arrays::draw(arrays::Shape::Each(taste.size), count, low, high, &mut self.sampler)
     }
 
     fn fit_letters(
@@ -331,7 +309,15 @@ fn bend(
             }
         }
         Summary::Fold(Fold::Sum) => {
-            // First an even share of the change, so that the values keep some spread.
+            // Scaling, and then an even share of the rest, keep the values spread out.
+            let end = if change < 0 { range.low } else { range.high };
+            let distance =
+                values.iter().fold(0_i128, |sum, value| sum.saturating_add((value - end).abs()));
+            let factor = distance / distance.saturating_sub(change.saturating_abs()).max(1);
+            for value in values.iter_mut() {
+                let moved = end + (*value - end) / factor.max(1) - *value;
+                (*value, change) = (*value + moved, change.saturating_sub(moved));
+            }
             for is_even in [true, false] {
                 for (done, &index) in order.iter().enumerate() {
                     let share =

@@ -4,6 +4,7 @@
 //! the current pass, or else the whole input, is tried again, within a fixed amount of work.
 //! Released seeds pin all of this; `spec/golden.txt` guards it.
 
+mod distinct;
 mod elements;
 mod goals;
 mod outlook;
@@ -154,10 +155,13 @@ impl<'a> Generator<'a> {
     /// The value of a size, if that many can be generated.
     fn amount(&self, size: &Expr, span: &Span) -> Step<usize> {
         let amount = size.value(&self.outlook.values);
-        if !(0..=MAX_ITEMS).contains(&amount)
-            || self.out.len() as u64 > limits::TEST_BYTES
-            || self.is_exhausted()
-        {
+        if self.is_exhausted() {
+            return Err(DeadEnd::Declaration(
+                span.clone(),
+                "the search got no further than this".to_owned(),
+            ));
+        }
+        if !(0..=MAX_ITEMS).contains(&amount) || self.out.len() as u64 > limits::TEST_BYTES {
             return Err(DeadEnd::Declaration(
                 span.clone(),
                 format!("its size has to be from 0 to {MAX_ITEMS}, and the input at most 256 MiB"),

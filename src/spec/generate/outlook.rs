@@ -84,10 +84,18 @@ impl<'a> Outlook<'a> {
         let spec = self.spec;
         let direct = |slot: SlotId| match &spec.slots[slot] {
             Slot::Value(field) => {
-                [spec.fields[*field].low.slots(), spec.fields[*field].high.slots()].concat()
+                let field = &spec.fields[*field];
+                [&field.low, &field.high]
+                    .into_iter()
+                    .chain(&field.floors)
+                    .chain(&field.ceilings)
+                    .flat_map(Expr::slots)
+                    .collect()
             }
             Slot::Summary(field, _) => {
-                [spec.fields[*field].count().slots(), vec![spec.fields[*field].slot]].concat()
+                let field = &spec.fields[*field];
+                let earlier = field.summaries.iter().copied().filter(|&earlier| earlier < slot);
+                field.count().slots().into_iter().chain(earlier).chain([field.slot]).collect()
             }
             Slot::Total { of, over, .. } => {
                 let counts =
@@ -130,6 +138,23 @@ impl<'a> Outlook<'a> {
             .slots
             .iter()
             .any(|&other| matches!(self.spec.slots[other], Slot::Total { .. }))
+    }
+
+    /// The largest value in `range` that leaves room for `partner` to be as large.
+    pub fn balanced(&mut self, slot: SlotId, range: Interval, partner: SlotId) -> i128 {
+        let (pin, most) = (self.pins[partner], self.unread[partner]);
+        let (mut fits, mut too_large) = (range.low, range.high + 1);
+        while too_large - fits > 1 {
+            let middle = fits.midpoint(too_large);
+            self.pins[partner] = Interval::new(middle.clamp(most.low, most.high), most.high);
+            *if self.obstacle(slot, Interval::point(middle)).is_none() {
+                &mut fits
+            } else {
+                &mut too_large
+            } = middle;
+        }
+        self.pins[partner] = pin;
+        fits
     }
 
     /// The passes through `block` that are still to begin within this pass through `within`.

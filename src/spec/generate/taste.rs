@@ -6,6 +6,7 @@ use super::{Generator, Step};
 use crate::generators::arrays::{self, Shape};
 use crate::generators::numbers::{self, Kind as Number};
 use crate::generators::strings;
+use crate::spec::expr::Expr;
 use crate::spec::interval::Interval;
 use crate::spec::model::{Field, FieldId, Kind, ROOT};
 
@@ -19,9 +20,10 @@ pub struct Taste {
     pub window: Option<i128>,
     pub letters: strings::Shape,
     /// For a size, or the length of a string.
-    size: Number,
+    pub size: Number,
     /// How many times the cap a size may be. Graphs need more edges than vertices.
     stretch: i128,
+    is_square: bool,
 }
 
 const PLAIN: Taste = Taste {
@@ -30,6 +32,7 @@ const PLAIN: Taste = Taste {
     letters: strings::Shape::Random,
     size: Number::Uniform,
     stretch: 1,
+    is_square: true,
 };
 
 impl Taste {
@@ -108,17 +111,14 @@ impl Generator<'_> {
                     .any(|count| count.slots().contains(&field.slot))
         });
         let stretch = if counts_edges { [1, 2, cap.min(30)][sampler.index(3)] } else { 1 };
-        Taste { numbers, window, letters, size, stretch }
+        Taste { numbers, window, letters, size, stretch, is_square: self.sampler.coin() }
     }
 
     /// Chooses a single number, or a string's length, and tells the look-ahead.
     pub(super) fn value(&mut self, id: FieldId, range: Interval) -> Step<i128> {
         let (field, taste) = (&self.spec.fields[id], self.taste(id));
         let is_size = field.is_size || matches!(field.kind, Kind::Text(_));
-        let is_wished = self
-            .wishes
-            .about(&field.name)
-            .any(|wish| matches!(wish, Wish::Min | Wish::Max | Wish::Within(..)));
+        let is_wished = self.wishes.sets_value_of(&field.name);
         let sizes = (is_size && !is_wished).then(|| self.sizes(field, &taste));
         let shares = match self.outlook.stages[field.block] {
             Stage::Open(remaining) if sizes.is_some() && self.outlook.is_totalled(field.slot) => {
@@ -126,6 +126,9 @@ impl Generator<'_> {
             }
             _ => 1,
         };
+        let squarest = (sizes.is_some() && taste.is_square)
+            .then(|| self.squarest(field, range, shares))
+            .flatten();
         let kind = match taste.numbers {
             Shape::Each(kind @ (Number::Prime | Number::HighlyComposite | Number::NearPower)) => {
                 kind
@@ -150,7 +153,9 @@ impl Generator<'_> {
                 } else {
                     allowed.high
                 };
-                let high = sizes.high.clamp(allowed.low, most);
+                let high = sizes
+                    .high
+                    .clamp(allowed.low, squarest.unwrap_or(most).clamp(allowed.low, allowed.high));
                 from = Interval::new(sizes.low.clamp(allowed.low, high), high);
             }
             numbers::draw(kind, from.low, from.high, sampler)
@@ -167,8 +172,23 @@ impl Generator<'_> {
         Ok(value)
     }
 
+    /// For the height of a table whose width is still to come: the most that keeps it square. Left
+    /// to itself, the height would take all the cells that a rule allows.
+    fn squarest(&mut self, height: &Field, range: Interval, shares: i128) -> Option<i128> {
+        let slot_of = |size: &Expr| size.linear().map(|(slot, ..)| slot);
+        let widths = self
+            .spec
+            .fields
+            .iter()
+            .filter(|table| table.rows.as_ref().and_then(slot_of) == Some(height.slot));
+        let width = widths
+            .filter_map(|table| slot_of(table.length.as_ref().unwrap_or(&table.high)))
+            .find(|&width| width > height.slot)?;
+        Some(self.outlook.balanced(height.slot, range, width) / shares.isqrt())
+    }
+
     /// The range that a size aims for.
-    fn sizes(&self, field: &Field, taste: &Taste) -> Interval {
+    pub(super) fn sizes(&self, field: &Field, taste: &Taste) -> Interval {
         let (low, high) = self.size;
         let budget = if low > 0 || self.style == Style::Max {
             SHARED_ITEMS

@@ -99,6 +99,10 @@ impl Wishes {
         self.named.iter().filter(move |(known, _)| known == name).map(|(_, wish)| *wish)
     }
 
+    pub(super) fn sets_value_of(&self, name: &str) -> bool {
+        self.about(name).any(|wish| matches!(wish, Wish::Min | Wish::Max | Wish::Within(..)))
+    }
+
     pub fn parse(spec: &Spec, arguments: &[String]) -> Result<Self> {
         let mut wishes = Self::default();
         for argument in arguments {
@@ -161,7 +165,17 @@ fn wish(
         (Field { pattern, .. }, ..) if pattern.parents => tree(),
         (_, "min", _) => Ok(Wish::Min),
         (_, "max", _) => Ok(Wish::Max),
-        (.., Some((low, high))) => Ok(Wish::Within(low, high)),
+        (.., Some((low, high))) => {
+            let (allowed, unit) =
+                (spec.declared_intervals()[field.slot], 10_i128.pow(field.places()));
+            if low * unit > allowed.high || high * unit < allowed.low {
+                let error =
+                    Error::usage(format!("`{name}={value}` is outside what the spec allows"))
+                        .at(Some(&spec.place(&field.span)));
+                return Err(error.help(format!("`{name}=min` and `{name}=max` give its bounds")));
+            }
+            Ok(Wish::Within(low, high))
+        }
         (Field { kind: Kind::Text(_), .. }, ..) => {
             find(&strings::SHAPES, value).map(Wish::Letters).ok_or_else(|| names(&strings::SHAPES))
         }

@@ -53,6 +53,8 @@ impl Parser {
             kind: Kind::Integer,
             low: zero.clone(),
             high: zero,
+            floors: Vec::new(),
+            ceilings: Vec::new(),
             rows: None,
             length: None,
             pattern: Pattern::default(),

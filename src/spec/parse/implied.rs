@@ -30,9 +30,30 @@ pub fn complete(mut spec: Spec) -> Result<Spec> {
             field.index_into.filter(|&(size, _)| is_size(size) && !field.is_size);
     }
     let declared = spec.declared_intervals();
-    match spec.rules.iter().find(|rule| !rule.holds.interval(&declared).can_hold()) {
-        Some(rule) => Err(spec.unsatisfiable(rule, "no input can meet")),
-        None => Ok(spec),
+    if let Some(rule) = spec.rules.iter().find(|rule| !rule.holds.interval(&declared).can_hold()) {
+        return Err(spec.unsatisfiable(rule, "no input can meet"));
+    }
+    spec.rules.clone().iter().for_each(|rule| note_bounds(&mut spec, &rule.holds, rule.block));
+    Ok(spec)
+}
+
+/// Lets `n - 1 <= m` tell a total over `m` what a choice of `n` will cost.
+fn note_bounds(spec: &mut Spec, rule: &Expr, block: BlockId) {
+    let Expr::Binary(op, sides) = rule else { return };
+    let ((left, right), gap) = (&**sides, i128::from(*op == Op::Less));
+    if *op == Op::And {
+        return [left, right].into_iter().for_each(|side| note_bounds(spec, side, block));
+    }
+    for (side, other, is_smaller) in [(left, right, true), (right, left, false)] {
+        let (&Expr::Slot(slot), Op::Less | Op::AtMost | Op::Equal) = (side, op) else { continue };
+        let Slot::Value(field) = spec.slots[slot] else { continue };
+        let field = &mut spec.fields[field];
+        if field.block == block && other.slots().into_iter().all(|earlier| earlier < slot) {
+            field
+                .ceilings
+                .extend((is_smaller || *op == Op::Equal).then(|| other.clone().plus(-gap)));
+            field.floors.extend((!is_smaller || *op == Op::Equal).then(|| other.clone().plus(gap)));
+        }
     }
 }
 

@@ -1,5 +1,8 @@
 //! Holding a package to everything that it says of itself.
 
+mod expectation;
+mod timing;
+
 use std::path::PathBuf;
 
 use crate::checkers::tokens;
@@ -14,6 +17,8 @@ use crate::toolchain::{Compiled, Program};
 use crate::verdict::Verdict;
 use crate::workshop::Workshop;
 use crate::{parallel, text};
+use expectation::surprise;
+pub use timing::Timing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -44,6 +49,7 @@ pub struct Verification {
     pub validated: bool,
     pub wrote_lock: bool,
     pub solutions: Vec<Checked>,
+    pub timing: Option<Timing>,
     pub findings: Vec<Finding>,
 }
 
@@ -134,12 +140,16 @@ impl Verification {
             problem.reference.clone().filter(|path| !is_listed(path)).map(Solution::accepted);
         let solutions: Vec<Solution> =
             reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
-        let judge = Judge { jury: &jury, set: &set, reproducer };
+        let judge = Judge { jury: &jury, set: &set, reproducer, is_careful: true };
         judge.for_each_compiled(
             &solutions,
             |solution| &solution.source,
             |solution, compiled| self.check(&judge, solution, &compiled),
-        )
+        )?;
+        self.timing = Timing::of(&self.solutions, problem.limits.time);
+        let warnings: Vec<Error> = self.timing.iter().flat_map(Timing::warnings).collect();
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        Ok(())
     }
 
     fn check(
@@ -148,9 +158,7 @@ impl Verification {
         solution: &Solution,
         compiled: &Result<Compiled>,
     ) -> Result<()> {
-        // For a solution that has to pass, the first failure says all there is to say.
-        let judgement =
-            judge.judge(&solution.source, compiled, solution.expect != [Verdict::Accepted]);
+        let judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
         let (source, place) = (solution.source.display(), solution.place.as_ref());
         let errors_before = self.errors().count();
         let mut is_skipped = false;
@@ -246,26 +254,4 @@ fn printed(judge: &Judge<'_>, program: &Program, name: &str) -> Result<Vec<u8>> 
     Ok(Outcome::new(judge.jury, program, &judge.set.input(test)?, &judge.set.answer(test)?)?
         .run
         .stdout)
-}
-
-/// How a judgement goes against what is expected of the solution, if it does.
-fn surprise(solution: &Solution, judgement: &Judgement, verdict: Verdict) -> Option<Error> {
-    let is_allowed = |verdict| solution.expect.contains(&verdict);
-    let stray = judgement
-        .tests
-        .iter()
-        .find(|result| result.verdict != Verdict::Accepted && !is_allowed(result.verdict));
-    let (got, help) = match stray {
-        Some(result) => (format!("gets {} on test `{}`", result.verdict, result.name), None),
-        None if is_allowed(verdict) => return None,
-        None if verdict == Verdict::Accepted => (
-            "passes every test".to_owned(),
-            Some("`rinkside stress SOURCE --save NAME` looks for a test that it fails".to_owned()),
-        ),
-        None => (format!("gets {verdict}"), None),
-    };
-    let expected: Vec<String> = solution.expect.iter().map(Verdict::to_string).collect();
-    let message =
-        format!("{} should get {}, but {got}", solution.source.display(), expected.join(" or "));
-    Some(Error::new(Kind::FalseClaim, message).help(help))
 }

@@ -1,0 +1,4 @@
+from itertools import combinations
+
+input()
+print(sum(x == y for x, y in combinations(input().split(), 2)))
