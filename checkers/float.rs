@@ -39,7 +39,8 @@ impl Tolerance {
         Ok(tolerance)
     }
 
-    fn read(text: &str) -> Result<Self, String> {
+    /// Like `parse`, but takes any size on trust.
+    pub(super) fn read(text: &str) -> Result<Self, String> {
         if !text.contains('=') {
             return Bound::parse(text).map(|both| Self { absolute: both.clone(), relative: both });
         }

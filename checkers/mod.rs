@@ -6,6 +6,7 @@ pub mod convention;
 pub mod decimal;
 mod exact;
 mod float;
+mod kattis;
 pub mod tokens;
 mod unordered;
 
@@ -13,6 +14,7 @@ use std::fmt;
 
 use crate::text;
 pub use float::Tolerance;
+pub use kattis::Flags as KattisFlags;
 
 pub const NAMES: [&str; 6] =
     ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
@@ -26,6 +28,7 @@ pub enum Builtin {
     UnorderedLines,
     UnorderedTokens,
     Float(Tolerance),
+    Kattis(KattisFlags),
 }
 
 /// Why an output is wrong.
@@ -62,6 +65,7 @@ impl Builtin {
             Self::Tokens => tokens::compare(answer, output, |a, b| a == b),
             Self::Caseless => tokens::compare(answer, output, <[u8]>::eq_ignore_ascii_case),
             Self::Exact => Err(exact::first_difference(answer, output)),
+            Self::Kattis(flags) => flags.check(answer, output),
             Self::UnorderedLines => unordered::compare_lines(answer, output),
             Self::UnorderedTokens => unordered::compare_tokens(answer, output),
             Self::Float(tolerance) => {

@@ -9,6 +9,7 @@ use crate::shell;
 
 const LONGEST_INLINE_INPUT: usize = 2000;
 
+#[derive(Default)]
 pub struct Reproducer {
     /// How the user's shell finds this binary.
     pub binary: OsString,

@@ -7,6 +7,7 @@ use super::args::{self, AfterFailure, Overrides};
 use super::making::{fresh_seed, read_input};
 use super::{Context, Status};
 use crate::error::{Error, Result};
+use crate::judge::infer_time_limit;
 use crate::jury::Jury;
 use crate::package::{self, Problem};
 use crate::report::{json, terminal};
@@ -58,7 +59,7 @@ fn hunt(
     overrides: &Overrides,
     after: &AfterFailure,
 ) -> Result<Status> {
-    let problem = overrides.problem(None)?;
+    let mut problem = overrides.problem(None)?;
     if let Some(name) = &after.save {
         package::check_new_name(&problem, name)?;
     }
@@ -67,6 +68,7 @@ fn hunt(
             .hint("choose another name for --out"));
     }
     let workshop = global.workshop(console)?;
+    infer_time_limit(&mut problem, &workshop)?;
     let (jury, reproducer) =
         (Jury::new(&problem, &workshop)?, overrides.reproducer(&problem, global, None));
     let mut search =

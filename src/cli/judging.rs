@@ -8,7 +8,7 @@ use super::args::{self, LockFlags};
 use super::{Context, Status};
 use crate::error::{Error, Kind, Result};
 use crate::files;
-use crate::judge::{Depth, Judge};
+use crate::judge::{Depth, Judge, infer_time_limit};
 use crate::jury::Jury;
 use crate::package;
 use crate::progress::Progress;
@@ -27,7 +27,10 @@ pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Res
         (global.workshop(console)?, overrides.locking(&args.lock, Locking::Follow)?);
     let (mut status, mut documents) = (Status::Fine, Vec::new());
     for path in paths {
-        let verification = match overrides.problem_with_tests(Some(&path), &args.extra) {
+        let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
+        let timed = loaded
+            .and_then(|mut problem| infer_time_limit(&mut problem, &workshop).map(|()| problem));
+        let verification = match timed {
             Ok(problem) => {
                 let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
                 Verification::run(path, &problem, &workshop, &reproducer, locking)
@@ -46,14 +49,15 @@ pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Res
 }
 
 pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Result<Status> {
-    let problem = args.overrides.problem_with_tests(None, &args.extra)?;
+    let mut problem = args.overrides.problem_with_tests(None, &args.extra)?;
     if let [only] = &args.sources[..] {
         // A typing mistake should not wait for the tests to be built.
         files::checked_size(only, crate::limits::SOURCE_BYTES, "a source")?;
         global.table()?.identify(only)?;
     }
-    problem.warnings.iter().for_each(|warning| console.warn(warning));
     let workshop = global.workshop(console)?;
+    infer_time_limit(&mut problem, &workshop)?;
+    problem.warnings.iter().for_each(|warning| console.warn(warning));
     let jury = Jury::new(&problem, &workshop)?;
     let locking = args
         .overrides

@@ -45,6 +45,7 @@ impl Overrides {
                 .iter()
                 .map(|path| Validator::load(find(path)?))
                 .collect::<Result<_>>()?;
+            problem.validator_arguments.clear();
             // A spec that has been replaced must not go on making inputs.
             problem.stress.retain(|recipe| !recipe.is_from_spec());
             problem.stress_with_spec()?;
@@ -55,11 +56,13 @@ impl Overrides {
                     "--checker cannot replace what judges an interactive or multi-pass problem",
                 ));
             }
-            problem.checker = Checker::parse(checker, find)?;
+            (problem.checker, problem.checker_arguments) =
+                (Checker::parse(checker, find)?, Vec::new());
         }
         if let Some(recipe) = &self.recipe {
             problem.stress = vec![Arc::new(Recipe::parse(recipe, problem.spec(), find)?)];
         }
+        problem.time_factor.take_if(|_| self.time_limit.is_some());
         let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory_mib = self.memory_limit.unwrap_or(limits.memory_mib);

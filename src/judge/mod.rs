@@ -3,6 +3,7 @@
 mod evidence;
 mod outcome;
 mod sitting;
+mod time_limit;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::{parallel, text};
 pub use evidence::{Evidence, Window};
 pub use outcome::Outcome;
 use sitting::Sitting;
+pub use time_limit::infer_time_limit;
 
 /// How much to run of a submission that fails.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -118,6 +118,7 @@ impl Jury<'_> {
                 ([first, second, "./".to_owned()], &[input, answer], call)
             }
         };
+        let arguments = [&arguments[..], &self.problem.checker_arguments].concat();
         checker.run(Call { arguments: &arguments, attachments, ..call })
     }
 

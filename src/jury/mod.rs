@@ -61,7 +61,8 @@ impl<'a> Jury<'a> {
     /// Compiles the package's programs side by side, so that a broken one shows at once.
     pub fn prepare<'r>(&self, recipes: impl IntoIterator<Item = &'r Recipe>) -> Result<()> {
         let mut wanted: Vec<(&str, &PathBuf)> = Vec::new();
-        wanted.extend(self.problem.reference.iter().map(|path| ("reference", path)));
+        let reference = self.problem.reference.iter().filter(|_| !self.problem.is_foreign);
+        wanted.extend(reference.map(|path| ("reference", path)));
         wanted.extend(self.problem.validator_programs().map(|path| ("validator", path)));
         if let Checker::Program(path, _) = &self.problem.checker {
             wanted.push(("checker", path));

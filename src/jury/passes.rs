@@ -90,6 +90,7 @@ impl Jury<'_> {
             Convention::Kattis => [attachment_path(0), attachment_path(1), "./".to_owned()],
             Convention::Testlib => [attachment_path(0), "output".to_owned(), attachment_path(1)],
         };
+        let arguments = [&arguments[..], &self.problem.checker_arguments].concat();
         let speak =
             |wires: &Wires| program.run(Call { wires: Some(wires), ..Call::new(b"", limits) });
         let listen = |wires: &Wires| {

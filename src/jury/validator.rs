@@ -36,13 +36,18 @@ impl Jury<'_> {
         group: Option<&str>,
         care: Care,
     ) -> Result<std::result::Result<(), Invalid>> {
+        // An input of no group has to pass as one of the last, which usually has the widest bounds.
+        let by_group = &self.problem.validator_arguments;
+        let arguments =
+            group.and_then(|group| by_group.get(group)).or_else(|| by_group.values().next_back());
+        let arguments = arguments.map_or(&[][..], Vec::as_slice);
         for validator in &self.problem.validators {
             let rejection = match validator {
                 Validator::Spec(spec) => {
                     spec.in_group(group).unwrap_or(spec).validate(input).err().map(Invalid::BySpec)
                 }
                 Validator::Program(path) => {
-                    self.ask_validator(path, input, care)?.map(Invalid::ByProgram)
+                    self.ask_validator(path, arguments, input, care)?.map(Invalid::ByProgram)
                 }
             };
             if let Some(invalid) = rejection {
@@ -53,16 +58,24 @@ impl Jury<'_> {
     }
 
     /// Its objection, if it has one.
-    fn ask_validator(&self, path: &Path, input: &[u8], care: Care) -> Result<Option<String>> {
+    fn ask_validator(
+        &self,
+        path: &Path,
+        arguments: &[String],
+        input: &[u8],
+        care: Care,
+    ) -> Result<Option<String>> {
         let validator = self.program("validator", path)?;
-        let call = Call::new(input, self.problem.limits.for_helper());
-        let key = (care == Care::Lasting).then(|| validator.key("valid", &call));
+        let call = Call { arguments, ..Call::new(input, self.problem.limits.for_helper()) };
+        let accepts_0 = !self.problem.is_foreign;
+        let key = (care == Care::Lasting)
+            .then(|| validator.key(if accepts_0 { "valid" } else { "valid by 42" }, &call));
         if key.is_some_and(|key| self.workshop.store.get(key).is_some()) {
             return Ok(None);
         }
         let run = validator.run(call)?;
         match run.end {
-            End::Exited(0 | 42) => {
+            End::Exited(code) if code == 42 || code == 0 && accepts_0 => {
                 key.into_iter().for_each(|key| self.workshop.store.put(key, b""));
                 Ok(None)
             }

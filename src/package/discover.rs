@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, folder, manifest};
+use super::{Problem, folder, kattis, manifest};
 use crate::error::{Error, Result};
 use crate::files;
 
-/// Their tests must not be taken for a plain folder: their checkers and limits would be ignored.
-const UNSUPPORTED: [(&str, &str); 2] = [("problem.yaml", "Kattis"), ("problem.xml", "Polygon")];
+/// Marks a Polygon package, which must not pass for a plain folder: its checker would be ignored.
+const POLYGON_FILE: &str = "problem.xml";
 const SEARCH_DEPTH: usize = 3;
 
 pub fn load(path: &Path) -> Result<Problem> {
@@ -20,15 +20,20 @@ pub fn load(path: &Path) -> Result<Problem> {
             root.display()
         )));
     }
-    if has_manifest(root) {
-        return manifest::load(root).map_err(Error::in_package);
-    }
     let shown = files::or_here(root).display();
-    if let Some((_, format)) = UNSUPPORTED.iter().find(|(file, _)| root.join(file).exists()) {
-        return Err(Error::usage(format!(
-            "{shown} is a {format} package, which this version cannot read"
-        ))
-        .hint("name its folder of tests instead, with --checker and --time-limit"));
+    if root.join(POLYGON_FILE).exists() {
+        return Err(Error::usage(format!("{shown} is a Polygon package, which is not supported")));
+    }
+    let foreign = root
+        .join(kattis::FILE)
+        .exists()
+        .then(|| kattis::load(root))
+        .transpose()
+        .map_err(Error::in_package)?;
+    match foreign {
+        base if has_manifest(root) => return manifest::load(root, base).map_err(Error::in_package),
+        Some(problem) => return Ok(problem),
+        None => {}
     }
     if let [first, ..] = &packages_in(root)[..]
         && first != root
@@ -58,7 +63,8 @@ fn has_manifest(folder: &Path) -> bool {
 }
 
 fn is_package(folder: &Path) -> bool {
-    has_manifest(folder) || UNSUPPORTED.iter().any(|(file, _)| folder.join(file).exists())
+    has_manifest(folder)
+        || [kattis::FILE, POLYGON_FILE].iter().any(|file| folder.join(file).exists())
 }
 
 fn holds_inputs(folder: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 mod discover;
 mod folder;
+mod kattis;
 mod keep;
 mod manifest;
 mod recipe;
@@ -37,10 +38,17 @@ pub struct Problem {
     pub root: Option<PathBuf>,
     /// Where generated tests are pinned, if the package pins them.
     pub lock: Option<PathBuf>,
+    /// Another tool's package. Its answers are final, its validators exit with 42, and nothing is
+    /// written into it.
+    pub is_foreign: bool,
     pub seed: u64,
     pub reference: Option<PathBuf>,
     pub validators: Vec<Validator>,
+    /// For the validator programs, by the group of the test.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
     pub checker: Checker,
+    /// For a Kattis checker or interactor, after the usual ones.
+    pub checker_arguments: Vec<String>,
     /// Takes the checker's place.
     pub interactor: Option<(PathBuf, Convention)>,
     /// Above 1, the checker or interactor can have a submission run up to this often on a test.
@@ -48,6 +56,8 @@ pub struct Problem {
     /// Empty for a pass-or-fail problem.
     pub groups: Vec<Group>,
     pub limits: ProblemLimits,
+    /// Set while the time limit is still to be inferred from the accepted solutions.
+    pub time_factor: Option<f64>,
     /// The package's own `flags` for some languages.
     pub flags: BTreeMap<String, (Template, Place)>,
     pub tests: Vec<PlannedTest>,
@@ -290,7 +300,9 @@ pub struct Solution {
     /// Its verdict is one of these, and no test gives it any other but AC.
     /// Empty if only `groups` or `score` is expected.
     pub expect: Vec<Verdict>,
-    /// The same, within single groups.
+    /// Set where, as in a contest, the first failure is enough to go by. These verdicts may come before the expected one.
+    pub tolerates: Option<Vec<Verdict>>,
+    /// The same as `expect`, within single groups.
     pub groups: Vec<(String, Vec<Verdict>)>,
     /// The least and the most.
     pub score: Option<(f64, f64)>,
@@ -303,6 +315,7 @@ impl Solution {
         Self {
             source,
             expect: vec![Verdict::Accepted],
+            tolerates: None,
             groups: Vec::new(),
             score: None,
             pitfall: None,

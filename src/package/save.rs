@@ -16,6 +16,11 @@ pub fn check_new_name(problem: &Problem, name: &str) -> Result<PathBuf> {
         Error::usage("--save needs a package to save into")
             .hint("name one with -p, or write the input to a file with `rinkside gen`")
     })?;
+    if problem.is_foreign && !root.join(manifest::FILE).exists() {
+        return Err(Error::usage("saving into another tool's package is not supported").hint(
+            "put a problem.toml beside it to save into, or write the input with --out FILE",
+        ));
+    }
     manifest::check_name(name)?;
     let folder = if root.join(manifest::FILE).exists() { root.join(FOLDER) } else { root.clone() };
     let input = folder.join(format!("{name}.in"));

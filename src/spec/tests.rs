@@ -242,6 +242,7 @@ fn a_spec_that_nothing_satisfies_names_the_rule() {
         ("n: int 5..9, m: int 0..3; e: graph(n, m) connected", "edges enough"),
         ("n: int 1..1e5; a: int[n] 2..2; require sum(a) % 2 == 1", "`sum(a) % 2 == 1`"),
         ("repeat 1000 { repeat 1000 { x: int 1..9; require x * x == 2 } }", "`x * x == 2`"),
+        ("a: string[1e5] 1..1e6 of 'a' distinct", "from 0 to 20000000"),
         ("n: int 1e17..1e18; a: int[n] 1..9", "at most 20000000"),
     ] {
         let error = spec(text).and_then(|spec| generate(&spec, "", 1)).unwrap_err().to_string();

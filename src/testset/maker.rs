@@ -139,8 +139,10 @@ impl Maker<'_> {
 
     fn hold_reference_to(&self, input: &[u8], stated: &[u8]) -> Result<()> {
         let problem = self.jury.problem;
-        let Some(reference) =
-            problem.reference.as_ref().filter(|_| problem.has_reference_answers())
+        let Some(reference) = problem
+            .reference
+            .as_ref()
+            .filter(|_| problem.has_reference_answers() && !problem.is_foreign)
         else {
             return Ok(());
         };

@@ -9,6 +9,7 @@ use crate::verdict::Verdict;
 pub fn depth(solution: &Solution) -> Depth {
     match solution.expect[..] {
         _ if solution.pitfall.is_some() => Depth::EveryTest,
+        _ if solution.tolerates.is_some() => Depth::Decisive,
         [] | [Verdict::Accepted] => Depth::EveryGroup,
         _ => Depth::EveryTest,
     }
@@ -26,7 +27,11 @@ pub fn surprise(solution: &Solution, judgement: &Judgement, verdict: Verdict) ->
     if verdict == Verdict::CompileError && solution.expect.is_empty() {
         return Some(refuted("a score".to_owned(), "gets CE".to_owned()));
     }
-    if let Some(got) = departure(&solution.expect, verdict, judgement.tests.iter()) {
+    let tolerated = solution.tolerates.as_deref().unwrap_or_default();
+    let telling = judgement.tests.iter().filter(|result| !tolerated.contains(&result.verdict));
+    let shown =
+        telling.clone().map(|result| result.verdict).find(|&shown| shown != Verdict::Accepted);
+    if let Some(got) = departure(&solution.expect, shown.unwrap_or(verdict), telling) {
         let help = "`rinkside stress SOURCE --save NAME` looks for a test that it fails".to_owned();
         return Some(
             refuted(names(&solution.expect), got)

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::checkers::tokens;
 use crate::error::{Error, Kind, Result};
-use crate::judge::{Judge, Judgement, Outcome};
+use crate::judge::{Depth, Judge, Judgement, Outcome};
 use crate::jury::Jury;
 use crate::package::{Behaviour, Claim, Pitfall, Problem, Solution};
 use crate::reproduce::Reproducer;
@@ -158,12 +158,23 @@ impl Verification {
         solution: &Solution,
         compiled: &Result<Compiled>,
     ) -> Result<()> {
-        let judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
+        let mut judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
+        if judgement
+            .verdict
+            .as_ref()
+            .is_ok_and(|verdict| solution.tolerates.iter().flatten().any(|other| other == verdict))
+        {
+            judgement = judge.judge(&solution.source, compiled, Depth::EveryTest);
+        }
         let (source, place) = (solution.source.display(), solution.place.as_ref());
         let errors_before = self.errors().count();
         let mut is_skipped = false;
         match &judgement.verdict {
-            Err(error) if error.kind == Kind::Toolchain => {
+            // Another tool's package can have solutions in languages that the table lacks.
+            Err(error)
+                if error.kind == Kind::Toolchain
+                    || error.kind == Kind::Usage && judge.jury.problem.is_foreign =>
+            {
                 self.warn(error.clone().context(format_args!("skipped {source}")));
                 is_skipped = true;
             }

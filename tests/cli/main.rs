@@ -6,6 +6,7 @@ mod interacting;
 mod interrupts;
 mod isolation;
 mod judging;
+mod kattis;
 mod languages;
 mod manifests;
 mod rink;

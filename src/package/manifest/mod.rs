@@ -29,7 +29,8 @@ struct Loader<'a> {
     is_scored: bool,
 }
 
-pub fn load(root: &Path) -> Result<Problem> {
+/// `base` is another tool's package in the same folder, which the manifest adds to.
+pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
     let mut loader =
         Loader { root, file: TomlFile::read(&root.join(FILE))?, spec: None, is_scored: false };
     if let Some(format) = loader.file.parse::<schema::Version>()?.format
@@ -41,22 +42,37 @@ pub fn load(root: &Path) -> Result<Problem> {
     }
     let manifest: schema::Manifest = loader.file.parse()?;
 
-    let mut problem = Problem {
-        name: manifest.name.clone().unwrap_or_else(|| files::or_here(root).display().to_string()),
+    let mut problem = base.unwrap_or_else(|| Problem {
+        name: files::or_here(root).display().to_string(),
         root: Some(root.to_owned()),
         lock: Some(root.join(LOCK_FILE)),
-        seed: manifest.seed,
-        reference: manifest.reference.as_ref().map(|path| loader.source(path)).transpose()?,
-        limits: loader.limits(&manifest.limits)?,
         ..Problem::default()
-    };
+    });
+    problem.name = manifest.name.clone().unwrap_or(problem.name);
+    problem.seed = manifest.seed;
+    problem.reference = manifest
+        .reference
+        .as_ref()
+        .map(|path| loader.source(path))
+        .transpose()?
+        .or(problem.reference);
+    problem.limits = loader.limits(&manifest.limits, problem.limits)?;
+    problem.time_factor.take_if(|_| manifest.limits.time.is_some());
+    let changes_judging = manifest.checker.is_some()
+        || manifest.interactor.is_some()
+        || manifest.passes.is_some()
+        || !manifest.groups.is_empty();
+    if problem.is_foreign && changes_judging {
+        let message = "beside another tool's package, `checker`, `interactor`, `passes` and `groups` are not supported";
+        return Err(loader.file.error(0..0, message).hint("that package says how it is judged"));
+    }
     if let Some(validators) = &manifest.validator {
         let found = validators
             .get_ref()
             .0
             .iter()
             .map(|path| Validator::load(loader.find_source(Path::new(path))?));
-        problem.validators = loader.at(validators, found.collect())?;
+        problem.validators.splice(..0, loader.at(validators, found.collect::<Result<Vec<_>>>())?);
         loader.spec = problem.spec().cloned();
     }
     if let Some(checker) = &manifest.checker {
@@ -71,8 +87,8 @@ pub fn load(root: &Path) -> Result<Problem> {
     loader.interaction(&manifest, &mut problem)?;
     problem.groups = loader.groups(&manifest)?;
     loader.is_scored = !problem.groups.is_empty();
-    problem.tests = loader.plan(&manifest.tests, &mut problem.warnings)?;
-    problem.solutions = loader.solutions(&manifest, &problem)?;
+    problem.tests.extend(loader.plan(&manifest.tests, &mut problem.warnings)?);
+    problem.solutions.extend(loader.solutions(&manifest, &problem)?);
     problem.stress =
         manifest.stress.generators.iter().map(|text| loader.recipe(text)).collect::<Result<_>>()?;
     if problem.stress.is_empty() {
@@ -133,7 +149,7 @@ impl Loader<'_> {
         .map(Arc::new)
     }
 
-    fn limits(&self, given: &schema::Limits) -> Result<ProblemLimits> {
+    fn limits(&self, given: &schema::Limits, usual: ProblemLimits) -> Result<ProblemLimits> {
         let seconds = |value: &Option<Spanned<f64>>| {
             value
                 .as_ref()
@@ -148,12 +164,12 @@ impl Loader<'_> {
                 })
                 .transpose()
         };
-        let usual = ProblemLimits::default();
+
         Ok(ProblemLimits {
             time: seconds(&given.time)?.unwrap_or(usual.time),
             memory_mib: size(&given.memory, limits::MAX_MEMORY_MIB)?.unwrap_or(usual.memory_mib),
-            output_mib: size(&given.output, limits::MAX_OUTPUT_MIB)?,
-            helper_time: seconds(&given.helper_time)?,
+            output_mib: size(&given.output, limits::MAX_OUTPUT_MIB)?.or(usual.output_mib),
+            helper_time: seconds(&given.helper_time)?.or(usual.helper_time),
             processes: given.processes,
         })
     }

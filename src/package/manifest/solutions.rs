@@ -88,6 +88,7 @@ impl Loader<'_> {
             expect: expect.as_ref().map_or(Ok(usual), verdicts)?,
             groups: groups.iter().map(in_group).collect::<Result<_>>()?,
             score: score.as_ref().map(|score| (score.get_ref().0, score.get_ref().1)),
+            tolerates: None,
             pitfall: None,
             place: Some(self.file.place(source.span())),
         })

@@ -175,6 +175,9 @@ impl Generator<'_> {
             )?;
             bend(&mut drawn, &total, target - natural, target, lengths, false, &mut self.sampler);
         }
+        if field.pattern.distinct {
+            distinct::make_room(&mut drawn, lengths, alphabet.letters.len(), &mut self.sampler);
+        }
         self.amount(
             &Expr::Constant(drawn.iter().fold(0, |sum, &length| length.saturating_add(sum))),
             &field.span,
@@ -190,7 +193,6 @@ impl Generator<'_> {
             .collect();
         let shape = self.taste(id).letters;
         let mut letters = if field.pattern.distinct {
-            distinct::make_room(&mut drawn, lengths, alphabet.letters.len(), &mut self.sampler);
             distinct::draw(&drawn, &alphabet.letters, &mut self.sampler)
         } else if field.rows.is_some() {
             strings::draw(

@@ -1,0 +1,174 @@
+//! Kattis packages in the legacy format, used in place.
+
+use crate::support::{BUGGY_C, DOUBLE_C, Desk, fixture, needs};
+
+fn package(config: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("t/problem.yaml", config)
+        .write("t/.timelimit", "0.5\n")
+        .write("t/submissions/accepted/a.c", DOUBLE_C);
+    for (name, n) in [("sample/1", 1), ("secret/a/1", 7), ("secret/b/1", 7)] {
+        desk.write(&format!("t/data/{name}.in"), format!("{n}\n"))
+            .write(&format!("t/data/{name}.ans"), format!("{}\n", 2 * n));
+    }
+    desk
+}
+
+#[test]
+fn each_folder_is_held_to_its_verdict_and_nothing_is_written() {
+    needs!("gcc");
+    let desk = package("name: Double\nlimits:\nsource_url: null\n");
+    let wrong_then_slow =
+        "#include <stdio.h>\nint main(void) { for (volatile int c = getchar(); c == '7';) {} }";
+    desk.write("t/submissions/wrong_answer/dir/b.c", BUGGY_C)
+        .write("t/submissions/time_limit_exceeded/c.c", wrong_then_slow);
+    desk.write(
+        "t/submissions/mixed/d.c",
+        format!("// @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n{BUGGY_C}"),
+    )
+    .write("t/submissions/odd/e.c", "");
+    desk.write("t/submissions/accepted/f.kt", "")
+        .write("t/submissions/accepted/g.py", "print 1")
+        .write("t/submissions/accepted/notes.txt", "");
+    let before = desk.list("t");
+    desk.run("verify t")
+        .exits(0)
+        .says("4 solutions as expected")
+        .says("f.kt")
+        .says("Python 2")
+        .says("odd: its name is not a verdict");
+    assert_eq!(desk.feed("solve -p t", "4").stdout, "8\n");
+    desk.run("replay t/submissions/mixed/d.c -p t --input t/data/secret/a/1.in --save x")
+        .exits(2)
+        .says("not supported");
+    assert_eq!(desk.list("t"), before);
+    desk.write("t/submissions/run_time_error/h.c", BUGGY_C)
+        .run("verify t")
+        .exits(1)
+        .says("h.c should get RE");
+}
+
+#[test]
+fn the_default_validator_follows_its_flags() {
+    needs!("gcc");
+    for (flags, printed, verdict) in [
+        ("", "YES  1.0", "AC"),
+        ("", "Yes 1", "WA"),
+        ("case_sensitive", "YES 1.0", "WA"),
+        ("space_change_sensitive", "yes 1.0", "AC"),
+        ("space_change_sensitive", "Yes  1.0", "WA"),
+        ("float_tolerance 1e-3", "yes +1001e-3", "AC"),
+        ("float_relative_tolerance 1e-3", "Yes 1.002", "WA"),
+    ] {
+        let desk = package(&format!("validator_flags: {flags}"));
+        for name in ["sample/1", "secret/a/1", "secret/b/1"] {
+            desk.write(&format!("t/data/{name}.ans"), "Yes 1.0\n");
+        }
+        desk.judge(
+            "a.c",
+            &format!("#include <stdio.h>\nint main(void) {{ puts(\"{printed}\"); }}"),
+            "",
+        )
+        .is(verdict);
+    }
+}
+
+#[test]
+fn one_input_in_two_groups_is_validated_under_the_flags_of_each() {
+    needs!("gcc");
+    let desk = package("");
+    let below = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v) { return getchar() - '0' < atoi(v[1]) ? 42 : 0; }";
+    desk.write("t/input_format_validators/v/v.c", below)
+        .write("t/data/testdata.yaml", "input_validator_flags: 9")
+        .run("verify t")
+        .exits(0);
+    desk.write("t/data/secret/b/testdata.yaml", "input_validator_flags: 5")
+        .run("verify t")
+        .exits(2)
+        .says("test `secret/b/1`");
+}
+
+#[test]
+fn custom_and_interactive_validators_get_the_flags() {
+    needs!("gcc");
+    let desk = package("validator_flags: case_sensitive");
+    desk.write(
+        "t/output_validators/v/v.c",
+        "int main(int n, char **v) { return n == 5 && *v[4] == 'c' ? 42 : 0; }",
+    );
+    desk.judge("b.c", BUGGY_C, "").is("WA").output.says("is not used");
+    desk.write("t/problem.yaml", "validation: custom\nvalidator_flags: c")
+        .judge("b.c", BUGGY_C, "")
+        .is("AC");
+    desk.write("t/problem.yaml", "validation: custom").judge("b.c", BUGGY_C, "").is("JE");
+
+    desk.write("t/problem.yaml", "validation: custom interactive")
+        .write("t/output_validators/v/v.c", fixture("programs/scripted_interactor.c"));
+    desk.write("t/data/sample/1.in", "fair right").write("t/data/secret/a/1.in", "fair wrong");
+    let judged = desk.judge("s.c", &fixture("programs/scripted_solution.c"), "");
+    assert_eq!(judged.is("WA").submission["tests"][0]["verdict"], "AC");
+}
+
+#[test]
+fn a_time_limit_is_stated_by_a_contest_system_or_inferred() {
+    needs!("gcc");
+    let desk = package("limits:\n  time_multiplier: 2");
+    let limit = |options: &str| {
+        desk.run(&format!("verify t --json {options}")).exits(0).json()["packages"][0]["timing"]["limit_ms"].clone()
+    };
+    assert_eq!(limit(""), 500.0);
+    std::fs::remove_file(desk.path("t/.timelimit")).unwrap();
+    assert_eq!([limit(""), limit("--time-limit 7")], [1000.0, 7000.0]);
+    desk.write("t/domjudge-problem.ini", "name='x'\ntimelimit='2.5'\n");
+    assert_eq!(limit(""), 2500.0);
+}
+
+#[test]
+fn what_is_broken_or_not_supported_is_named_and_never_judged() {
+    for (config, complaint) in [
+        ("name: x\ntype: scoring", "t/problem.yaml:2"),
+        ("problem_format_version: 2025-09", "`problem_format_version: 2025-09` is not supported"),
+        ("name: x\nlimits: [1", "not valid YAML"),
+        ("limits:\n  memory: lots", "t/problem.yaml:2"),
+        ("validator_flags: float_tolerence 1", "no flag `float_tolerence`"),
+        ("validation: custom", "has 0 programs"),
+    ] {
+        package(config).run("verify t").exits(2).says(complaint);
+    }
+    package("")
+        .write("t/include/c/driver.c", "")
+        .run("verify t")
+        .exits(2)
+        .says("t/include is not supported");
+    package("")
+        .write("t/data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive")
+        .run("verify t")
+        .exits(2)
+        .says("differ between groups");
+}
+
+#[test]
+fn a_manifest_beside_it_adds_a_spec_tests_and_pitfalls() {
+    needs!("gcc");
+    let desk = package("");
+    desk.write("t/input.spec", "n: int 1..100").write("t/buggy.c", BUGGY_C);
+    let pitfall =
+        "[[pitfalls]]\nname = 'sevens'\nwhy = ''\nsolution = 'buggy.c'\nwitness = 'secret/a/1'";
+    desk.write(
+        "t/problem.toml",
+        format!("validator = 'input.spec'\n[[tests]]\nname = 'edge'\ncatalogue = true\n{pitfall}"),
+    );
+    desk.run("verify t")
+        .exits(0)
+        .says("4 tests")
+        .says("2 solutions as expected")
+        .says("time limit 0.5 s");
+    assert!(!desk.path("t/tests.lock").exists());
+    desk.run("stress t/buggy.c -p t --seed 1 --save found")
+        .exits(1)
+        .says("saved as t/edge-cases/found.in");
+    desk.edit("t/problem.toml", "validator", "checker = 'exact'\nvalidator")
+        .run("verify t")
+        .exits(2)
+        .says("not supported");
+}
