@@ -148,6 +148,7 @@ pub struct ProblemLimits {
     pub output_mib: Option<u64>,
     pub helper_time: Option<Duration>,
     pub processes: bool,
+    pub is_interactive: bool,
 }
 
 impl Default for ProblemLimits {
@@ -158,6 +159,7 @@ impl Default for ProblemLimits {
             output_mib: None,
             helper_time: None,
             processes: false,
+            is_interactive: false,
         }
     }
 }
@@ -166,8 +168,13 @@ impl ProblemLimits {
     /// Unless the package sets an output limit, it leaves room for the answer twice over.
     pub fn for_solution(&self, answer_size: usize) -> Limits {
         let output_mib = self.output_mib.unwrap_or((2 * answer_size as u64).div_ceil(MIB).max(8));
-        let wall = 2 * self.time + Duration::from_secs(1);
+        let wall = self.wall_for(self.time);
         Limits { cpu: self.time, wall, memory: self.memory_mib * MIB, output: output_mib * MIB }
+    }
+
+    /// Rapid exchanges with an interactor take five or six times the solution's own CPU time.
+    pub fn wall_for(&self, cpu: Duration) -> Duration {
+        cpu * if self.is_interactive { 8 } else { 2 } + Duration::from_secs(1)
     }
 
     /// For generators, validators, checkers, and the reference while it makes answers.

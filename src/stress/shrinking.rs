@@ -55,7 +55,7 @@ impl Referee<'_> {
         let usual = jury.problem.limits.for_solution(expected.len());
         let limits = Limits {
             cpu: self.program_time,
-            wall: usual.wall.min(2 * self.program_time + Duration::from_secs(1)),
+            wall: usual.wall.min(jury.problem.limits.wall_for(self.program_time)),
             ..usual
         };
         Ok(self.original.is_like(&Outcome::within(limits, jury, self.program, input, &expected)?))

@@ -55,6 +55,7 @@ fn limits_end_every_conversation_in_every_sandbox() {
     for desk in Desk::in_every_sandbox(&["gcc"]) {
         for (interactor, solution, verdict) in [
             ("fair", "reopen", "AC"),
+            ("late", "right", "AC"),
             ("fair", "spin", "TLE"),
             ("fair", "wait", "TLE"),
             ("slow", "ask-for-ever", "TLE"),

@@ -218,6 +218,7 @@ fn set_checker(
     };
     problem.checker_arguments = flags;
     if validation.iter().any(|word| word == "interactive") {
+        problem.limits.is_interactive = true;
         problem.interactor = Some((source.clone(), Convention::Kattis));
     } else {
         problem.checker = Checker::Program(source.clone(), Some(Convention::Kattis));

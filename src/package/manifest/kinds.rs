@@ -22,6 +22,7 @@ impl Loader<'_> {
             }
             let (stated, path) = Convention::split(interactor.get_ref());
             let path = self.at(interactor, self.find_source(Path::new(path)))?;
+            problem.limits.is_interactive = true;
             let uses_testlib =
                 text::contains(&files::read(&path, limits::SOURCE_BYTES, "a source")?, "testlib.h");
             problem.interactor = Some((
