@@ -12,6 +12,8 @@ pub enum Convention {
 pub const KATTIS_MESSAGE_FILE: &str = "judgemessage.txt";
 
 pub const KATTIS_NEXT_PASS_FILE: &str = "nextpass.in";
+/// Where a testlib interactor writes for the checker.
+pub const TESTLIB_OUTPUT_FILE: &str = "output";
 /// A testlib checker's `quitp`.
 const TESTLIB_POINTS: i32 = 7;
 
@@ -23,38 +25,51 @@ pub enum Score {
     Points(f64),
 }
 
+/// What the number that a testlib checker gives with `quitp` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Points {
+    #[default]
+    Share,
+    Percent,
+    Absolute,
+}
+
 impl Convention {
     /// The score of an accepted output, if the checker gave one. `file` reads its feedback folder.
     pub fn score<'f>(
         self,
         exit_code: i32,
         stderr: &[u8],
+        points: Points,
         file: impl Fn(&str) -> Option<&'f [u8]>,
     ) -> Result<Option<Score>, String> {
-        let number = |token: Option<&[u8]>, most: f64| {
-            let value = token
-                .map(<[u8]>::trim_ascii)
-                .and_then(super::decimal::approximate)
-                .filter(|value| (0.0..=most).contains(value));
-            value.ok_or_else(|| {
-                format!(
-                    "gives the score {}, which is not a number from 0 to {most}",
-                    super::Quoted(token.unwrap_or_default().trim_ascii())
-                )
+        let number = |token: Option<&[u8]>, most: Option<f64>| {
+            let token = token.unwrap_or_default().trim_ascii();
+            let fits =
+                |value: &f64| most.map_or(value.is_finite(), |most| (0.0..=most).contains(value));
+            super::decimal::approximate(token).filter(fits).ok_or_else(|| {
+                let range = most.map(|most| format!(" from 0 to {most}")).unwrap_or_default();
+                format!("gives the score {}, which is not a number{range}", super::Quoted(token))
             })
         };
         match (self, file("score_multiplier.txt"), file("score.txt")) {
-            (Self::Testlib, ..) if exit_code == TESTLIB_POINTS => number(
-                super::tokens::split(stderr).skip_while(|token| *token != b"points").nth(1),
-                1.0,
-            )
-            .map(|share| Some(Score::Share(share))),
+            (Self::Testlib, ..) if exit_code == TESTLIB_POINTS => {
+                let token =
+                    super::tokens::split(stderr).skip_while(|token| *token != b"points").nth(1);
+                Ok(Some(match points {
+                    Points::Share => Score::Share(number(token, Some(1.0))?),
+                    Points::Percent => Score::Share(number(token, Some(100.0))? / 100.0),
+                    Points::Absolute => Score::Points(number(token, None)?),
+                }))
+            }
             (Self::Testlib, ..) | (_, None, None) => Ok(None),
             (_, Some(_), Some(_)) => {
                 Err("writes both score.txt and score_multiplier.txt".to_owned())
             }
-            (_, share @ Some(_), None) => number(share, 1.0).map(|share| Some(Score::Share(share))),
-            (_, None, points) => number(points, 1e9).map(|points| Some(Score::Points(points))),
+            (_, share @ Some(_), None) => {
+                number(share, Some(1.0)).map(|share| Some(Score::Share(share)))
+            }
+            (_, None, points) => number(points, None).map(|points| Some(Score::Points(points))),
         }
     }
 

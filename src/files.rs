@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -115,4 +115,18 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut draft = builder.prefix(".rinkside-").make_in(folder, |path| File::create_new(path))?;
     draft.write_all(bytes)?;
     Ok(draft)
+}
+
+/// `path` without `.` and `..`, unless it is absolute or climbs out.
+pub fn inside(path: &Path) -> Option<PathBuf> {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => plain.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(plain)
 }

@@ -7,6 +7,7 @@ mod checkers;
 #[path = "../generators/mod.rs"]
 mod generators;
 
+mod checktestdata;
 mod cli;
 mod digest;
 mod doctor;

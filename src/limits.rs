@@ -5,6 +5,11 @@ pub const MIB: u64 = 1 << 20;
 pub const SOURCE_BYTES: u64 = MIB;
 /// All the headers of one source, together.
 pub const HEADER_BYTES: u64 = 8 * MIB;
+/// All the files of a program that has several, together.
+pub const PROGRAM_BYTES: u64 = 64 * MIB;
+pub const PROGRAM_FILES: usize = 1000;
+/// All that a zipped package unpacks to.
+pub const UNPACKED_BYTES: u64 = 4096 * MIB;
 /// One input or answer.
 pub const TEST_BYTES: u64 = 256 * MIB;
 /// An input takes many times its size in memory while it is shrunk.

@@ -47,6 +47,11 @@ impl Store {
         self.root.join("v1/scratch")
     }
 
+    /// Where zipped packages are unpacked.
+    pub fn unpacked(&self) -> PathBuf {
+        self.root.join("v1/unpacked")
+    }
+
     fn path(&self, key: Digest) -> PathBuf {
         self.root.join("v1/entries").join(key.to_string())
     }
@@ -118,7 +123,7 @@ fn checksum(key: Digest, value: &[u8]) -> Digest {
     Key::new("entry").part(key.0).part(value).finish()
 }
 
-fn age(metadata: &fs::Metadata) -> Duration {
+pub fn age(metadata: &fs::Metadata) -> Duration {
     metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
 }
 

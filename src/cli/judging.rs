@@ -50,7 +50,9 @@ pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Res
 
 pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Result<Status> {
     let mut problem = args.overrides.problem_with_tests(None, &args.extra)?;
-    if let [only] = &args.sources[..] {
+    if let [only] = &args.sources[..]
+        && problem.assembly.notes(only).is_none()
+    {
         // A typing mistake should not wait for the tests to be built.
         files::checked_size(only, crate::limits::SOURCE_BYTES, "a source")?;
         global.table()?.identify(only)?;

@@ -74,12 +74,20 @@ pub fn read_input(file: Option<&Path>) -> Result<(String, Vec<u8>)> {
 
 pub fn validate(Context { global, console }: &Context, args: &args::Validate) -> Result<Status> {
     let (problem, group) = (args.overrides.problem(None)?, args.group.as_deref());
-    if problem.validators.is_empty() || group.is_some() && problem.spec().is_none() {
+    let is_of_tests =
+        problem.tests.iter().any(|test| group.is_some() && test.group.as_deref() == group);
+    if problem.validators.is_empty() || group.is_some() && problem.spec().is_none() && !is_of_tests
+    {
         let missing = if group.is_some() { "spec" } else { "validator" };
         return Err(Error::usage(format!("there is no {missing}"))
             .hint("name one with --validator, or with `validator` in problem.toml"));
     }
-    let spec = problem.spec().map(|spec| spec.in_group(group)).transpose()?;
+    let spec = problem
+        .spec()
+        .map(|spec| {
+            spec.in_group(group).or_else(|error| if is_of_tests { Ok(spec) } else { Err(error) })
+        })
+        .transpose()?;
     // A lone spec needs no sandbox.
     let workshop = (spec.is_none() || problem.validators.len() > 1)
         .then(|| global.workshop(console))
@@ -129,7 +137,7 @@ pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Resu
     // A family needs no package, and neither it nor a spec needs the sandbox.
     let mut problem = Problem::default();
     if !parse(None).is_ok_and(|recipe| matches!(recipe.generator, Generator::Family(..))) {
-        problem = root.as_deref().map_or(Ok(problem), package::load)?;
+        problem = root.as_deref().map_or(Ok(problem), super::overrides::load)?;
     }
     overrides.apply(&mut problem)?;
     let (recipe, seed) = (parse(problem.spec())?, args.seed.unwrap_or_else(fresh_seed));

@@ -20,7 +20,7 @@ impl Overrides {
         let path =
             named.or(self.package.as_deref()).map(Path::to_owned).or_else(package::enclosing);
         let mut problem = match path {
-            Some(path) => package::load(&path)?,
+            Some(path) => load(&path)?,
             None if self.reference.is_some()
                 || self.recipe.is_some()
                 || !self.validator.is_empty() =>
@@ -38,6 +38,7 @@ impl Overrides {
         let find = |path: &Path| find_source(path, root.as_deref());
         if let Some(reference) = &self.reference {
             problem.reference = Some(find(reference)?);
+            problem.change_terms(|terms| terms.reference = None);
         }
         if !self.validator.is_empty() {
             problem.validators = self
@@ -45,7 +46,9 @@ impl Overrides {
                 .iter()
                 .map(|path| Validator::load(find(path)?))
                 .collect::<Result<_>>()?;
-            problem.validator_arguments.clear();
+            problem.validators_exit_with_42 = false;
+            problem.drills.retain(|drill| drill.output.is_some());
+            problem.change_terms(|terms| terms.validator_arguments.clear());
             // A spec that has been replaced must not go on making inputs.
             problem.stress.retain(|recipe| !recipe.is_from_spec());
             problem.stress_with_spec()?;
@@ -56,13 +59,17 @@ impl Overrides {
                     "--checker cannot replace what judges an interactive or multi-pass problem",
                 ));
             }
-            (problem.checker, problem.checker_arguments) =
-                (Checker::parse(checker, find)?, Vec::new());
+            problem.checker = Checker::parse(checker, find)?;
+            problem.further_checkers.clear();
+            problem.needs_checker_score = false;
+            problem.change_terms(|terms| {
+                (terms.run.checker_arguments, terms.run.builtin) = Default::default()
+            });
         }
         if let Some(recipe) = &self.recipe {
             problem.stress = vec![Arc::new(Recipe::parse(recipe, problem.spec(), find)?)];
         }
-        problem.time_factor.take_if(|_| self.time_limit.is_some());
+        problem.time_rule.take_if(|_| self.time_limit.is_some());
         let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory_mib = self.memory_limit.unwrap_or(limits.memory_mib);
@@ -82,6 +89,7 @@ impl Overrides {
                     "--gen would add tests called `{EXTRA_TESTS}-…`, which the package already has"
                 )));
             }
+            let test = PlannedTest { terms: problem.terms.clone(), ..test };
             problem.tests.extend(test.numbered(extra.count as usize));
         }
         Ok(problem)
@@ -110,7 +118,14 @@ impl Overrides {
         let seconds = |time: std::time::Duration| OsString::from(time.as_secs_f64().to_string());
         let number = |number: u64| OsString::from(number.to_string());
         let values = [
-            ("-p", problem.root.as_deref().map(|root| files::or_here(root).into())),
+            (
+                "-p",
+                problem
+                    .archive
+                    .as_deref()
+                    .or(problem.root.as_deref())
+                    .map(|root| files::or_here(root).into()),
+            ),
             ("--ref", self.reference.clone().map(OsString::from)),
             ("--checker", self.checker.clone().map(OsString::from)),
             ("--time-limit", self.time_limit.map(seconds)),
@@ -134,6 +149,17 @@ impl Overrides {
     }
 }
 
+/// A zipped package is used from a copy in the cache.
+pub fn load(path: &Path) -> Result<Problem> {
+    if !package::is_archive(path) {
+        return package::load(path);
+    }
+    let (root, mut warnings) = package::unpack(path, &super::setup::store()?.unpacked())?;
+    let mut problem = package::load(&root).map_err(|error| error.context(path.display()))?;
+    problem.warnings.append(&mut warnings);
+    Ok(Problem { archive: Some(path.to_owned()), ..problem })
+}
+
 pub fn no_package() -> Error {
     Error::usage("there is no package here or above")
         .hint("name one (with -p where it is an option), or start one with `rinkside new NAME`")
@@ -144,7 +170,10 @@ pub fn find_source(path: &Path, root: Option<&Path>) -> Result<PathBuf> {
     let in_package =
         root.map(|root| root.join(path)).filter(|there| !path.exists() && there.exists());
     let path = in_package.unwrap_or_else(|| path.to_owned());
-    files::checked_size(&path, limits::SOURCE_BYTES, "a source")?;
+    // A folder can be one of the package's programs.
+    if !(path.is_dir() && root.is_some()) {
+        files::checked_size(&path, limits::SOURCE_BYTES, "a source")?;
+    }
     Ok(path)
 }
 

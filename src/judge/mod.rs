@@ -2,15 +2,18 @@
 
 mod evidence;
 mod outcome;
+mod runs;
 mod sitting;
 mod time_limit;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::jury::Jury;
-use crate::package::rounded;
+
+use crate::package::Scoring;
 use crate::reproduce::Reproducer;
 use crate::testset::TestSet;
 use crate::toolchain::{CompileError, Compiled};
@@ -18,7 +21,7 @@ use crate::verdict::Verdict;
 use crate::{parallel, text};
 pub use evidence::{Evidence, Window};
 pub use outcome::Outcome;
-use sitting::Sitting;
+use sitting::{Grade, Sitting};
 pub use time_limit::infer_time_limit;
 
 /// How much to run of a submission that fails.
@@ -38,6 +41,7 @@ pub struct GroupResult {
     pub verdict: Option<Verdict>,
     /// Whether the groups that it requires were passed.
     pub counts: bool,
+    pub has_subgroups: bool,
     pub score: f64,
     pub points: f64,
 }
@@ -51,6 +55,8 @@ pub struct TestResult {
     pub score: Option<f64>,
     pub verdict: Verdict,
     pub reason: String,
+    /// The start of what a Kattis checker wrote for the judges.
+    pub message: String,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -83,6 +89,8 @@ pub struct Judgement {
     pub source: PathBuf,
     /// An error means that it could not be judged.
     pub verdict: Result<Verdict>,
+    /// What the package's graders say. They can accept a submission that fails tests and loses points.
+    pub graded: Option<Verdict>,
     /// Those that were run.
     pub tests: Vec<TestResult>,
     pub test_count: usize,
@@ -122,41 +130,54 @@ impl Judge<'_> {
     }
 
     pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth) -> Judgement {
+        let (problem, test_count) = (self.jury.problem, self.set.tests.len());
         let (mut tests, mut groups) = (Vec::new(), Vec::new());
-        let failure = match compiled {
-            Ok(Ok(program)) => Sitting::hold(self, program, depth).map(|mut sitting| {
-                let failure = sitting.take_failure();
-                (tests, groups) = (sitting.tests, sitting.groups);
-                failure
-            }),
+        let grade = match compiled {
+            Ok(Ok(program)) => {
+                let mut sitting = Sitting::new(self, program, depth);
+                sitting.hold().inspect(|_| (tests, groups) = (sitting.tests, sitting.groups))
+            }
             Ok(Err(error)) => {
-                Ok(Some(Failure::of_compile(error, self.reproducer.judge(source, None))))
+                let failure = Failure::of_compile(error, self.reproducer.judge(source, None));
+                Ok(Grade {
+                    verdict: Verdict::CompileError,
+                    score: 0.0,
+                    failure: Some(Arc::new(failure)),
+                })
             }
             Err(error) => Err(Error::clone(error)),
         };
-        let verdict = failure
-            .as_ref()
-            .map(|failure| failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict))
-            .map_err(Error::clone);
-        let declared = &self.jury.problem.groups;
-        let is_scored = self.set.is_whole
-            && !declared.is_empty()
-            && verdict.as_ref().is_ok_and(|&verdict| verdict != Verdict::JudgeError);
-        let score = is_scored.then(|| {
-            (
-                rounded(groups.iter().map(|group| group.score).sum()),
-                rounded(declared.iter().map(|group| group.points).sum()),
-            )
-        });
-        let (source, test_count) = (source.to_owned(), self.set.tests.len());
-        Judgement {
+        let (source, verdict) = (source.to_owned(), grade.clone().map(|grade| grade.verdict));
+        let mut judgement = Judgement {
             source,
             verdict,
+            graded: None,
             tests,
             test_count,
             groups,
-            score,
-            failure: failure.ok().flatten(),
+            score: None,
+            failure: None,
+        };
+        let Ok(Grade { verdict, mut score, failure }) = grade else { return judgement };
+        let is_graded =
+            problem.groups.iter().any(|group| matches!(group.scoring, Scoring::Graded(_)));
+        let is_rejected = is_graded && verdict != Verdict::Accepted;
+        if is_rejected {
+            score = 0.0;
         }
+        let best = problem.best_score();
+        let has_score = problem.is_scored
+            && self.set.is_whole
+            && verdict != Verdict::JudgeError
+            && !(is_rejected && problem.is_lower_better);
+        let falls_short = !self.set.is_whole || has_score && best.is_finite() && score != best;
+        judgement.failure = failure
+            .filter(|_| verdict != Verdict::Accepted || falls_short)
+            .map(Arc::unwrap_or_clone);
+        judgement.verdict =
+            Ok(judgement.failure.as_ref().map_or(verdict, |failure| failure.verdict));
+        judgement.graded = (is_graded && self.set.is_whole).then_some(verdict);
+        judgement.score = has_score.then_some((score, best));
+        judgement
     }
 }

@@ -4,7 +4,7 @@ use super::Evidence;
 use crate::checkers::convention::Score;
 use crate::checkers::{Builtin, tokens};
 use crate::error::Result;
-use crate::jury::{Jury, Ruling};
+use crate::jury::{Jury, Question, Ruling};
 use crate::package::Checker;
 use crate::sandbox::{Limits, Run, Transcript};
 use crate::toolchain::Program;
@@ -16,39 +16,49 @@ pub struct Outcome {
     pub reason: String,
     /// What the checker gave an accepted output, if it said.
     pub score: Option<Score>,
+    /// What a Kattis checker wrote for the judges.
+    pub message: Vec<u8>,
     pub run: Run,
     /// Offsets into the answer and the output at which to show them.
     pub(super) difference: Option<(usize, usize)>,
-    pub(super) transcript: Option<Transcript>,
+    pub transcript: Option<Transcript>,
     pub(super) later_pass: Option<(usize, Vec<u8>)>,
 }
 
 impl Outcome {
     pub fn new(jury: &Jury<'_>, program: &Program, input: &[u8], answer: &[u8]) -> Result<Self> {
-        Self::within(jury.problem.limits.for_solution(answer.len()), jury, program, input, answer)
+        Self::within(
+            jury.problem.limits.for_solution(answer.len()),
+            jury,
+            program,
+            jury.question(input, answer),
+        )
     }
 
     pub fn within(
         limits: Limits,
         jury: &Jury<'_>,
         program: &Program,
-        input: &[u8],
-        answer: &[u8],
+        question: Question<'_>,
     ) -> Result<Self> {
-        let trial = jury.try_on(program, input, answer, limits)?;
+        let mut trial = jury.try_on(program, question, limits)?;
+        let (message, answer) = (trial.take_message(), question.answer);
         let (run, transcript, later_pass) = (trial.run, trial.transcript, trial.later_pass);
         let (mut score, mut difference) = (None, None);
         let (verdict, reason) = match trial.ruling {
             Some(Ruling::Right(given))
-                if jury.problem.groups.is_empty()
+                if !jury.problem.is_scored
                     && given.is_some_and(|given| given != Score::Share(1.0)) =>
             {
                 (
                     Verdict::JudgeError,
-                    "the checker gives a partial score, but the package has no [[groups]]"
-                        .to_owned(),
+                    "the checker gives a partial score, but the problem is not scored".to_owned(),
                 )
             }
+            Some(Ruling::Right(None)) if jury.problem.needs_checker_score => (
+                Verdict::JudgeError,
+                "the checker accepts the output, but writes no score.txt".to_owned(),
+            ),
             Some(Ruling::Right(given)) => {
                 score = given;
                 (Verdict::Accepted, String::new())
@@ -75,7 +85,7 @@ impl Outcome {
             }
             _ => reason,
         };
-        Ok(Self { verdict, reason, score, run, difference, transcript, later_pass })
+        Ok(Self { verdict, reason, score, message, run, difference, transcript, later_pass })
     }
 
     pub fn evidence(&self, jury: &Jury<'_>, input: &[u8], answer: &[u8]) -> Evidence {

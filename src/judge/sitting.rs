@@ -1,227 +1,306 @@
 //! One submission going through a test set, group by group.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::Arc;
 
-use super::{Depth, Failure, GroupResult, Judge, Outcome, TestResult};
+use super::runs::{Ran, Runs};
+use super::{Depth, Failure, GroupResult, Judge, TestResult};
 use crate::checkers::convention::Score;
-use crate::error::Result;
-use crate::package::Scoring;
+use crate::error::{Kind, Result};
+use crate::package::{Grading, Group, Scoring, rounded};
 use crate::parallel;
-use crate::sandbox::{Limits, Run};
-use crate::testset::{Test, draw_of};
+use crate::testset::Test;
 use crate::toolchain::Program;
-use crate::verdict::Verdict;
+use crate::verdict::Verdict::{self, Accepted, JudgeError};
 
-/// A careful judge distrusts a time above this share of the limit.
-const NEAR_LIMIT: f64 = 0.8;
-/// How far past the limit it lets a rerun go, to see by how much a solution is too slow.
-const OVERTIME: u32 = 2;
+const SLACK: f64 = 1e-6;
 
 pub struct Sitting<'a> {
     judge: &'a Judge<'a>,
     program: &'a Program,
+    runs: Runs<'a>,
+    depth: Depth,
     pub tests: Vec<TestResult>,
+    /// In the order of the problem's.
     pub groups: Vec<GroupResult>,
-    /// The earliest failure and its place in the run, or else a JE, which voids the verdict.
-    deciding: Mutex<Option<(usize, Failure)>>,
-    /// Runs share it, and a rerun takes it whole.
-    cores: RwLock<()>,
-    is_plainly_slow: AtomicBool,
+    /// A JE, which voids the verdict and ends the sitting.
+    void: Option<Arc<Failure>>,
+}
+
+/// The result of a test or of a group.
+#[derive(Clone)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// The one behind the verdict, or the first that a grader let pass.
+    pub failure: Option<Arc<Failure>>,
+}
+
+/// Neighbouring tests, which run side by side, or a subgroup.
+enum Member<'t> {
+    Tests(Vec<&'t Test>),
+    Group(usize),
 }
 
 impl<'a> Sitting<'a> {
-    pub fn hold(judge: &'a Judge<'a>, program: &'a Program, depth: Depth) -> Result<Self> {
-        let (tests, groups) = (Vec::new(), Vec::new());
-        let mut sitting = Self {
-            judge,
-            program,
-            tests,
-            groups,
-            deciding: Mutex::default(),
-            cores: RwLock::default(),
-            is_plainly_slow: AtomicBool::new(false),
-        };
-        let (all, groups) = (&judge.set.tests, &judge.jury.problem.groups);
-        judge.jury.workshop.progress.stage(&program.path.to_string_lossy(), Some(all.len()));
-        let unscored: Vec<&Test> =
-            all.iter().filter(|test| groups.is_empty() || test.plan.group.is_none()).collect();
-        sitting.run_all(&unscored, None, depth != Depth::EveryTest)?;
-        for group in groups {
-            let members: Vec<&Test> =
-                all.iter().filter(|test| test.plan.group.as_ref() == Some(&group.name)).collect();
-            let has_passed = |&required: &usize| {
-                sitting.groups[required].verdict == Some(Verdict::Accepted)
-                    && sitting.groups[required].counts
-            };
-            let (counts, first) =
-                (!judge.set.is_whole || group.requires.iter().all(has_passed), sitting.tests.len());
-            let is_void =
-                sitting.tests.last().is_some_and(|result| result.verdict == Verdict::JudgeError);
-            if !is_void && (counts || depth != Depth::Decisive) {
-                let planned = judge
-                    .jury
-                    .problem
-                    .tests
-                    .iter()
-                    .filter(|plan| plan.group.as_ref() == Some(&group.name))
-                    .count();
-                let worth = group.worth(if judge.set.is_whole { members.len() } else { planned });
-                sitting.run_all(
-                    &members,
-                    Some(worth),
-                    depth != Depth::EveryTest && group.scoring == Scoring::Min,
-                )?;
-            }
-            let results = &sitting.tests[first..];
-            let failed = results.iter().find(|result| result.verdict != Verdict::Accepted);
-            let scores: Vec<f64> = results.iter().filter_map(|result| result.score).collect();
-            let (verdict, score) = (
-                failed.or(results.first()).map(|result| result.verdict),
-                group.score(&scores, members.len()),
-            );
-            let score = if counts && !results.is_empty() { score } else { 0.0 };
-            sitting.groups.push(GroupResult {
-                name: group.name.clone(),
-                verdict,
-                counts,
-                score,
-                points: group.points,
-            });
-        }
-        Ok(sitting)
+    pub fn new(judge: &'a Judge<'a>, program: &'a Program, depth: Depth) -> Self {
+        let declared = &judge.jury.problem.groups;
+        let groups = declared.iter().enumerate().map(|(index, group)| GroupResult {
+            name: group.name.clone(),
+            verdict: None,
+            counts: true,
+            has_subgroups: declared.iter().any(|other| other.parent == Some(index)),
+            score: 0.0,
+            points: group.points,
+        });
+        let (runs, groups) = (Runs::new(judge, program), groups.collect());
+        Self { judge, program, runs, depth, tests: Vec::new(), groups, void: None }
     }
 
-    pub fn take_failure(&mut self) -> Option<Failure> {
-        self.deciding
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .map(|(_, failure)| failure)
+    /// The tests outside any group come first. The score is the sum of the outermost groups'.
+    pub fn hold(&mut self) -> Result<Grade> {
+        let (all, groups) = (&self.judge.set.tests, &self.judge.jury.problem.groups);
+        self.judge
+            .jury
+            .workshop
+            .progress
+            .stage(&self.program.path.to_string_lossy(), Some(all.len()));
+        let is_loose =
+            |test: &&Test| groups.iter().all(|group| test.plan.group.as_ref() != Some(&group.name));
+        let mut grades =
+            self.run_all(&all.iter().filter(is_loose).collect::<Vec<_>>(), None, true)?;
+        for index in (0..groups.len()).filter(|&index| groups[index].parent.is_none()) {
+            grades.extend(self.group(index)?);
+        }
+        Ok(match self.void.clone() {
+            Some(failure) => Grade { verdict: JudgeError, score: 0.0, failure: Some(failure) },
+            None => Grade {
+                score: rounded(grades.iter().map(|grade| grade.score).sum()),
+                ..first_failure(&grades)
+            },
+        })
+    }
+
+    fn members(&self, index: usize) -> Vec<Member<'a>> {
+        let groups = &self.judge.jury.problem.groups;
+        let mut members = Vec::new();
+        for test in &self.judge.set.tests {
+            let own = groups.iter().position(|group| test.plan.group.as_ref() == Some(&group.name));
+            let mut lineage = std::iter::successors(own, |&group| groups[group].parent);
+            match (lineage.find(|&group| groups[group].parent == Some(index)), members.last_mut()) {
+                (Some(child), Some(Member::Group(last))) if *last == child => {}
+                (Some(child), _) => members.push(Member::Group(child)),
+                (None, Some(Member::Tests(tests))) if own == Some(index) => tests.push(test),
+                (None, _) if own == Some(index) => members.push(Member::Tests(vec![test])),
+                (None, _) => {}
+            }
+        }
+        members
+    }
+
+    /// `None` if none of it was run.
+    fn group(&mut self, index: usize) -> Result<Option<Grade>> {
+        let group = &self.judge.jury.problem.groups[index];
+        let has_passed = |&required: &usize| {
+            self.groups[required].verdict == Some(Accepted) && self.groups[required].counts
+        };
+        let counts = !self.judge.set.is_whole || group.requires.iter().all(has_passed);
+        self.groups[index].counts = counts;
+        if self.void.is_some() || !counts && self.depth == Depth::Decisive {
+            return Ok(None);
+        }
+        let (members, mut grades, mut is_whole) = (self.members(index), Vec::new(), true);
+        let has_failed = |grade: &Grade| grade.verdict != Accepted;
+        for member in &members {
+            if group.stops_at_failure()
+                && grades.iter().any(has_failed)
+                && self.depth != Depth::EveryTest
+            {
+                break;
+            }
+            match member {
+                Member::Tests(tests) => {
+                    grades.extend(self.run_all(tests, Some(group), group.stops_at_failure())?)
+                }
+                Member::Group(child) => {
+                    let grade = self.group(*child)?;
+                    is_whole &= grade.is_some();
+                    grades.extend(grade);
+                }
+            }
+        }
+        if let Some(first) = grades.iter().position(has_failed).filter(|_| group.stops_at_failure())
+        {
+            grades.truncate(first + 1);
+        }
+        if grades.is_empty() || self.void.is_some() {
+            return Ok(None);
+        }
+        let (plain, scores) = (first_failure(&grades), grades.iter().map(|grade| grade.score));
+        let mut grade = match &group.scoring {
+            Scoring::Graded(grading) => self.graded(group, grading, &grades)?,
+            Scoring::Sum => Grade { score: scores.sum(), ..plain },
+            _ if !is_whole || has_failed(&plain) && !self.groups[index].has_subgroups => plain,
+            Scoring::Min => Grade { score: scores.fold(group.points, f64::min), ..plain },
+            Scoring::PassFail if has_failed(&plain) => plain,
+            Scoring::PassFail => Grade { score: group.points, ..plain },
+        };
+        let (least, most) = match &group.scoring {
+            Scoring::Graded(grading) => grading.range,
+            _ => (0.0, group.points),
+        };
+        let is_checked =
+            self.judge.set.is_whole && self.judge.jury.problem.is_scored && !has_failed(&grade);
+        if is_checked && !(least - SLACK..=most + SLACK).contains(&grade.score) {
+            let reason = format!(
+                "its score is {}, outside its range of {least} to {most}",
+                rounded(grade.score)
+            );
+            self.void = Some(self.group_failure(group, JudgeError, reason));
+        }
+        grade.score = if counts { grade.score } else { 0.0 };
+        (self.groups[index].verdict, self.groups[index].score) =
+            (Some(grade.verdict), rounded(grade.score));
+        Ok(Some(grade))
+    }
+
+    fn graded(&mut self, group: &Group, grading: &Grading, mut grades: &[Grade]) -> Result<Grade> {
+        let results = |grades: &[Grade]| {
+            Vec::from_iter(grades.iter().map(|grade| (grade.verdict, grade.score)))
+        };
+        let everything = results(grades);
+        if grading.has("ignore_sample") && group.parent.is_none() {
+            grades = &grades[grades.len() - 1..];
+        }
+        let (verdict, score) = match &grading.program {
+            None => grading.by_default(&results(grades)),
+            Some(path) => match self.judge.jury.grade(path, &grading.flags, &everything) {
+                Err(error) if matches!(error.kind, Kind::Package | Kind::TooSlow) => {
+                    self.void = Some(self.group_failure(group, JudgeError, error.message));
+                    (JudgeError, 0.0)
+                }
+                result => result?,
+            },
+        };
+        let mut failures = grades.iter().filter_map(|grade| grade.failure.clone());
+        let failure = match failures.clone().find(|failure| failure.verdict == verdict) {
+            None if verdict == Accepted => failures.next(),
+            None => Some(self.group_failure(group, verdict, "its grader rejects it".to_owned())),
+            behind => behind,
+        };
+        Ok(Grade { verdict, score, failure })
+    }
+
+    fn group_failure(&self, group: &Group, verdict: Verdict, reason: String) -> Arc<Failure> {
+        let command = self.judge.reproducer.judge(&self.program.path, None);
+        Arc::new(Failure {
+            verdict,
+            subject: format!("group `{}`", group.name),
+            reason,
+            evidence: None,
+            command,
+        })
     }
 
     fn run_all(
         &mut self,
         tests: &[&Test],
-        worth: Option<f64>,
+        group: Option<&Group>,
         stops_at_failure: bool,
-    ) -> Result<()> {
+    ) -> Result<Vec<Grade>> {
+        if self.void.is_some() {
+            return Ok(Vec::new());
+        }
+        let stops_at_failure = stops_at_failure && self.depth != Depth::EveryTest;
         // A checker that hangs would otherwise do so on every test.
-        let stops = |verdict| {
-            verdict == Verdict::JudgeError || verdict != Verdict::Accepted && stops_at_failure
+        let stops = |verdict| verdict == JudgeError || verdict != Accepted && stops_at_failure;
+        let stop = |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
+        let count = group.map_or(0, |group| self.size_of(group));
+        let run = |index: usize| {
+            let test = tests[index];
+            Some(self.runs.run(test).map(|ran| {
+                group.into_iter().fold(ran, |ran, group| self.scored(ran, test, group, count))
+            }))
         };
-        let stop = |result: &Result<(TestResult, _)>| {
-            result.as_ref().map_or(true, |(result, _)| stops(result.verdict))
-        };
-        let (first, jobs) = (self.tests.len(), self.judge.jury.workshop.jobs);
-        let run = |index: usize| Some(self.run_one(tests[index], worth, first + index));
-        for result in parallel::scan(jobs, tests.len(), run, stop) {
-            let (result, void) = result?;
+        let mut grades = Vec::new();
+        for ran in parallel::scan(self.judge.jury.workshop.jobs, tests.len(), run, stop) {
+            let Ran { result, failure, .. } = ran?;
+            if result.verdict == JudgeError {
+                self.void.clone_from(&failure);
+            }
+            grades.push(Grade {
+                verdict: result.verdict,
+                score: result.score.unwrap_or(0.0),
+                failure,
+            });
             self.tests.push(result);
-            if let Some(failure) = void {
-                *self.deciding.get_mut().unwrap_or_else(PoisonError::into_inner) =
-                    Some((0, failure));
-            }
         }
-        Ok(())
+        Ok(grades)
     }
 
-    /// Also returns a JE, which only counts if no earlier test turns out to have stopped the run.
-    fn run_one(
-        &self,
-        test: &Test,
-        worth: Option<f64>,
-        place: usize,
-    ) -> Result<(TestResult, Option<Failure>)> {
-        let Judge { jury, set, reproducer, .. } = self.judge;
-        let (input, answer, name) = (set.input(test)?, set.answer(test)?, &test.plan.name);
-        let mut outcome = self.outcome(&input, &answer)?;
-        let score = worth.map(|worth| award(&mut outcome, worth));
-        let failure = || {
-            let origin = draw_of(&test.plan)
-                .zip(test.seed)
-                .map(|(draw, seed)| format!(" ({})", draw.recipe.with_seed(seed)));
-            Failure {
-                verdict: outcome.verdict,
-                subject: format!("test `{name}`{}", origin.unwrap_or_default()),
-                reason: outcome.reason.clone(),
-                evidence: Some(outcome.evidence(jury, &input, &answer)),
-                command: reproducer.judge(&self.program.path, Some(name)),
-            }
-        };
-        let void = (outcome.verdict == Verdict::JudgeError).then(failure);
-        if !matches!(outcome.verdict, Verdict::Accepted | Verdict::JudgeError) {
-            let mut deciding = self.deciding.lock().unwrap_or_else(PoisonError::into_inner);
-            if deciding.as_ref().is_none_or(|(earliest, _)| place < *earliest) {
-                *deciding = Some((place, failure()));
-            }
+    fn size_of(&self, group: &Group) -> usize {
+        let (set, name) = (self.judge.set, Some(&group.name));
+        if set.is_whole {
+            return set.tests.iter().filter(|test| test.plan.group.as_ref() == name).count();
         }
-        jury.workshop.progress.step();
-        let Outcome { verdict, reason, run: Run { cpu, wall, memory, .. }, .. } = outcome;
-        let (entry, group) = (test.plan.entry.clone(), test.plan.group.clone());
-        Ok((
-            TestResult {
-                name: name.clone(),
-                entry,
-                group,
-                verdict,
-                reason,
-                score,
-                cpu,
-                wall,
-                memory,
-            },
-            void,
-        ))
+        self.judge.jury.problem.tests.iter().filter(|plan| plan.group.as_ref() == name).count()
     }
 
-    fn outcome(&self, input: &[u8], answer: &[u8]) -> Result<Outcome> {
-        let (jury, limits) =
-            (self.judge.jury, self.judge.jury.problem.limits.for_solution(answer.len()));
-        let shared = self.cores.read();
-        let first = Outcome::within(limits, jury, self.program, input, answer)?;
-        drop(shared);
-        let is_doubtful = || {
-            self.judge.is_careful
-                && first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT)
-                && !self.is_plainly_slow.load(Ordering::Relaxed)
-        };
-        let Some(_alone) = is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful())
-        else {
-            return Ok(first);
-        };
-        let longer = Limits { cpu: OVERTIME * limits.cpu, wall: OVERTIME * limits.wall, ..limits };
-        let mut second = Outcome::within(longer, jury, self.program, input, answer)?;
-        self.is_plainly_slow.fetch_or(second.run.cpu > longer.cpu, Ordering::Relaxed);
-        if second.run.cpu > limits.cpu && second.verdict != Verdict::JudgeError {
-            let reason =
-                format!("the program passed the time limit of {} s", limits.cpu.as_secs_f64());
-            second = Outcome {
-                verdict: Verdict::TimeLimit,
-                reason,
-                score: None,
-                difference: None,
-                ..second
-            };
+    fn scored(&self, mut ran: Ran, test: &Test, group: &Group, count: usize) -> Ran {
+        match award(&ran, group, test.plan.points, count) {
+            Ok(points) => ran.result.score = self.judge.jury.problem.is_scored.then_some(points),
+            Err(why) => {
+                (ran.result.verdict, ran.result.reason) =
+                    (JudgeError, format!("the checker gives {why}"));
+                ran.failure = Some(Arc::new(self.runs.failure(test, &ran.result)));
+            }
         }
-        Ok(second)
+        ran
     }
 }
 
-/// The points for a test. A checker that gives more than the test is worth makes it JE.
-fn award(outcome: &mut Outcome, worth: f64) -> f64 {
-    let points = match outcome.score {
-        _ if outcome.verdict != Verdict::Accepted => 0.0,
-        None => worth,
-        Some(Score::Share(share)) => share * worth,
-        Some(Score::Points(points)) => points,
+/// With no score.
+fn first_failure(grades: &[Grade]) -> Grade {
+    let failed = grades.iter().find(|grade| grade.verdict != Accepted);
+    let failure = failed.into_iter().chain(grades).find_map(|grade| grade.failure.clone());
+    Grade { verdict: failed.map_or(Accepted, |grade| grade.verdict), score: 0.0, failure }
+}
+
+/// The points for one of a group's `count` tests. An error completes "the checker gives …".
+fn award(
+    ran: &Ran,
+    group: &Group,
+    own: Option<f64>,
+    count: usize,
+) -> std::result::Result<f64, String> {
+    let is_accepted = ran.result.verdict == Accepted;
+    let worth = match (&group.scoring, ran.given) {
+        (Scoring::Graded(grading), _) if !is_accepted => return Ok(grading.reject_score),
+        (Scoring::Graded(_), Some(Score::Points(points))) => return Ok(points),
+        (Scoring::Graded(grading), Some(Score::Share(share))) => {
+            return Ok(share * grading.accept_score);
+        }
+        (Scoring::Graded(grading), None) => return Ok(grading.accept_score),
+        _ if !is_accepted || group.points == 0.0 => return Ok(0.0),
+        (Scoring::Sum, _) => own.unwrap_or(group.points / count as f64),
+        (Scoring::Min, _) | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
+        (Scoring::PassFail, Some(Score::Points(points))) if own == Some(points) => {
+            return Ok(group.points);
+        }
+        (Scoring::PassFail, _) => {
+            return Err("a partial score in a group that is all or nothing, which is not supported"
+                .to_owned());
+        }
     };
-    if points <= worth + 1e-6 {
-        return points.min(worth);
+    let points = match ran.given {
+        Some(Score::Points(points)) => points,
+        _ if worth.is_infinite() => {
+            return Err("no score.txt for a test of unbounded worth".to_owned());
+        }
+        Some(Score::Share(share)) => share * worth,
+        None => worth,
+    };
+    if (0.0..=worth + SLACK).contains(&points) {
+        return Ok(points.min(worth));
     }
-    (outcome.verdict, outcome.reason) = (
-        Verdict::JudgeError,
-        format!("the checker gives {points} points for a test that is worth {worth}"),
-    );
-    0.0
+    Err(format!("{points} points for a test that is worth {worth}"))
 }

@@ -1,66 +1,104 @@
-//! Inferring a time limit from the accepted solutions, for a package that states none.
+//! Inferring a time limit from the solutions that have to meet it, for a package that states none.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
-use super::{Depth, Judge};
+use super::Outcome;
 use crate::digest::Key;
 use crate::error::{Error, Result};
-use crate::jury::Jury;
-use crate::package::Problem;
+use crate::jury::{Jury, Question};
+use crate::package::{Problem, Solution, TimeRule, rounded};
 use crate::parallel;
-use crate::reproduce::Reproducer;
-use crate::testset::{Locking, TestSet};
+use crate::sandbox::End;
+use crate::testset::{Locking, Test, TestSet};
+use crate::toolchain::Program;
 use crate::verdict::Verdict;
 use crate::workshop::Workshop;
 
 /// The limit while measuring.
 const GENEROUS: Duration = Duration::from_secs(60);
 
-/// Sets the limit to the slowest accepted run times the package's factor, rounded up to whole
-/// seconds. The measurement is cached, so that the limit stays put from one command to the next.
+/// The measurement is cached, so that the limit stays put from one command to the next.
 pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Result<()> {
-    let Some(factor) = problem.time_factor.take() else { return Ok(()) };
+    let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(()) };
     problem.limits.time = GENEROUS;
-    let slowest = slowest_accepted(problem, workshop)?.as_secs_f64();
-    let seconds = (slowest * factor).ceil().clamp(1.0, crate::limits::MAX_SECONDS);
+    let steps = (slowest(problem, workshop)?.as_secs_f64() * factor / step).ceil().max(1.0);
+    let seconds = rounded(steps * step).clamp(0.001, crate::limits::MAX_SECONDS);
     problem.limits.time = Duration::from_secs_f64(seconds);
-    problem.warnings.push(format!("no time limit is stated; {seconds} s is {factor} times the slowest accepted run here, rounded up"));
+    problem.warnings.push(format!("no time limit is stated; {seconds} s is {factor} times the slowest run here that has to meet it, rounded up"));
     Ok(())
 }
 
-fn slowest_accepted(problem: &Problem, workshop: &Workshop<'_>) -> Result<Duration> {
+fn slowest(problem: &Problem, workshop: &Workshop<'_>) -> Result<Duration> {
     let jury = Jury::new(problem, workshop)?;
     let set = TestSet::build(&jury, Locking::Check, &[])?;
-    let accepted: Vec<_> = problem
-        .solutions
-        .iter()
-        .filter(|solution| solution.expect == [Verdict::Accepted])
-        .collect();
-    let mut compiled =
-        parallel::map(workshop.jobs, &accepted, |solution| jury.compile(&solution.source));
-    compiled.retain(|compiled| matches!(compiled, Ok(Ok(_))));
-    let programs = || compiled.iter().flatten().flatten();
-    let mut key =
-        programs().fold(Key::new("slowest accepted"), |key, program| key.part(program.identity.0));
-    key = key.part(format!("{:?}", problem.limits));
+    let tests_of = |solution: &Solution| {
+        let mut seen = HashSet::new();
+        let tests = set.tests.iter().filter(|test| solution.bounds_time(&test.plan.name));
+        tests
+            .filter(|test| test.likeness().is_none_or(|likeness| seen.insert(likeness)))
+            .collect::<Vec<_>>()
+    };
+    workshop.progress.stage("compiling", None);
+    let entrants = parallel::map(workshop.jobs, &problem.solutions, |solution| {
+        let tests = Some(tests_of(solution)).filter(|tests| !tests.is_empty())?;
+        Some((jury.compile(&solution.source).ok()?.ok()?, tests))
+    });
+    let mut key = Key::new("slowest").part(format!("{:?}", problem.limits));
+    for (program, tests) in entrants.iter().flatten() {
+        key = key
+            .part(program.identity.0)
+            .list(&Vec::from_iter(tests.iter().map(|test| &test.plan.name)));
+    }
     for test in &set.tests {
-        key = key.part(set.input(test)?).part(set.answer(test)?);
+        key = match test.likeness() {
+            Some(likeness) => key.part(likeness.0),
+            None => key.part(set.input(test)?).part(set.answer(test)?),
+        };
     }
     let microseconds = workshop.store.get_or_make(key.finish(), || {
-        let judge =
-            Judge { jury: &jury, set: &set, reproducer: &Reproducer::default(), is_careful: false };
-        let results = compiled.iter().zip(programs()).flat_map(|(compiled, program)| {
-            judge.judge(&program.path, compiled, Depth::Decisive).tests
-        });
-        let slowest = results
-            .filter(|result| result.verdict == Verdict::Accepted)
-            .map(|result| result.cpu)
-            .max();
-        let unknown = || {
-            Error::package("no time limit is stated, and no accepted solution runs here")
-                .hint("give one with --time-limit")
-        };
-        Ok(slowest.ok_or_else(unknown)?.as_micros().to_string().into_bytes())
+        let times = entrants
+            .iter()
+            .flatten()
+            .map(|(program, tests)| longest_run(&jury, &set, program, tests));
+        let slowest =
+            times.collect::<Result<Vec<_>>>()?.into_iter().flatten().max().ok_or_else(|| {
+                Error::package("no time limit is stated, and no accepted solution runs here")
+                    .hint("give one with --time-limit")
+            })?;
+        Ok(slowest.as_micros().to_string().into_bytes())
     })?;
     Ok(Duration::from_micros(String::from_utf8_lossy(&microseconds).parse().unwrap_or_default()))
+}
+
+/// A run that never ends says nothing about the limit, and neither does one past the memory limit.
+fn longest_run(
+    jury: &Jury<'_>,
+    set: &TestSet,
+    program: &Program,
+    tests: &[&Test],
+) -> Result<Option<Duration>> {
+    jury.workshop.progress.stage(&format!("timing {}", program.path.display()), Some(tests.len()));
+    let time = |test: &Test| {
+        let (input, answer) = (set.input(test)?, set.answer(test)?);
+        let question = Question { input: &input, answer: &answer, terms: &test.plan.terms.run };
+        let outcome = Outcome::within(
+            jury.problem.limits.for_solution(answer.len()),
+            jury,
+            program,
+            question,
+        )?;
+        jury.workshop.progress.step();
+        let has_ended = !matches!(outcome.run.end, End::Exceeded(_));
+        if outcome.verdict == Verdict::JudgeError {
+            return Err(
+                Error::package(outcome.reason).context(format_args!("test `{}`", test.plan.name))
+            );
+        }
+        Ok(has_ended.then_some(outcome.run.cpu))
+    };
+    let stop = |time: &Result<Option<Duration>>| !matches!(time, Ok(Some(_)));
+    let times =
+        parallel::scan(jury.workshop.jobs, tests.len(), |index| Some(time(tests[index])), stop);
+    Ok(times.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().max())
 }

@@ -1,6 +1,8 @@
 //! Ruling on an output, with a built-in checker or with the package's program.
 
-use super::Jury;
+use std::path::Path;
+
+use super::{Jury, Question};
 use crate::checkers::Mismatch;
 use crate::checkers::convention::{Convention, KATTIS_MESSAGE_FILE, Score};
 use crate::error::Result;
@@ -20,35 +22,57 @@ pub enum Ruling {
 const NONSENSE: [&[u8]; 2] = [b"", b"?! no answer looks like this !?\n"];
 
 impl Jury<'_> {
-    pub fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Ruling> {
-        self.check_with(input, answer, output, &[]).map(|(ruling, _)| ruling)
+    pub fn check(&self, question: Question<'_>, output: &[u8]) -> Result<Ruling> {
+        self.check_with(question, output, &[]).map(|(ruling, _)| ruling)
     }
 
     /// The checker's feedback folder starts with `files`, and is returned.
     pub(super) fn check_with(
         &self,
-        input: &[u8],
-        answer: &[u8],
+        question: Question<'_>,
         output: &[u8],
         files: &[File],
     ) -> Result<(Ruling, Vec<File>)> {
-        let (path, stated) = match &self.problem.checker {
+        let mut result = match &self.problem.checker {
             Checker::Builtin(builtin) => {
-                return Ok((
-                    builtin
-                        .check(answer, output)
-                        .map_or_else(Ruling::Wrong, |()| Ruling::Right(None)),
-                    Vec::new(),
-                ));
+                let result = question
+                    .terms
+                    .builtin
+                    .as_ref()
+                    .unwrap_or(builtin)
+                    .check(question.answer, output);
+                (result.map_or_else(Ruling::Wrong, |()| Ruling::Right(None)), Vec::new())
             }
-            Checker::Program(path, stated) => (path, *stated),
+            Checker::Program(path, stated) => {
+                self.ask_checker(path, *stated, question, output, files)?
+            }
         };
+        for path in &self.problem.further_checkers {
+            if let Ruling::Right(score) = result.0 {
+                result =
+                    self.ask_checker(path, Some(Convention::Kattis), question, output, files)?;
+                if let Ruling::Right(later) = &mut result.0 {
+                    *later = later.or(score);
+                }
+            }
+        }
+        Ok(result)
+    }
+
+    fn ask_checker(
+        &self,
+        path: &Path,
+        stated: Option<Convention>,
+        question: Question<'_>,
+        output: &[u8],
+        files: &[File],
+    ) -> Result<(Ruling, Vec<File>)> {
         let checker = self.program("checker", path)?;
         let convention = match (stated, self.convention.get()) {
             (Some(stated), _) => Ok(stated),
             (None, Some(known)) => known.clone(),
             (None, None) => {
-                let found = self.find_convention(&checker, input, answer)?;
+                let found = self.find_convention(&checker, question)?;
                 self.convention.get_or_init(|| found).clone()
             }
         };
@@ -56,9 +80,15 @@ impl Jury<'_> {
             Ok(convention) => convention,
             Err(why) => return Ok((Ruling::Unknown(why), Vec::new())),
         };
-        let run = self.run_checker(&checker, convention, [input, answer, output], files)?;
+        let run = self.run_checker(&checker, convention, question, output, files)?;
         Ok((
-            read_ruling("checker", &checker, convention, &run, &self.problem.limits.for_helper()),
+            self.read_ruling(
+                "checker",
+                &checker,
+                convention,
+                &run,
+                &self.problem.limits.for_helper(),
+            ),
             run.files,
         ))
     }
@@ -68,18 +98,17 @@ impl Jury<'_> {
     fn find_convention(
         &self,
         checker: &Program,
-        input: &[u8],
-        answer: &[u8],
+        question: Question<'_>,
     ) -> Result<std::result::Result<Convention, String>> {
-        let kattis = self.run_checker(checker, Convention::Kattis, [input, answer, answer], &[])?;
+        let answer = question.answer;
+        let kattis = self.run_checker(checker, Convention::Kattis, question, answer, &[])?;
         if decision(checker, Convention::Kattis, &kattis).is_some() {
             return Ok(Ok(Convention::Kattis));
         }
         let mut why = self.complaint(checker, &kattis);
         if !matches!(kattis.end, End::Exceeded(_)) {
-            let testlib = |output| {
-                self.run_checker(checker, Convention::Testlib, [input, answer, output], &[])
-            };
+            let testlib =
+                |output| self.run_checker(checker, Convention::Testlib, question, output, &[]);
             let run = testlib(answer)?;
             why = format!(
                 "{}\nnote: that was with the answer itself as the output",
@@ -106,7 +135,8 @@ impl Jury<'_> {
         &self,
         checker: &Program,
         convention: Convention,
-        [input, answer, output]: [&[u8]; 3],
+        Question { input, answer, terms }: Question<'_>,
+        output: &[u8],
         files: &[File],
     ) -> Result<Run> {
         let call = Call::new(b"", self.problem.limits.for_helper());
@@ -118,8 +148,44 @@ impl Jury<'_> {
                 ([first, second, "./".to_owned()], &[input, answer], call)
             }
         };
-        let arguments = [&arguments[..], &self.problem.checker_arguments].concat();
+        let arguments = [&arguments[..], &terms.checker_arguments].concat();
         checker.run(Call { arguments: &arguments, attachments, ..call })
+    }
+
+    /// What the run of a checker or an interactor means. A rejection's score is ignored.
+    pub(super) fn read_ruling(
+        &self,
+        role: &str,
+        program: &Program,
+        convention: Convention,
+        run: &Run,
+        limits: &Limits,
+    ) -> Ruling {
+        match (decision(program, convention, run), run.end) {
+            (Some(true), End::Exited(code)) => {
+                let file = |name: &str| {
+                    run.files.iter().find(|file| file.name == name).map(|file| &file.bytes[..])
+                };
+                let unusable =
+                    |why| Ruling::Unknown(format!("the {role} {} {why}", program.path.display()));
+                convention
+                    .score(code, &run.stderr, self.problem.testlib_points, file)
+                    .map_or_else(unusable, Ruling::Right)
+            }
+            (Some(_), _) => {
+                let message = Some(said(run)).filter(|said| !said.is_empty());
+                Ruling::Wrong(Mismatch {
+                    message: message.unwrap_or_else(|| format!("the {role} rejected the output")),
+                    offsets: None,
+                })
+            }
+            (None, End::Exited(_)) if !program.crashed(run) => Ruling::Unknown(format!(
+                "{}\nnote: {}",
+                complaint(role, program, run, limits),
+                convention.exit_codes()
+            )),
+            (None, _) => Ruling::Unknown(complaint(role, program, run, limits)),
+        }
     }
 
     fn complaint(&self, checker: &Program, run: &Run) -> String {
@@ -130,39 +196,6 @@ impl Jury<'_> {
 fn complaint(role: &str, program: &Program, run: &Run, limits: &Limits) -> String {
     let (path, reason) = (program.path.display(), program.reason(run, limits));
     format!("the {role} {path} {reason}\n{}", said(run)).trim_end().to_owned()
-}
-
-/// What the run of a checker or an interactor means. A rejection's score is ignored.
-pub(super) fn read_ruling(
-    role: &str,
-    program: &Program,
-    convention: Convention,
-    run: &Run,
-    limits: &Limits,
-) -> Ruling {
-    match (decision(program, convention, run), run.end) {
-        (Some(true), End::Exited(code)) => {
-            let file = |name: &str| {
-                run.files.iter().find(|file| file.name == name).map(|file| &file.bytes[..])
-            };
-            let unusable =
-                |why| Ruling::Unknown(format!("the {role} {} {why}", program.path.display()));
-            convention.score(code, &run.stderr, file).map_or_else(unusable, Ruling::Right)
-        }
-        (Some(_), _) => {
-            let message = Some(said(run)).filter(|said| !said.is_empty());
-            Ruling::Wrong(Mismatch {
-                message: message.unwrap_or_else(|| format!("the {role} rejected the output")),
-                offsets: None,
-            })
-        }
-        (None, End::Exited(_)) if !program.crashed(run) => Ruling::Unknown(format!(
-            "{}\nnote: {}",
-            complaint(role, program, run, limits),
-            convention.exit_codes()
-        )),
-        (None, _) => Ruling::Unknown(complaint(role, program, run, limits)),
-    }
 }
 
 fn decision(checker: &Program, convention: Convention, run: &Run) -> Option<bool> {

@@ -3,11 +3,16 @@
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::{Care, Jury, not_deterministic};
+use super::{Care, Jury, not_deterministic, take_file};
 use crate::digest::Key;
-use crate::error::Result;
-use crate::package::{Generator, Recipe};
+use crate::error::{Error, Kind, Result};
+use crate::package::{Command, Generator, Recipe};
+use crate::sandbox::File;
+use crate::shell;
 use crate::toolchain::{Call, Program};
+
+/// No file has this name.
+const STDOUT: &str = "";
 
 impl Jury<'_> {
     pub fn generate(&self, recipe: &Recipe, seed: u64, care: Care) -> Result<Vec<u8>> {
@@ -26,6 +31,40 @@ impl Jury<'_> {
         Ok(input)
     }
 
+    /// The input that a fixed command makes, and the answer if it makes that too.
+    pub fn obey(&self, command: &Command) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+        let generator = self.program("generator", &command.program)?;
+        let attempt = |arguments: &Vec<String>| {
+            let limits = self.problem.limits.for_helper();
+            let call = Call { arguments, collect_files: true, ..Call::new(b"", limits) };
+            self.remembered("generator", &generator, &call, Care::Once, || {
+                let mut run = self.success("generator", &generator, generator.run(call)?)?;
+                run.files.push(File { name: STDOUT.to_owned(), bytes: run.stdout });
+                Ok(postcard::to_stdvec(&run.files).unwrap_or_default())
+            })
+            .map_err(|error| error.context(format_args!("with `{}`", shell::join(arguments))))
+        };
+        let mut made = Ok(Vec::new());
+        for arguments in &command.arguments {
+            made = attempt(arguments);
+            if !made.as_ref().is_err_and(|error| error.kind == Kind::Package) {
+                break;
+            }
+        }
+        let mut files: Vec<File> = postcard::from_bytes(&made?).unwrap_or_default();
+        let mut take = |name: &str| take_file(&mut files, name);
+        let answer = command.answer_file.as_deref().and_then(&mut take);
+        let written = command.input_file.as_deref().map(&mut take);
+        match (written, take(STDOUT).unwrap_or_default()) {
+            (Some(None), printed) if printed.is_empty() => Err(Error::package(format!(
+                "the generator {} printed nothing, and did not write `{}`",
+                command.program.display(),
+                command.input_file.as_deref().unwrap_or_default()
+            ))),
+            (written, printed) => Ok((written.flatten().unwrap_or(printed), answer)),
+        }
+    }
+
     /// Checks that the generator and the reference print again what they printed once.
     pub fn confirm(&self, recipe: &Recipe, seed: u64, input: &[u8], answer: &[u8]) -> Result<()> {
         if let Generator::Program(path) = &recipe.generator
@@ -34,7 +73,10 @@ impl Jury<'_> {
             return Err(not_deterministic("generator", path));
         }
         match &self.problem.reference {
-            Some(path) if self.answer(input, Care::Quick)? != answer => {
+            // With a checker of its own, another tool lets a reference print any right answer.
+            Some(path)
+                if !self.problem.is_foreign && self.answer(input, Care::Quick)? != answer =>
+            {
                 Err(not_deterministic("reference", path))
             }
             _ => Ok(()),

@@ -4,6 +4,7 @@
 
 mod checker;
 mod generator;
+mod grader;
 mod passes;
 mod validator;
 
@@ -14,21 +15,31 @@ use std::time::Duration;
 
 use crate::checkers::convention::Convention;
 use crate::error::{Error, Kind, Result};
-use crate::package::{Checker, Generator, Problem, Recipe};
-use crate::sandbox::{End, Limit, Run};
-use crate::toolchain::{Call, CompileError, Compiled, Program, Toolchains};
+use crate::package::{Checker, Problem, RunTerms, Terms};
+use crate::sandbox::{End, File, Limit, Run};
+use crate::toolchain::{Call, CompileError, Compiled, Program, Role, Source, Toolchains};
 use crate::workshop::Workshop;
-use crate::{parallel, text};
+use crate::{files, limits, parallel, text};
 pub use checker::Ruling;
 pub use validator::Invalid;
 
 /// How much to spend on one result.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Care {
     /// One run, for an input that will probably be thrown away.
     Quick,
+    /// One run, remembered in the cache.
+    Once,
     /// Two runs that have to agree, remembered in the cache.
     Lasting,
+}
+
+/// One input, with all that a verdict on it takes.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub input: &'a [u8],
+    pub answer: &'a [u8],
+    pub terms: &'a RunTerms,
 }
 
 type Slot = Arc<OnceLock<Result<Arc<Program>>>>;
@@ -55,11 +66,25 @@ impl<'a> Jury<'a> {
 
     /// Compiles a submission.
     pub fn compile(&self, source: &Path) -> Result<Compiled> {
-        self.toolchains.compile(source, self.problem.limits.processes)
+        self.compile_as(source, Role::Submission)
+    }
+
+    fn compile_as(&self, source: &Path, role: Role) -> Result<Compiled> {
+        self.toolchains.compile(source, &self.problem.assembly, role, self.problem.limits.processes)
+    }
+
+    /// A program's language and files.
+    pub fn source(&self, path: &Path, role: Role) -> Result<(&str, Source)> {
+        self.toolchains.source(path, &self.problem.assembly, role)
+    }
+
+    /// For an input that is no test of the package.
+    pub fn question<'q>(&'q self, input: &'q [u8], answer: &'q [u8]) -> Question<'q> {
+        Question { input, answer, terms: &self.problem.terms.run }
     }
 
     /// Compiles the package's programs side by side, so that a broken one shows at once.
-    pub fn prepare<'r>(&self, recipes: impl IntoIterator<Item = &'r Recipe>) -> Result<()> {
+    pub fn prepare<'r>(&self, generators: impl IntoIterator<Item = &'r PathBuf>) -> Result<()> {
         let mut wanted: Vec<(&str, &PathBuf)> = Vec::new();
         let reference = self.problem.reference.iter().filter(|_| !self.problem.is_foreign);
         wanted.extend(reference.map(|path| ("reference", path)));
@@ -67,11 +92,10 @@ impl<'a> Jury<'a> {
         if let Checker::Program(path, _) = &self.problem.checker {
             wanted.push(("checker", path));
         }
+        wanted.extend(self.problem.further_checkers.iter().map(|path| ("checker", path)));
         wanted.extend(self.problem.interactor.iter().map(|(path, _)| ("interactor", path)));
-        for recipe in recipes {
-            if let Generator::Program(path) = &recipe.generator
-                && !wanted.contains(&("generator", path))
-            {
+        for path in generators {
+            if !wanted.contains(&("generator", path)) {
                 wanted.push(("generator", path));
             }
         }
@@ -86,7 +110,8 @@ impl<'a> Jury<'a> {
         let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = programs.entry(path.to_owned()).or_default().clone();
         drop(programs);
-        let compile = || match self.compile(path) {
+        let kind = if role == "reference" { Role::Submission } else { Role::Helper };
+        let compile = || match self.compile_as(path, kind) {
             Ok(Ok(program)) => Ok(Arc::new(program)),
             Ok(Err(CompileError(said))) => Err(Error::package(format!(
                 "the {role} {} does not compile:\n{}",
@@ -101,40 +126,70 @@ impl<'a> Jury<'a> {
     }
 
     pub fn answer(&self, input: &[u8], care: Care) -> Result<Vec<u8>> {
-        self.answer_within(input, Duration::MAX, care)
+        self.answer_within(input, &self.problem.terms, Duration::MAX, care)
     }
 
-    pub fn answer_within(&self, input: &[u8], time: Duration, care: Care) -> Result<Vec<u8>> {
-        if !self.problem.has_reference_answers() {
+    pub fn answer_within(
+        &self,
+        input: &[u8],
+        terms: &Terms,
+        time: Duration,
+        care: Care,
+    ) -> Result<Vec<u8>> {
+        if !self.problem.has_reference_answers() && !self.problem.checks_interactor {
             return Ok(Vec::new());
         }
-        let path = self.problem.reference.as_ref().ok_or_else(|| {
-            Error::usage("there is no reference solution to give the answer")
-                .hint("name one with --ref SOURCE, or with `reference` in problem.toml")
-        })?;
+        let path =
+            terms.reference.as_ref().or(self.problem.reference.as_ref()).ok_or_else(|| {
+                Error::usage("there is no reference solution to give the answer")
+                    .hint("name one with --ref SOURCE, or with `reference` in problem.toml")
+            })?;
         let reference = self.program("reference", path)?;
         let mut limits = self.problem.limits.for_helper();
         (limits.cpu, limits.wall) = (limits.cpu.min(time), limits.wall.min(time));
-        self.output("reference", &reference, Call::new(input, limits), care)
+        let question = Question { input, answer: b"", terms: &terms.run };
+        if self.problem.checks_interactor {
+            return self.interactor_answer(&reference, question, limits);
+        }
+        let files = self.files_for(question)?;
+        let call = self.solution_call(question, &files, limits);
+        self.remembered("reference", &reference, &call, care, || {
+            let run = self.run_solution(&reference, call)?;
+            self.success("reference", &reference, run).map(|run| run.stdout)
+        })
     }
 
     /// What a program prints, when it has to succeed.
     fn output(&self, role: &str, program: &Program, call: Call<'_>, care: Care) -> Result<Vec<u8>> {
-        let once = || {
-            let run = program.run(call)?;
-            if run.end == End::Exited(0) {
-                Ok(run.stdout)
-            } else {
-                Err(self.broken(role, program, &run))
-            }
-        };
-        if care == Care::Quick {
-            return once();
+        let once = || Ok(self.success(role, program, program.run(call)?)?.stdout);
+        self.remembered(role, program, &call, care, once)
+    }
+
+    fn remembered(
+        &self,
+        role: &str,
+        program: &Program,
+        call: &Call<'_>,
+        care: Care,
+        once: impl Fn() -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let purpose = format!("{care:?} {} {:?}", call.collect_files, self.problem.output_file);
+        match care {
+            Care::Quick => once(),
+            Care::Once => self.workshop.store.get_or_make(program.key(&purpose, call), once),
+            Care::Lasting => self.workshop.store.get_or_make(program.key(&purpose, call), || {
+                let first = once()?;
+                if once()? == first {
+                    Ok(first)
+                } else {
+                    Err(not_deterministic(role, &program.path))
+                }
+            }),
         }
-        self.workshop.store.get_or_make(program.key("output", &call), || {
-            let first = once()?;
-            if once()? == first { Ok(first) } else { Err(not_deterministic(role, &program.path)) }
-        })
+    }
+
+    fn success(&self, role: &str, program: &Program, run: Run) -> Result<Run> {
+        if run.end == End::Exited(0) { Ok(run) } else { Err(self.broken(role, program, &run)) }
     }
 
     fn broken(&self, role: &str, program: &Program, run: &Run) -> Error {
@@ -149,6 +204,18 @@ impl<'a> Jury<'a> {
         let kind = if matches!(run.end, End::Exceeded(_)) { Kind::TooSlow } else { Kind::Package };
         Error::new(kind, message.trim_end()).help(is_slow.then(|| help.to_owned()))
     }
+}
+
+/// The files that come with a test.
+fn read_files(terms: &RunTerms) -> Result<Vec<File>> {
+    let read = |(name, path): &(String, PathBuf)| {
+        Ok(File { name: name.clone(), bytes: files::read(path, limits::TEST_BYTES, "a test")? })
+    };
+    terms.files.iter().map(read).collect()
+}
+
+fn take_file(files: &mut Vec<File>, name: &str) -> Option<Vec<u8>> {
+    files.iter().position(|file| file.name == name).map(|index| files.swap_remove(index).bytes)
 }
 
 fn not_deterministic(role: &str, path: &Path) -> Error {

@@ -1,10 +1,14 @@
 //! Running a submission on one input: once, against an interactor, or in several passes.
 
-use super::Jury;
-use super::checker::{Ruling, read_ruling};
-use crate::checkers::convention::{Convention, KATTIS_NEXT_PASS_FILE};
-use crate::error::Result;
-use crate::sandbox::{End, File, Limits, Run, Transcript, Wires, attachment_path, converse};
+use std::path::PathBuf;
+
+use super::checker::Ruling;
+use super::{Jury, Question, read_files, take_file};
+use crate::checkers::convention::{
+    Convention, KATTIS_MESSAGE_FILE, KATTIS_NEXT_PASS_FILE, TESTLIB_OUTPUT_FILE,
+};
+use crate::error::{Error, Result};
+use crate::sandbox::{End, File, Limit, Limits, Run, Transcript, Wires, attachment_path, converse};
 use crate::toolchain::{Call, Program};
 
 /// The last pass that was run.
@@ -20,20 +24,23 @@ pub struct Trial {
     feedback: Vec<File>,
 }
 
+impl Trial {
+    /// What a Kattis checker or interactor wrote for the judges.
+    pub fn take_message(&mut self) -> Vec<u8> {
+        take_file(&mut self.feedback, KATTIS_MESSAGE_FILE).unwrap_or_default()
+    }
+}
+
 impl Jury<'_> {
     pub fn try_on(
         &self,
         program: &Program,
-        input: &[u8],
-        answer: &[u8],
+        question: Question<'_>,
         limits: Limits,
     ) -> Result<Trial> {
-        let mut trial = self.pass(program, input, answer, limits, &[])?;
+        let mut trial = self.pass(program, question, limits, &[])?;
         for number in (2..).take_while(|_| self.problem.passes > 1) {
-            let next = trial.feedback.iter().position(|file| file.name == KATTIS_NEXT_PASS_FILE);
-            let Some(next) = next.map(|index| trial.feedback.swap_remove(index).bytes) else {
-                break;
-            };
+            let Some(next) = take_file(&mut trial.feedback, KATTIS_NEXT_PASS_FILE) else { break };
             let fault = match trial.ruling {
                 Some(Ruling::Right(_)) if number <= self.problem.passes => None,
                 Some(Ruling::Right(_)) => {
@@ -50,7 +57,8 @@ impl Jury<'_> {
                 break;
             }
             let Run { cpu, wall, memory, .. } = trial.run;
-            trial = self.pass(program, &next, answer, limits, &trial.feedback)?;
+            trial =
+                self.pass(program, Question { input: &next, ..question }, limits, &trial.feedback)?;
             let run = &mut trial.run;
             (run.cpu, run.wall, run.memory) =
                 (run.cpu.max(cpu), run.wall.max(wall), run.memory.max(memory));
@@ -59,40 +67,118 @@ impl Jury<'_> {
         Ok(trial)
     }
 
+    /// What a solution finds in its working folder.
+    pub(super) fn files_for(&self, question: Question<'_>) -> Result<Vec<File>> {
+        let mut files = read_files(question.terms)?;
+        files.extend(
+            self.problem
+                .input_file
+                .clone()
+                .map(|name| File { name, bytes: question.input.to_vec() }),
+        );
+        Ok(files)
+    }
+
+    pub(super) fn solution_call<'c>(
+        &self,
+        question: Question<'c>,
+        files: &'c [File],
+        limits: Limits,
+    ) -> Call<'c> {
+        let stdin = if self.problem.input_file.is_some() { b"" } else { question.input };
+        let collect_files = self.problem.output_file.is_some();
+        Call {
+            arguments: &question.terms.arguments,
+            files,
+            collect_files,
+            ..Call::new(stdin, limits)
+        }
+    }
+
+    /// The run's `stdout` is the output file, where the problem has one.
+    pub(super) fn run_solution(&self, program: &Program, call: Call<'_>) -> Result<Run> {
+        let mut run = program.run(call)?;
+        if let Some(name) = &self.problem.output_file {
+            run.stdout = take_file(&mut run.files, name).unwrap_or_default();
+            if run.end == End::Exited(0) && run.stdout.len() as u64 > call.limits.output {
+                run.end = End::Exceeded(Limit::Stdout);
+            }
+        }
+        Ok(run)
+    }
+
     /// `feedback` is what earlier passes left for this one.
     fn pass(
         &self,
         program: &Program,
-        input: &[u8],
-        answer: &[u8],
+        question: Question<'_>,
         limits: Limits,
         feedback: &[File],
     ) -> Result<Trial> {
-        let Some((path, convention)) = &self.problem.interactor else {
-            let run = program.run(Call::new(input, limits))?;
-            let checked = (run.end == End::Exited(0))
-                .then(|| self.check_with(input, answer, &run.stdout, feedback))
-                .transpose()?;
-            let (ruling, feedback) = checked.unzip();
-            return Ok(Trial {
-                run,
-                ruling,
-                transcript: None,
-                later_pass: None,
-                feedback: feedback.unwrap_or_default(),
-            });
+        let files = self.files_for(question)?;
+        let call = self.solution_call(question, &files, limits);
+        if let Some(interactor) = &self.problem.interactor {
+            let mut trial = self.interact(program, call, interactor, question, feedback)?;
+            if self.problem.checks_interactor && matches!(trial.ruling, Some(Ruling::Right(None))) {
+                let written =
+                    take_file(&mut trial.feedback, TESTLIB_OUTPUT_FILE).unwrap_or_default();
+                trial.ruling = Some(self.check(question, &written)?);
+            }
+            return Ok(trial);
+        }
+        let run = self.run_solution(program, call)?;
+        let checked =
+            (run.end == End::Exited(0)).then(|| self.check_with(question, &run.stdout, feedback));
+        let (ruling, feedback) = checked.transpose()?.unzip();
+        let feedback = feedback.unwrap_or_default();
+        Ok(Trial { run, ruling, transcript: None, later_pass: None, feedback })
+    }
+
+    /// What the interactor writes for the checker when it talks to the reference.
+    pub(super) fn interactor_answer(
+        &self,
+        reference: &Program,
+        question: Question<'_>,
+        limits: Limits,
+    ) -> Result<Vec<u8>> {
+        let Some(interactor) = &self.problem.interactor else { return Ok(Vec::new()) };
+        let call = self.solution_call(question, &[], limits);
+        let mut trial = self.interact(reference, call, interactor, question, &[])?;
+        let why = match trial.ruling {
+            Some(Ruling::Right(_)) => {
+                return Ok(take_file(&mut trial.feedback, TESTLIB_OUTPUT_FILE).unwrap_or_default());
+            }
+            None => return Err(self.broken("reference", reference, &trial.run)),
+            Some(Ruling::Wrong(mismatch)) => mismatch.message,
+            Some(Ruling::Unknown(why)) => why,
         };
+        Err(Error::package(format!(
+            "the reference {} is not accepted: {why}",
+            reference.path.display()
+        )))
+    }
+
+    fn interact(
+        &self,
+        program: &Program,
+        call: Call<'_>,
+        (path, convention): &(PathBuf, Convention),
+        Question { input, answer, terms }: Question<'_>,
+        feedback: &[File],
+    ) -> Result<Trial> {
+        let limits = call.limits;
         let (interactor, mut helper) =
             (self.program("interactor", path)?, self.problem.limits.for_helper());
         // It waits for as long as the solution takes.
         helper.wall += 2 * limits.wall;
         let arguments = match convention {
             Convention::Kattis => [attachment_path(0), attachment_path(1), "./".to_owned()],
-            Convention::Testlib => [attachment_path(0), "output".to_owned(), attachment_path(1)],
+            Convention::Testlib => {
+                [attachment_path(0), TESTLIB_OUTPUT_FILE.to_owned(), attachment_path(1)]
+            }
         };
-        let arguments = [&arguments[..], &self.problem.checker_arguments].concat();
-        let speak =
-            |wires: &Wires| program.run(Call { wires: Some(wires), ..Call::new(b"", limits) });
+        let arguments = [&arguments[..], &terms.checker_arguments].concat();
+        let speak = |wires: &Wires| program.run(Call { wires: Some(wires), ..call });
         let listen = |wires: &Wires| {
             let call = Call {
                 arguments: &arguments,
@@ -102,7 +188,8 @@ impl Jury<'_> {
             };
             interactor.run(Call { attachments: &[input, answer], wires: Some(wires), ..call })
         };
-        let rule = |run: &Run| read_ruling("interactor", &interactor, *convention, run, &helper);
+        let rule =
+            |run: &Run| self.read_ruling("interactor", &interactor, *convention, run, &helper);
         let dialogue =
             converse(limits.output, speak, listen, |run| matches!(rule(run), Ruling::Right(_)))?;
 

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::{Care, Jury};
+use super::{Care, Jury, read_files};
+use crate::digest::{Digest, Key};
 use crate::error::{Error, Place, Result};
-use crate::package::Validator;
+use crate::package::{Terms, Validator};
 use crate::sandbox::End;
 use crate::spec::Fault;
 use crate::text;
-use crate::toolchain::Call;
+use crate::toolchain::{Call, Program};
 
 /// A validator's reason for rejecting an input.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub enum Invalid {
     BySpec(Box<Fault>),
     ByProgram(String),
 }
+
+pub type Validity = std::result::Result<(), Invalid>;
 
 impl Invalid {
     /// `name` is what to call the input.
@@ -29,25 +32,47 @@ impl Invalid {
 }
 
 impl Jury<'_> {
-    /// `group` names the tighter bounds that the input has to meet too.
-    pub fn validate(
+    /// For an input that is no test of the package. `group` names tighter bounds that it has to meet.
+    pub fn validate(&self, input: &[u8], group: Option<&str>, care: Care) -> Result<Validity> {
+        let member = self
+            .problem
+            .tests
+            .iter()
+            .find(|test| group.is_some() && test.group.as_deref() == group);
+        self.validate_under(
+            input,
+            group,
+            member.map_or(&self.problem.terms, |test| &test.terms),
+            care,
+        )
+    }
+
+    pub fn validate_under(
         &self,
         input: &[u8],
         group: Option<&str>,
+        terms: &Terms,
         care: Care,
-    ) -> Result<std::result::Result<(), Invalid>> {
-        // An input of no group has to pass as one of the last, which usually has the widest bounds.
-        let by_group = &self.problem.validator_arguments;
-        let arguments =
-            group.and_then(|group| by_group.get(group)).or_else(|| by_group.values().next_back());
-        let arguments = arguments.map_or(&[][..], Vec::as_slice);
+    ) -> Result<Validity> {
         for validator in &self.problem.validators {
             let rejection = match validator {
                 Validator::Spec(spec) => {
                     spec.in_group(group).unwrap_or(spec).validate(input).err().map(Invalid::BySpec)
                 }
+                Validator::Checktestdata(script) => {
+                    let key = || {
+                        Key::new("checktestdata")
+                            .part(env!("CARGO_PKG_VERSION"))
+                            .part(&*script.text)
+                            .part(input)
+                            .finish()
+                    };
+                    let objection =
+                        || script.objection(input, self.problem.limits.for_helper().cpu);
+                    self.unless_known_valid(care, key, objection)?.map(Invalid::ByProgram)
+                }
                 Validator::Program(path) => {
-                    self.ask_validator(path, arguments, input, care)?.map(Invalid::ByProgram)
+                    self.ask_validator(path, terms, input, care)?.map(Invalid::ByProgram)
                 }
             };
             if let Some(invalid) = rejection {
@@ -57,29 +82,54 @@ impl Jury<'_> {
         Ok(Ok(()))
     }
 
+    /// Only an input that passed is remembered.
+    fn unless_known_valid(
+        &self,
+        care: Care,
+        key: impl FnOnce() -> Digest,
+        objection: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Option<String>> {
+        let Some(key) = (care != Care::Quick).then(key) else { return objection() };
+        if self.workshop.store.get(key).is_some() {
+            return Ok(None);
+        }
+        objection().inspect(|objection| {
+            if objection.is_none() {
+                self.workshop.store.put(key, b"");
+            }
+        })
+    }
+
     /// Its objection, if it has one.
     fn ask_validator(
         &self,
         path: &Path,
-        arguments: &[String],
+        terms: &Terms,
         input: &[u8],
         care: Care,
     ) -> Result<Option<String>> {
-        let validator = self.program("validator", path)?;
-        let call = Call { arguments, ..Call::new(input, self.problem.limits.for_helper()) };
-        let accepts_0 = !self.problem.is_foreign;
-        let key = (care == Care::Lasting)
-            .then(|| validator.key(if accepts_0 { "valid" } else { "valid by 42" }, &call));
-        if key.is_some_and(|key| self.workshop.store.get(key).is_some()) {
-            return Ok(None);
-        }
-        let run = validator.run(call)?;
+        let (validator, files) = (self.program("validator", path)?, read_files(&terms.run)?);
+        let own = terms.arguments_by_validator.get(path).map_or(&[][..], Vec::as_slice);
+        let arguments = [own, &terms.validator_arguments, &terms.run.arguments].concat();
+        let call = Call {
+            arguments: &arguments,
+            files: &files,
+            ..Call::new(input, self.problem.limits.for_helper())
+        };
+        let purpose = if self.problem.validators_exit_with_42 { "valid by 42" } else { "valid" };
+        self.unless_known_valid(
+            care,
+            || validator.key(purpose, &call),
+            || self.objection(&validator, call),
+        )
+    }
+
+    fn objection(&self, validator: &Program, call: Call<'_>) -> Result<Option<String>> {
+        let (run, path, input) = (validator.run(call)?, &validator.path, call.stdin);
         match run.end {
-            End::Exited(code) if code == 42 || code == 0 && accepts_0 => {
-                key.into_iter().for_each(|key| self.workshop.store.put(key, b""));
-                Ok(None)
-            }
-            End::Exceeded(_) | End::Stopped => Err(self.broken("validator", &validator, &run)),
+            End::Exited(42) => Ok(None),
+            End::Exited(0) if !self.problem.validators_exit_with_42 => Ok(None),
+            End::Exceeded(_) | End::Stopped => Err(self.broken("validator", validator, &run)),
             // A failed assertion is a usual way to reject.
             End::Exited(_) | End::Signalled(_) => {
                 let mut why =

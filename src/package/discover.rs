@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, folder, kattis, manifest};
+use super::{Problem, archive, folder, kattis, manifest, polygon};
 use crate::error::{Error, Result};
 use crate::files;
 
-/// Marks a Polygon package, which must not pass for a plain folder: its checker would be ignored.
-const POLYGON_FILE: &str = "problem.xml";
+/// Any of these makes a folder a package.
+pub(super) const MARKERS: [&str; 4] =
+    [manifest::FILE, kattis::FILE, kattis::DOMJUDGE_FILE, polygon::FILE];
 const SEARCH_DEPTH: usize = 3;
 
 pub fn load(path: &Path) -> Result<Problem> {
@@ -21,15 +22,13 @@ pub fn load(path: &Path) -> Result<Problem> {
         )));
     }
     let shown = files::or_here(root).display();
-    if root.join(POLYGON_FILE).exists() {
-        return Err(Error::usage(format!("{shown} is a Polygon package, which is not supported")));
-    }
-    let foreign = root
-        .join(kattis::FILE)
-        .exists()
-        .then(|| kattis::load(root))
-        .transpose()
-        .map_err(Error::in_package)?;
+    let has = |name| root.join(name).symlink_metadata().is_ok();
+    let foreign = if has(kattis::FILE) || has(kattis::DOMJUDGE_FILE) && !has(polygon::FILE) {
+        Some(kattis::load(root))
+    } else {
+        has(polygon::FILE).then(|| polygon::load(root))
+    };
+    let foreign = foreign.transpose().map_err(Error::in_package)?;
     match foreign {
         base if has_manifest(root) => return manifest::load(root, base).map_err(Error::in_package),
         Some(problem) => return Ok(problem),
@@ -54,7 +53,11 @@ pub fn load(path: &Path) -> Result<Problem> {
 
 /// People also name a package by its manifest. The current folder is the empty path.
 fn root_of(path: &Path) -> &Path {
-    let root = if path.ends_with(manifest::FILE) { path.parent().unwrap_or(path) } else { path };
+    let root = if MARKERS.iter().any(|name| path.ends_with(name)) {
+        path.parent().unwrap_or(path)
+    } else {
+        path
+    };
     if root == Path::new(".") { Path::new("") } else { root.components().as_path() }
 }
 
@@ -63,8 +66,7 @@ fn has_manifest(folder: &Path) -> bool {
 }
 
 fn is_package(folder: &Path) -> bool {
-    has_manifest(folder)
-        || [kattis::FILE, POLYGON_FILE].iter().any(|file| folder.join(file).exists())
+    MARKERS.iter().any(|name| folder.join(name).symlink_metadata().is_ok())
 }
 
 fn holds_inputs(folder: &Path) -> bool {
@@ -84,7 +86,14 @@ pub fn packages_in(path: &Path) -> Vec<PathBuf> {
             if depth == 0 { Vec::new() } else { files::entries(folder).unwrap_or_default() };
         let is_candidate =
             |path: &&PathBuf| !files::is_hidden(path) && !folder::is_input(path) && path.is_dir();
-        entries.iter().filter(is_candidate).flat_map(|path| search(path, depth - 1)).collect()
+        // A zip file beside a folder of the same name is usually an export of it.
+        let is_zipped = |path: &&PathBuf| {
+            archive::is_archive(path)
+                && !path.with_extension("").is_dir()
+                && archive::holds_package(path)
+        };
+        let folders = entries.iter().filter(is_candidate).flat_map(|path| search(path, depth - 1));
+        folders.chain(entries.iter().filter(is_zipped).cloned()).collect()
     }
     let root = root_of(path);
     let found = if holds_inputs(root) { Vec::new() } else { search(root, SEARCH_DEPTH) };

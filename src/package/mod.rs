@@ -1,66 +1,89 @@
 //! One model of a problem, and a loader for each way of storing one.
 
+mod archive;
 mod discover;
 mod folder;
 mod kattis;
 mod keep;
+mod links;
 mod manifest;
+mod planned;
+mod polygon;
 mod recipe;
+mod resources;
 mod save;
 mod scoring;
+mod solution;
 pub mod templates;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use crate::checkers::convention::Convention;
+use crate::checkers::convention::{Convention, Points};
 use crate::checkers::{self, Builtin};
 use crate::error::{Error, Place, Result};
-use crate::limits::{self, MIB};
-use crate::sandbox::Limits;
 use crate::spec::{self, Spec};
-use crate::toolchain::Template;
-use crate::verdict::Verdict;
-use crate::{files, text};
+use crate::toolchain::{Assembly, Template};
+use crate::{checktestdata, files, limits, text};
+pub use archive::{is_archive, unpack};
 pub use discover::{enclosing, load, packages_in};
 pub use folder::{OUT_RECORD, OUT_UNFINISHED};
+pub use kattis::language_code;
 pub use keep::Keep;
+pub use planned::{Cleaning, Command, Data, Draw, Drill, Input, PlannedTest, RunTerms, Terms};
 pub use recipe::{Generator, Recipe, SPEC};
+pub use resources::{ProblemLimits, TimeRule};
 pub use save::{check_new_name, save_test};
-pub use scoring::{Group, Scoring, rounded};
+pub use scoring::{Grading, Group, Scoring, rounded};
+pub use solution::{Behaviour, Claim, Pitfall, Rule, Scope, Solution};
 
 #[derive(Debug, Default)]
 pub struct Problem {
     pub name: String,
     /// `None` for loose files.
     pub root: Option<PathBuf>,
+    /// The zip file that `root` was unpacked from.
+    pub archive: Option<PathBuf>,
     /// Where generated tests are pinned, if the package pins them.
     pub lock: Option<PathBuf>,
-    /// Another tool's package. Its answers are final, its validators exit with 42, and nothing is
-    /// written into it.
+    /// Another tool's package. Its answers are final, and nothing is written into it.
     pub is_foreign: bool,
+    pub assembly: Assembly,
     pub seed: u64,
     pub reference: Option<PathBuf>,
     pub validators: Vec<Validator>,
-    /// For the validator programs, by the group of the test.
-    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Otherwise a validator program may accept with 0 too.
+    pub validators_exit_with_42: bool,
+    /// For an input that is no test of the package.
+    pub terms: Arc<Terms>,
     pub checker: Checker,
-    /// For a Kattis checker or interactor, after the usual ones.
-    pub checker_arguments: Vec<String>,
-    /// Takes the checker's place.
+    /// Kattis checkers that have to accept an output too.
+    pub further_checkers: Vec<PathBuf>,
+    /// Takes the checker's place, unless `checks_interactor`.
     pub interactor: Option<(PathBuf, Convention)>,
+    /// Whether the checker reads what a testlib interactor wrote to its output file.
+    pub checks_interactor: bool,
+    /// What a solution reads and writes instead of the standard streams.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     /// Above 1, the checker or interactor can have a submission run up to this often on a test.
     pub passes: usize,
-    /// Empty for a pass-or-fail problem.
+    /// A group comes after its parent and after those that it requires.
     pub groups: Vec<Group>,
+    /// A pass-or-fail problem can have groups too, which only decide its verdict.
+    pub is_scored: bool,
+    pub is_lower_better: bool,
+    /// Whether a checker that accepts has to give a score.
+    pub needs_checker_score: bool,
+    pub testlib_points: Points,
     pub limits: ProblemLimits,
-    /// Set while the time limit is still to be inferred from the accepted solutions.
-    pub time_factor: Option<f64>,
+    /// Set while the time limit is still to be inferred.
+    pub time_rule: Option<TimeRule>,
     /// The package's own `flags` for some languages.
     pub flags: BTreeMap<String, (Template, Place)>,
     pub tests: Vec<PlannedTest>,
+    pub drills: Vec<Drill>,
     pub solutions: Vec<Solution>,
     /// What `stress` draws from.
     pub stress: Vec<Arc<Recipe>>,
@@ -73,11 +96,25 @@ impl Problem {
         self.interactor.is_none() && self.passes <= 1
     }
 
+    /// The score of a perfect submission. It is infinite if there is no such thing.
+    pub fn best_score(&self) -> f64 {
+        let top = self.groups.iter().filter(|group| group.parent.is_none());
+        rounded(top.map(|group| group.points).sum())
+    }
+
+    pub fn change_terms(&mut self, change: impl Fn(&mut Terms)) {
+        let tests =
+            self.tests.iter_mut().chain(self.drills.iter_mut().map(|drill| &mut drill.test));
+        for terms in tests.map(|test| &mut test.terms).chain([&mut self.terms]) {
+            change(Arc::make_mut(terms));
+        }
+    }
+
     /// The spec that inputs are generated from and shrunk by.
     pub fn spec(&self) -> Option<&Arc<Spec>> {
         self.validators.iter().find_map(|validator| match validator {
             Validator::Spec(spec) => Some(spec),
-            Validator::Program(_) => None,
+            _ => None,
         })
     }
 
@@ -92,7 +129,7 @@ impl Problem {
     pub fn validator_programs(&self) -> impl Iterator<Item = &PathBuf> {
         self.validators.iter().filter_map(|validator| match validator {
             Validator::Program(path) => Some(path),
-            Validator::Spec(_) => None,
+            _ => None,
         })
     }
 }
@@ -100,6 +137,7 @@ impl Problem {
 #[derive(Clone, Debug)]
 pub enum Validator {
     Spec(Arc<Spec>),
+    Checktestdata(Arc<checktestdata::Script>),
     Program(PathBuf),
 }
 
@@ -109,7 +147,17 @@ impl Validator {
         {
             return Ok(Self::Spec(Arc::new(Spec::load(&path)?)));
         }
+        if path.extension().is_some_and(|extension| extension == checktestdata::EXTENSION) {
+            return Self::checktestdata(&path, &Assembly::default());
+        }
         Ok(Self::Program(path))
+    }
+
+    fn checktestdata(path: &Path, assembly: &Assembly) -> Result<Self> {
+        let bytes =
+            assembly.fill(text::clean(files::read(path, limits::SOURCE_BYTES, "a source")?));
+        let script = checktestdata::Script::parse(path, String::from_utf8_lossy(&bytes).into())?;
+        Ok(Self::Checktestdata(Arc::new(script)))
     }
 }
 
@@ -139,218 +187,6 @@ impl Checker {
         }
         Ok(Self::Program(find(Path::new(path))?, convention))
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ProblemLimits {
-    pub time: Duration,
-    pub memory_mib: u64,
-    pub output_mib: Option<u64>,
-    pub helper_time: Option<Duration>,
-    pub processes: bool,
-    pub is_interactive: bool,
-}
-
-impl Default for ProblemLimits {
-    fn default() -> Self {
-        Self {
-            time: Duration::from_secs(2),
-            memory_mib: 256,
-            output_mib: None,
-            helper_time: None,
-            processes: false,
-            is_interactive: false,
-        }
-    }
-}
-
-impl ProblemLimits {
-    /// Unless the package sets an output limit, it leaves room for the answer twice over.
-    pub fn for_solution(&self, answer_size: usize) -> Limits {
-        let output_mib = self.output_mib.unwrap_or((2 * answer_size as u64).div_ceil(MIB).max(8));
-        let wall = self.wall_for(self.time);
-        Limits { cpu: self.time, wall, memory: self.memory_mib * MIB, output: output_mib * MIB }
-    }
-
-    /// Rapid exchanges with an interactor take five or six times the solution's own CPU time.
-    pub fn wall_for(&self, cpu: Duration) -> Duration {
-        cpu * if self.is_interactive { 8 } else { 2 } + Duration::from_secs(1)
-    }
-
-    /// For generators, validators, checkers, and the reference while it makes answers.
-    pub fn for_helper(&self) -> Limits {
-        let cpu = self.helper_time.unwrap_or((2 * self.time).max(Duration::from_secs(10)));
-        let (wall, memory) = (cpu + Duration::from_secs(2), self.memory_mib.max(2048) * MIB);
-        Limits { cpu, wall, memory, output: limits::TEST_BYTES }
-    }
-
-    pub fn seconds(seconds: f64) -> std::result::Result<Duration, String> {
-        if (0.001..=limits::MAX_SECONDS).contains(&seconds) {
-            return Ok(Duration::from_secs_f64(seconds));
-        }
-        Err(format!("a time limit is in seconds, from 0.001 to {}", limits::MAX_SECONDS))
-    }
-
-    pub fn mebibytes(size: u64, most: u64) -> std::result::Result<u64, String> {
-        (1..=most)
-            .contains(&size)
-            .then_some(size)
-            .ok_or_else(|| format!("this limit is in MiB, from 1 to {most}"))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct PlannedTest {
-    pub name: String,
-    /// The name of the plan's entry, which several tests can share.
-    pub entry: String,
-    pub sample: bool,
-    pub group: Option<String>,
-    pub input: Input,
-    /// Known without the reference, which is held to it.
-    pub answer: Option<Data>,
-    pub place: Option<Place>,
-}
-
-impl PlannedTest {
-    pub fn new(name: &str, input: Input) -> Self {
-        Self {
-            name: name.to_owned(),
-            entry: name.to_owned(),
-            sample: false,
-            group: None,
-            input,
-            answer: None,
-            place: None,
-        }
-    }
-
-    /// `count` tests like this one, called `NAME-1`, `NAME-2`, …
-    pub fn numbered(&self, count: usize) -> impl Iterator<Item = Self> {
-        (1..=count).map(|number| Self { name: format!("{}-{number}", self.name), ..self.clone() })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Input {
-    Given(Data),
-    Generated(Draw),
-}
-
-#[derive(Clone, Debug)]
-pub struct Draw {
-    pub recipe: Arc<Recipe>,
-    /// With a seed there is one draw, whatever it gives.
-    pub seed: Option<u64>,
-    pub keep: Option<Arc<Keep>>,
-    pub tries: u64,
-    /// An edge case may have only one input: it is left out if that is taken, and `keep` is a preference.
-    pub is_edge_case: bool,
-}
-
-impl Draw {
-    pub const USUAL_TRIES: u64 = 1000;
-
-    pub fn new(recipe: Arc<Recipe>) -> Self {
-        Self { recipe, seed: None, keep: None, tries: Self::USUAL_TRIES, is_edge_case: false }
-    }
-}
-
-/// An input or an answer that a person wrote.
-#[derive(Clone, Debug)]
-pub enum Data {
-    Text(Arc<[u8]>),
-    File(PathBuf, Cleaning),
-}
-
-/// What to do about CRLF, a byte-order mark or a missing final newline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cleaning {
-    /// The file is a source for `build`, which writes the clean form.
-    Always,
-    /// The file itself goes to the contest, so the validator sees it as it is.
-    AfterValidation,
-    Never,
-}
-
-impl Data {
-    pub fn text(text: &str) -> Self {
-        Self::Text(text::clean(text.into()).into())
-    }
-
-    /// The bytes that programs get.
-    pub fn read(&self) -> Result<Vec<u8>> {
-        let bytes = self.read_for_validator()?;
-        Ok(if matches!(self, Self::File(_, Cleaning::AfterValidation)) {
-            text::clean(bytes)
-        } else {
-            bytes
-        })
-    }
-
-    pub fn read_for_validator(&self) -> Result<Vec<u8>> {
-        match self {
-            Self::Text(bytes) => Ok(bytes.to_vec()),
-            Self::File(path, cleaning) => {
-                let bytes =
-                    files::read(path, limits::TEST_BYTES, "a test").map_err(Error::in_package)?;
-                Ok(if *cleaning == Cleaning::Always { text::clean(bytes) } else { bytes })
-            }
-        }
-    }
-}
-
-/// A program of the package, and what the package says of it.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    pub source: PathBuf,
-    /// Its verdict is one of these, and no test gives it any other but AC.
-    /// Empty if only `groups` or `score` is expected.
-    pub expect: Vec<Verdict>,
-    /// Set where, as in a contest, the first failure is enough to go by. These verdicts may come before the expected one.
-    pub tolerates: Option<Vec<Verdict>>,
-    /// The same as `expect`, within single groups.
-    pub groups: Vec<(String, Vec<Verdict>)>,
-    /// The least and the most.
-    pub score: Option<(f64, f64)>,
-    pub pitfall: Option<Pitfall>,
-    pub place: Option<Place>,
-}
-
-impl Solution {
-    pub fn accepted(source: PathBuf) -> Self {
-        Self {
-            source,
-            expect: vec![Verdict::Accepted],
-            tolerates: None,
-            groups: Vec::new(),
-            score: None,
-            pitfall: None,
-            place: None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Pitfall {
-    pub name: String,
-    pub why: String,
-    pub claims: Vec<Claim>,
-}
-
-/// What a pitfall's solution is said to do on one test.
-#[derive(Clone, Debug)]
-pub struct Claim {
-    pub test: String,
-    pub does: Behaviour,
-    pub place: Place,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Behaviour {
-    Fails,
-    Passes,
-    Prints(String),
 }
 
 fn too_many_tests() -> Error {

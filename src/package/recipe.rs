@@ -67,9 +67,19 @@ impl Recipe {
             )? {
                 Validator::Spec(spec) => from_spec(&spec, arguments)?,
                 Validator::Program(path) => Generator::Program(path),
+                Validator::Checktestdata(_) => {
+                    return Err(Error::usage("a checktestdata file cannot generate inputs"));
+                }
             },
         };
         Ok(Self { generator, words })
+    }
+
+    pub fn of_program(path: PathBuf, name: &str, arguments: &[String]) -> Self {
+        Self {
+            generator: Generator::Program(path),
+            words: [&[name.to_owned()], arguments].concat(),
+        }
     }
 
     /// A program's arguments. Without `{seed}`, the seed comes last.
@@ -77,6 +87,10 @@ impl Recipe {
         let (given, seed) = (&self.words[1..], seed.to_string());
         let last = (!given.iter().any(|word| word.contains("{seed}"))).then(|| seed.clone());
         given.iter().map(|word| word.replace("{seed}", &seed)).chain(last).collect()
+    }
+
+    pub fn program(&self) -> Option<&PathBuf> {
+        if let Generator::Program(path) = &self.generator { Some(path) } else { None }
     }
 
     pub fn is_from_spec(&self) -> bool {

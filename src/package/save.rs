@@ -16,6 +16,10 @@ pub fn check_new_name(problem: &Problem, name: &str) -> Result<PathBuf> {
         Error::usage("--save needs a package to save into")
             .hint("name one with -p, or write the input to a file with `rinkside gen`")
     })?;
+    if let Some(archive) = &problem.archive {
+        return Err(Error::usage(format!("cannot save into {}", archive.display()))
+            .hint("unzip it, or write the input with --out FILE"));
+    }
     if problem.is_foreign && !root.join(manifest::FILE).exists() {
         return Err(Error::usage("saving into another tool's package is not supported").hint(
             "put a problem.toml beside it to save into, or write the input with --out FILE",

@@ -57,6 +57,10 @@ pub(super) fn usage(judgement: &Judgement) -> Option<String> {
 }
 
 /// One line, and then the failure, if there is one.
+fn out_of(score: f64, best: f64) -> String {
+    if best.is_finite() && best >= score { format!("{score} of {best}") } else { score.to_string() }
+}
+
 pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     let path = paint(STRONG, style::path(&judgement.source));
     let verdict = match &judgement.verdict {
@@ -74,7 +78,7 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
         let passed =
             judgement.tests.iter().filter(|result| result.verdict == Verdict::Accepted).count();
         let count = if let Some((score, points)) = judgement.score {
-            format!("{score} of {points} points")
+            format!("{} points", out_of(score, points))
         } else if judgement.tests.len() < judgement.test_count && judgement.groups.is_empty() {
             format!("stopped at test {} of {}", judgement.tests.len(), judgement.test_count)
         } else {
@@ -83,12 +87,18 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
         shown += &format!("  {count}, {usage}");
     }
     shown.push('\n');
-    for group in judgement.groups.iter().filter(|_| judgement.score.is_some()) {
+    if judgement.graded == Some(Verdict::Accepted) && judgement.failure.is_some() {
+        shown += "    the package's grader calls this partly accepted\n";
+    }
+    for group in
+        judgement.groups.iter().filter(|group| judgement.score.is_some() && !group.has_subgroups)
+    {
         let verdict = group.verdict.map_or_else(|| "-- ".to_owned(), style::verdict);
         let note = if group.counts { "" } else { " (a group that it requires failed)" };
         shown += &format!(
-            "    {verdict} group {}: {} of {}{note}\n",
-            group.name, group.score, group.points
+            "    {verdict} group {}: {}{note}\n",
+            printable(&group.name),
+            out_of(group.score, group.points)
         );
     }
     for result in judgement.tests.iter().filter(|_| every_test) {

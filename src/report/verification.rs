@@ -21,11 +21,15 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
     if let Some(count) = verification.test_count {
         let valid = if verification.validated { ", all valid" } else { "" };
         let lock = if verification.wrote_lock { "; wrote tests.lock" } else { "" };
-        shown += &format!("  {}{valid}{lock}\n", plural(count, "test"));
+        let checks = match verification.check_count {
+            0 => String::new(),
+            count => format!("; {} of the validator or checker", plural(count, "check")),
+        };
+        shown += &format!("  {}{valid}{checks}{lock}\n", plural(count, "test"));
     }
     let label = |checked: &Checked| {
         let source = &checked.solution.source;
-        style::path(source.strip_prefix(&verification.path).unwrap_or(source))
+        style::path(source.strip_prefix(&verification.root).unwrap_or(source))
     };
     let width = verification
         .solutions

@@ -124,7 +124,11 @@ impl Hunter<'_> {
         let compiled = std::thread::scope(|scope| {
             let compiling = scope.spawn(|| self.jury.compile(source));
             self.jury.prepare(
-                problem.stress.iter().map(|recipe| &**recipe).filter(|_| seed.is_some()),
+                problem
+                    .stress
+                    .iter()
+                    .filter_map(|recipe| recipe.program())
+                    .filter(|_| seed.is_some()),
             )?;
             compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;

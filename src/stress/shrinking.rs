@@ -51,14 +51,20 @@ impl Referee<'_> {
         if jury.validate(input, None, Care::Quick)?.is_err() {
             return Ok(false);
         }
-        let expected = jury.answer_within(input, self.reference_time, Care::Quick)?;
+        let expected =
+            jury.answer_within(input, &jury.problem.terms, self.reference_time, Care::Quick)?;
         let usual = jury.problem.limits.for_solution(expected.len());
         let limits = Limits {
             cpu: self.program_time,
             wall: usual.wall.min(jury.problem.limits.wall_for(self.program_time)),
             ..usual
         };
-        Ok(self.original.is_like(&Outcome::within(limits, jury, self.program, input, &expected)?))
+        Ok(self.original.is_like(&Outcome::within(
+            limits,
+            jury,
+            self.program,
+            jury.question(input, &expected),
+        )?))
     }
 
     fn ending(&self) -> Ending {

@@ -1,6 +1,7 @@
 //! Making one test: get its input, validate it and answer it.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::shelf::{Held, Shelf};
 use super::{Hashes, Test};
@@ -8,7 +9,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Kind, Result};
 use crate::generators::test_seed;
 use crate::jury::{Care, Jury, Ruling};
-use crate::package::{Data, Draw, Generator, PlannedTest};
+use crate::package::{Cleaning, Command, Data, Draw, Generator, Input, PlannedTest};
 use crate::spec::Wishes;
 use crate::text;
 
@@ -31,6 +32,14 @@ impl Maker<'_> {
         }
         self.validate(plan, &data.read_for_validator()?, Care::Lasting)?;
         self.answered(plan, None, data.read()?)
+    }
+
+    pub fn commanded(&self, plan: &PlannedTest, command: &Command) -> Result<Test> {
+        let (input, answer) = self.jury.obey(command)?;
+        self.validate(plan, &input, Care::Lasting)?;
+        let answer = plan.answer.clone().or(answer.map(|answer| Data::Text(answer.into())));
+        let test = self.answered(&PlannedTest { answer, ..plan.clone() }, None, input)?;
+        Ok(Test { plan: plan.clone(), ..test })
     }
 
     pub fn seeded(&self, plan: &PlannedTest, draw: &Draw, seed: u64) -> Result<Test> {
@@ -110,7 +119,7 @@ impl Maker<'_> {
 
     fn validate(&self, plan: &PlannedTest, input: &[u8], care: Care) -> Result<()> {
         self.jury
-            .validate(input, plan.group.as_deref(), care)?
+            .validate_under(input, plan.group.as_deref(), &plan.terms, care)?
             .map_err(|invalid| invalid.error("the input"))
     }
 
@@ -120,21 +129,24 @@ impl Maker<'_> {
                 .read()
                 .and_then(|stated| self.hold_reference_to(&input, &stated).map(|()| stated))?,
             None if self.jury.problem.reference.is_none()
+                && plan.terms.reference.is_none()
                 && self.jury.problem.has_reference_answers() =>
             {
                 return Err(Error::package("it has no answer, and there is no reference solution to give one")
                     .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));
             }
-            None => self.jury.answer(&input, Care::Lasting)?,
+            None => {
+                // Other tools do not ask for a reference that always prints the same.
+                let care = if self.jury.problem.is_foreign { Care::Once } else { Care::Lasting };
+                self.jury.answer_within(&input, &plan.terms, Duration::MAX, care)?
+            }
         };
         let hashes = Some(Hashes { input: Digest::of(&input), answer: Digest::of(&answer) });
-        Ok(Test {
-            plan: plan.clone(),
-            seed,
-            input: self.shelf.hold(input)?,
-            answer: self.shelf.hold(answer)?,
-            hashes,
-        })
+        let input = match &plan.input {
+            Input::Given(data @ Data::File(_, Cleaning::Never)) => Held::InPackage(data.clone()),
+            _ => self.shelf.hold(input)?,
+        };
+        Ok(Test { plan: plan.clone(), seed, input, answer: self.shelf.hold(answer)?, hashes })
     }
 
     fn hold_reference_to(&self, input: &[u8], stated: &[u8]) -> Result<()> {
@@ -146,7 +158,10 @@ impl Maker<'_> {
         else {
             return Ok(());
         };
-        match self.jury.check(input, stated, &self.jury.answer(input, Care::Lasting)?)? {
+        match self
+            .jury
+            .check(self.jury.question(input, stated), &self.jury.answer(input, Care::Lasting)?)?
+        {
             Ruling::Right(_) => Ok(()),
             Ruling::Unknown(why) => Err(Error::package(why)),
             Ruling::Wrong(mismatch) => {

@@ -8,9 +8,9 @@ mod shelf;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::digest::Digest;
+use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
-use crate::jury::Jury;
+use crate::jury::{Care, Jury};
 use crate::package::{Draw, Input, PlannedTest, Problem};
 use crate::{parallel, text};
 use lock::{Entry, Lock};
@@ -26,6 +26,15 @@ pub struct Test {
     answer: Held,
     /// `None` for files that nothing had to look at.
     hashes: Option<Hashes>,
+}
+
+impl Test {
+    /// The same for two tests on which any submission fares the same, where that is known.
+    pub fn likeness(&self) -> Option<Digest> {
+        let Hashes { input, answer } = self.hashes?;
+        let key = Key::new("test").part(input.0).part(answer.0);
+        Some(key.part(format!("{:?}", self.plan.terms.run)).finish())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +86,7 @@ impl TestSet {
             // A test that is still to be drawn depends on which inputs the others have taken.
             plans = problem.tests.iter().collect();
         }
-        jury.prepare(plans.iter().filter_map(|plan| Some(&*draw_of(plan)?.recipe)))?;
+        jury.prepare(plans.iter().filter_map(|plan| plan.generator()))?;
 
         let shelf = Shelf::new(jury.workshop.store.scratch());
         let maker = Maker { jury, shelf: &shelf };
@@ -107,6 +116,17 @@ impl TestSet {
         self.shelf.fetch(&test.input)
     }
 
+    /// Makes one test by itself, without validating it.
+    pub fn input_of(jury: &Jury<'_>, plan: &PlannedTest) -> Result<Vec<u8>> {
+        match &plan.input {
+            Input::Given(data) => data.read(),
+            Input::Commanded(command) => Ok(jury.obey(command)?.0),
+            Input::Generated(draw) => {
+                jury.generate(&draw.recipe, draw.seed.unwrap_or(0), Care::Once)
+            }
+        }
+    }
+
     pub fn answer<'t>(&self, test: &'t Test) -> Result<Cow<'t, [u8]>> {
         self.shelf.fetch(&test.answer)
     }
@@ -115,12 +135,17 @@ impl TestSet {
 pub fn draw_of(plan: &PlannedTest) -> Option<&Draw> {
     match &plan.input {
         Input::Generated(draw) => Some(draw),
-        Input::Given(_) => None,
+        Input::Given(_) | Input::Commanded(_) => None,
     }
 }
 
 fn is_selected(plan: &PlannedTest, only: &[String]) -> bool {
-    only.is_empty() || only.contains(&plan.name) || only.contains(&plan.entry)
+    only.is_empty()
+        || only.contains(&plan.name)
+        || only.contains(&plan.entry)
+        || only
+            .iter()
+            .any(|folder| plan.name.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
 }
 
 fn select<'p>(problem: &'p Problem, only: &[String]) -> Result<Vec<&'p PlannedTest>> {
@@ -156,6 +181,9 @@ fn first_try(
 ) -> Result<Option<(Test, Standing)>> {
     let draw = match &plan.input {
         Input::Given(data) => return Ok(Some((maker.given(plan, data)?, Standing::Fixed))),
+        Input::Commanded(command) => {
+            return Ok(Some((maker.commanded(plan, command)?, Standing::Fixed)));
+        }
         Input::Generated(draw) => draw,
     };
     if let Some(seed) = settled_seed(plan, draw) {

@@ -34,15 +34,22 @@ pub struct Compiler {
     pub tool: Tool,
     /// The first flag that works from each of the language's `supported` lists.
     pub supported: Vec<String>,
+    /// The tools of the languages that it `uses`.
+    used: Vec<Tool>,
     language: Arc<Language>,
     sandbox: Arc<Sandbox>,
     store: Arc<Store>,
 }
 
 impl Compiler {
-    pub fn new(language: &Language, sandbox: Arc<Sandbox>, store: Arc<Store>) -> Result<Self> {
+    pub fn new(
+        language: &Language,
+        used: Vec<Tool>,
+        sandbox: Arc<Sandbox>,
+        store: Arc<Store>,
+    ) -> Result<Self> {
         let (tool, language) = (locate(language)?, Arc::new(language.clone()));
-        let mut compiler = Self { tool, supported: Vec::new(), language, sandbox, store };
+        let mut compiler = Self { tool, supported: Vec::new(), used, language, sandbox, store };
         let key = compiler.key("probe").part(format!("{:?}", compiler.language)).finish();
         let flags =
             compiler.store.get_or_make(key, || Ok(compiler.probe()?.join("\n").into_bytes()))?;
@@ -134,6 +141,7 @@ impl Compiler {
             language: self.language.clone(),
             source_name,
             command,
+            data: source.data,
             runner: self.runner(files, may_fork),
         }))
     }
@@ -182,12 +190,21 @@ impl Compiler {
 
     fn key(&self, purpose: &str) -> Key {
         let key = Key::new(purpose).part(env!("CARGO_PKG_VERSION")).part(self.tool.identity.0);
+        let key = self.used.iter().fold(key, |key, tool| key.part(tool.identity.0));
         key.part(self.sandbox.tier().to_string()).list(&self.env()).list(&self.language.expose)
     }
 
     fn command(&self, template: &Template, source: &Source) -> Template {
         template
-            .splice("flags", self.language.flags.words())
+            .splice("flags", &[self.language.flags.words(), &source.flags].concat())
+            .splice(
+                "sources",
+                &source
+                    .units
+                    .iter()
+                    .map(|unit| format!("{PROGRAM_FOLDER}/{unit}"))
+                    .collect::<Vec<_>>(),
+            )
             .splice("supported", &self.supported)
             .fill("tool", &self.tool.path.to_string_lossy())
             .fill("bin", &files::folder_of(&self.tool.path).to_string_lossy())
@@ -196,8 +213,13 @@ impl Compiler {
             .fill("main_class", &source.main_class)
     }
 
+    fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.used.iter().chain([&self.tool])
+    }
+
     fn env(&self) -> Vec<String> {
-        let bin = files::folder_of(&self.tool.path).display();
+        let folders = self.tools().map(|tool| files::folder_of(&tool.path).to_string_lossy());
+        let bin = folders.collect::<Vec<_>>().join(":");
         let mut env = self.language.env.clone();
         env.entry("PATH".to_owned())
             .or_insert_with(|| format!("{bin}:/usr/local/bin:/usr/bin:/bin"));
@@ -206,7 +228,8 @@ impl Compiler {
     }
 
     fn runner(&self, files: Vec<File>, may_fork: bool) -> Runner {
-        let image = Image { files, expose: self.tool.expose.clone(), env: self.env(), may_fork };
+        let expose = self.tools().flat_map(|tool| tool.expose.clone()).collect();
+        let image = Image { files, expose, env: self.env(), may_fork };
         Runner::new(self.sandbox.clone(), image)
     }
 }

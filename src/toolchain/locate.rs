@@ -16,6 +16,8 @@ use crate::{files, text};
 /// The parts of an installation that a tool needs. The rest may be someone's home.
 const INSTALLED_PARTS: [&str; 9] =
     ["bin", "conf", "include", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg", "release"];
+/// Many tools are installed in these, beside other things.
+const SHARED: [&str; 3] = ["/", "/usr", "/usr/local"];
 /// They stand in for a compiler and need a cache of their own.
 const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
@@ -66,6 +68,11 @@ pub fn locate(language: &Language) -> Result<Tool> {
     let mut expose: Vec<PathBuf> =
         hops.iter().chain([&real]).flat_map(|hop| needed_for(hop)).collect();
     expose.extend(language.expose.iter().flat_map(|pattern| expand(pattern)));
+    if let Some(root) =
+        installation(&real).filter(|root| !SHARED.iter().any(|shared| root == shared))
+    {
+        expose.extend(language.parts.iter().map(|part| root.join(part)));
+    }
     let metadata = fs::metadata(&real).map_err(|cause| broken(cause.to_string()))?;
     let stamp = format!("{path:?} {real:?} {} {:?}", metadata.len(), metadata.modified().ok());
     let identity = Key::new("tool").part(stamp).part(&version).finish();

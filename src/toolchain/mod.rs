@@ -1,5 +1,6 @@
 //! Turning a source file, in any language of the table, into a program that can be run.
 
+mod assembly;
 mod compiler;
 mod java;
 mod locate;
@@ -8,16 +9,18 @@ mod source;
 mod table;
 mod template;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
 use crate::sandbox::Sandbox;
 use crate::store::Store;
+use crate::{files, limits, text};
+pub use assembly::{ANY_LANGUAGE, Assembly, Part, Role, SCRIPT};
 pub use compiler::{CompileError, Compiled, Compiler};
 pub use program::{Call, Program};
-use source::Source;
+pub use source::Source;
 pub use table::Table;
 pub use template::{Template, split as split_words};
 
@@ -39,14 +42,71 @@ impl Toolchains {
         let entry = self.table.0.get(id).zip(self.compilers.get(id));
         let (language, slot) =
             entry.ok_or_else(|| Error::usage(format!("unknown language `{id}`")))?;
-        let compiler =
-            slot.get_or_init(|| Compiler::new(language, self.sandbox.clone(), self.store.clone()));
+        let compiler = slot.get_or_init(|| {
+            let used =
+                language.uses.iter().filter_map(|id| locate::locate(self.table.0.get(id)?).ok());
+            Compiler::new(language, used.collect(), self.sandbox.clone(), self.store.clone())
+        });
         compiler.as_ref().map_err(Error::clone)
     }
 
-    pub fn compile(&self, path: &Path, may_fork: bool) -> Result<Compiled> {
-        let (id, language) = self.table.identify(path)?;
-        let source = Source::read(path, language)?;
+    pub fn compile(
+        &self,
+        path: &Path,
+        assembly: &Assembly,
+        role: Role,
+        may_fork: bool,
+    ) -> Result<Compiled> {
+        let (mut id, source) = self.source(path, assembly, role)?;
+        let notes = assembly.notes(path);
+        let is_left_open =
+            role == Role::Submission && notes.is_none_or(|notes| notes.language.is_none());
+        let prefers_pypy =
+            assembly.prefers_pypy && is_left_open || notes.is_some_and(|notes| notes.prefers_pypy);
+        if id == "python"
+            && prefers_pypy
+            && !needs_cpython(&source)
+            && self.compiler("pypy").is_ok()
+        {
+            id = "pypy";
+        }
         self.compiler(id)?.compile(source, path, may_fork)
     }
+
+    /// A program's language and files. It takes no toolchain.
+    pub fn source(&self, path: &Path, assembly: &Assembly, role: Role) -> Result<(&str, Source)> {
+        let id = self.language_of(path, assembly)?;
+        let (id, language) = self.table.0.get_key_value(id).ok_or_else(|| {
+            Error::usage(format!("{} is in `{id}`, which is no known language", path.display()))
+                .hint("--languages FILE adds more")
+        })?;
+        let included = if role == Role::Submission { assembly.included_in(id) } else { &[] };
+        Ok((id, Source::read(path, language, assembly, included)?))
+    }
+
+    fn language_of<'a>(&'a self, path: &Path, assembly: &'a Assembly) -> Result<&'a str> {
+        let notes = assembly.notes(path);
+        if let Some(id) = notes.and_then(|notes| notes.language.as_deref()) {
+            return Ok(id);
+        }
+        let parts = notes.map_or(&[][..], |notes| &notes.parts);
+        if parts.is_empty() {
+            files::checked_size(path, limits::SOURCE_BYTES, "a source")?;
+            return self.table.identify(path).map(|(id, _)| id);
+        }
+        let known = parts.iter().filter_map(|(name, _)| self.table.identify(Path::new(name)).ok());
+        let ids: Vec<&str> = known.map(|(id, _)| id).collect::<BTreeSet<_>>().into_iter().collect();
+        match ids[..] {
+            [only] => Ok(only),
+            [] => Err(Error::usage(format!("{} is in no known language", path.display()))),
+            _ => {
+                Err(Error::usage(format!("{} mixes languages: {}", path.display(), ids.join(", "))))
+            }
+        }
+    }
+}
+
+fn needs_cpython(source: &Source) -> bool {
+    let signs = ["import numpy", "from numpy", "import scipy", "from scipy", "cpython"];
+    source.files.iter().any(|file| signs.iter().any(|sign| text::contains(&file.bytes, sign)))
 }

@@ -28,6 +28,7 @@ pub struct Program {
     pub(super) language: Arc<Language>,
     pub(super) source_name: String,
     pub(super) command: Template,
+    pub(super) data: Vec<File>,
     pub(super) runner: Runner,
 }
 
@@ -73,6 +74,8 @@ impl Program {
         let command = command.fill("heap_mib", &heap_mib.to_string());
         limits.memory += u64::from(self.language.runtime_memory) * MIB;
         let Call { stdin, attachments, wires, files, collect_files, .. } = call;
+        let is_free = |own: &&File| files.iter().all(|file| file.name != own.name);
+        let files = &self.data.iter().filter(is_free).chain(files).cloned().collect::<Vec<_>>();
         let argv = [command.words(), call.arguments].concat();
         let mut run = self.runner.run(&Job {
             argv,
@@ -97,6 +100,7 @@ impl Program {
     /// A cache key for what `call` prints.
     pub fn key(&self, purpose: &str, call: &Call<'_>) -> Digest {
         let key = Key::new(purpose).part(self.identity.0).list(call.arguments).part(call.stdin);
+        let key = call.files.iter().fold(key, |key, file| key.part(&file.name).part(&file.bytes));
         key.list(call.attachments).part(format!("{:?}", call.limits)).finish()
     }
 
@@ -178,6 +182,7 @@ pub(super) fn failure(end: End, limits: &Limits) -> Option<Failure> {
 /// Makes messages name the user's file instead of the sandbox's copy, whatever path leads to that.
 pub(super) fn with_real_name(message: &[u8], source_name: &str, path: &std::path::Path) -> Vec<u8> {
     let copy = format!("{}/{source_name}", PROGRAM_FOLDER.trim_start_matches('.'));
+    let path = if path.is_dir() { &path.join(source_name) } else { path };
     let (mut renamed, mut done) = (Vec::new(), 0);
     for at in memchr::memmem::find_iter(message, &copy) {
         let before = message[done..at].iter().rposition(|byte| b" \t\n\"'`(".contains(byte));

@@ -1,26 +1,136 @@
-//! A source file as a compiler gets it: cleaned, under a safe name, with the headers that it names.
+//! A program as a compiler gets it: cleaned, with the headers that it names and the files that its
+//! package adds.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use super::assembly::{Assembly, Notes, Part};
 use super::java;
 use super::table::Language;
 use crate::error::{Error, Result};
 use crate::sandbox::File;
 use crate::{files, limits, text};
 
+#[derive(Default)]
 pub struct Source {
-    /// The source itself, then its headers.
+    /// The one to start from comes first.
     pub files: Vec<File>,
+    /// The names of those that are in the language.
+    pub units: Vec<String>,
+    /// Those that are neither source nor header. Each run finds them in its working folder.
+    pub data: Vec<File>,
     pub main_class: String,
+    pub flags: Vec<String>,
 }
 
 impl Source {
-    pub fn read(path: &Path, language: &Language) -> Result<Self> {
-        let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a source")?);
-        let mut source = Self::new(bytes, path, language);
-        source.add_headers(files::folder_of(path), &language.headers)?;
+    pub fn read(
+        path: &Path,
+        language: &Language,
+        assembly: &Assembly,
+        included: &[Part],
+    ) -> Result<Self> {
+        let notes = assembly.notes(path).cloned().unwrap_or_default();
+        let mut source = if notes.parts.is_empty() && included.is_empty() {
+            let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a source")?);
+            Self::new(assembly.fill(bytes), path, language)
+        } else {
+            Self::of_parts(path, &notes, included, language, assembly)?
+        };
+        if notes.parts.is_empty() {
+            let folders =
+                [files::folder_of(path)].into_iter().chain(assembly.header_folder.as_deref());
+            source.add_headers(&folders.collect::<Vec<_>>(), language, assembly)?;
+        }
+        Ok(Self { flags: notes.flags, ..source })
+    }
+
+    /// Files that refer to each other keep their names. An included file replaces its namesake.
+    fn of_parts(
+        path: &Path,
+        notes: &Notes,
+        included: &[Part],
+        language: &Language,
+        assembly: &Assembly,
+    ) -> Result<Self> {
+        let lone = [(
+            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path.to_owned(),
+        )];
+        let own = if notes.parts.is_empty() { &lone[..] } else { &notes.parts };
+        let (mut source, mut room) = (Self::default(), limits::PROGRAM_BYTES);
+        let mut included_count = 0;
+        for (index, (name, path)) in included.iter().chain(own).enumerate() {
+            let mut bytes = files::read(path, limits::PROGRAM_BYTES, "a program")?;
+            room = room
+                .checked_sub(bytes.len() as u64)
+                .ok_or_else(|| too_large("program's files", limits::PROGRAM_BYTES))?;
+            let is_unit = has_extension(name, &language.extensions)
+                || notes.parts.is_empty() && index == included.len();
+            let is_code = is_unit || has_extension(name, &language.headers);
+            if is_code {
+                bytes = text::clean(bytes);
+            }
+            let mut file = File { name: name.clone(), bytes: assembly.fill(bytes) };
+            if is_unit
+                && language.names_files_by_class()
+                && !name.contains('/')
+                && text::contains(&file.bytes, "public class ")
+            {
+                file = Self::new(file.bytes, path, language).files.swap_remove(0);
+            }
+            if source.files.iter().all(|earlier| earlier.name != file.name) {
+                included_count += usize::from(is_unit && index < included.len());
+                source.units.extend(is_unit.then(|| file.name.clone()));
+                source
+                    .data
+                    .extend((!is_code && !language.extensions.is_empty()).then(|| file.clone()));
+                source.files.push(file);
+            }
+        }
+        source.start_from(notes.entry.as_deref(), included_count, language)?;
         Ok(source)
+    }
+
+    /// An included driver comes before the stated entry, and that before any file called `main`.
+    fn start_from(
+        &mut self,
+        entry: Option<&str>,
+        included_count: usize,
+        language: &Language,
+    ) -> Result<()> {
+        let stem = |name: &str| Path::new(name).with_extension("").to_string_lossy().into_owned();
+        let is_entry = |name: &str| {
+            entry.is_some_and(|entry| entry == name || entry.replace('.', "/") == stem(name))
+        };
+        let rank = |file: &File| {
+            let is_included =
+                self.units.iter().position(|unit| *unit == file.name)? < included_count;
+            let is_main = ["main", "__main__"].contains(&stem(&file.name).to_lowercase().as_str());
+            let has_main =
+                text::contains(&file.bytes, " main(") || text::contains(&file.bytes, "__main__");
+            Some(
+                [is_included && is_main, is_entry(&file.name), is_main, has_main, !is_included]
+                    .map(|holds| !holds),
+            )
+        };
+        let best = self
+            .files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((rank(file)?, index)))
+            .min();
+        match best {
+            Some((_, index)) => self.files.swap(0, index),
+            None if language.extensions.is_empty() && !self.files.is_empty() => {}
+            None => {
+                return Err(Error::usage(format!("the program has no source in {}", language.name)));
+            }
+        }
+        let main = self.main();
+        self.main_class =
+            java::classes(&String::from_utf8_lossy(&main.bytes), &stem(&main.name)).main;
+        Ok(())
     }
 
     /// The user's file name is not used: it could look like an option, or hide a standard module.
@@ -30,7 +140,7 @@ impl Source {
         let name = language.source.clone().unwrap_or_else(|| format!("main.{usual_extension}"));
         let (mut name, mut main_class) =
             (name.replace("{extension}", extension), "Main".to_owned());
-        if name.contains("{public_class}") {
+        if language.names_files_by_class() {
             // `javac` refuses even a comment that is not UTF-8.
             let text = String::from_utf8(bytes)
                 .unwrap_or_else(|latin| latin.as_bytes().iter().copied().map(char::from).collect());
@@ -39,19 +149,29 @@ impl Source {
             bytes = text.into_bytes();
             (name, main_class) = (name.replace("{public_class}", &classes.public), classes.main);
         }
-        Self { files: vec![File { name, bytes }], main_class }
+        Self {
+            units: vec![name.clone()],
+            files: vec![File { name, bytes }],
+            main_class,
+            ..Self::default()
+        }
     }
 
     pub fn main(&self) -> &File {
         &self.files[0]
     }
 
-    /// Takes the headers in or under `folder` that the source names, directly or through another.
-    fn add_headers(&mut self, folder: &Path, extensions: &[String]) -> Result<()> {
-        let is_header = |path: &Path| {
-            path.extension().is_some_and(|e| extensions.iter().any(|known| e == &**known))
-        };
-        let (mut tried, mut room) = (BTreeSet::new(), limits::HEADER_BYTES);
+    /// Takes the headers in or under `folders` that the source names, directly or through another.
+    fn add_headers(
+        &mut self,
+        folders: &[&Path],
+        language: &Language,
+        assembly: &Assembly,
+    ) -> Result<()> {
+        let is_header = |path: &Path| has_extension(path, &language.headers);
+        let mut tried: BTreeSet<PathBuf> =
+            self.files.iter().map(|file| PathBuf::from(&file.name)).collect();
+        let mut room = limits::HEADER_BYTES;
         let mut next = 0;
         while let Some(file) = self.files.get(next) {
             next += 1;
@@ -61,23 +181,25 @@ impl Source {
                 .filter_map(|m| std::str::from_utf8(m).ok())
                 .map(Path::new)
                 .filter(|m| is_header(m));
-            let names: Vec<PathBuf> =
-                mentions.flat_map(|m| [inside(&beside.join(m)), inside(m)]).flatten().collect();
+            let names: Vec<PathBuf> = mentions
+                .flat_map(|m| [files::inside(&beside.join(m)), files::inside(m)])
+                .flatten()
+                .collect();
             for name in names.into_iter().filter(|name| tried.insert(name.clone())) {
                 // A link may share one header between problems, but not pass off an answer as one.
-                let real = folder
-                    .join(&name)
-                    .canonicalize()
-                    .ok()
-                    .filter(|real| real.is_file() && is_header(real));
+                let real = folders
+                    .iter()
+                    .filter_map(|folder| folder.join(&name).canonicalize().ok())
+                    .find(|real| real.is_file() && is_header(real));
                 let Some(real) = real else { continue };
-                let bytes = text::clean(files::read(&real, limits::HEADER_BYTES, "headers")?);
-                room = room.checked_sub(bytes.len() as u64).ok_or_else(|| {
-                    Error::usage(format!(
-                        "the headers are too large: the limit is {} MiB",
-                        limits::HEADER_BYTES / limits::MIB
-                    ))
-                })?;
+                let bytes = assembly.fill(text::clean(files::read(
+                    &real,
+                    limits::HEADER_BYTES,
+                    "headers",
+                )?));
+                room = room
+                    .checked_sub(bytes.len() as u64)
+                    .ok_or_else(|| too_large("headers", limits::HEADER_BYTES))?;
                 self.files.push(File { name: name.to_string_lossy().into_owned(), bytes });
             }
         }
@@ -85,16 +207,10 @@ impl Source {
     }
 }
 
-/// `path` without `.` and `..`, unless it is absolute or climbs out.
-fn inside(path: &Path) -> Option<PathBuf> {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => plain.push(name),
-            Component::CurDir => {}
-            Component::ParentDir if plain.pop() => {}
-            _ => return None,
-        }
-    }
-    Some(plain)
+fn has_extension(path: impl AsRef<Path>, extensions: &[String]) -> bool {
+    path.as_ref().extension().is_some_and(|own| extensions.iter().any(|known| own == &**known))
+}
+
+fn too_large(what: &str, limit: u64) -> Error {
+    Error::usage(format!("the {what} are too large: the limit is {} MiB", limit / limits::MIB))
 }

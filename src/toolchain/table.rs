@@ -24,6 +24,8 @@ pub struct Language {
     pub locate_label: String,
     pub version: Option<Template>,
     pub expose: Vec<String>,
+    pub parts: Vec<String>,
+    pub uses: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub source: Option<String>,
     pub interpreted: bool,
@@ -40,6 +42,10 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn names_files_by_class(&self) -> bool {
+        self.source.as_ref().is_some_and(|name| name.contains("{public_class}"))
+    }
+
     pub fn keeps_source(&self) -> bool {
         self.interpreted || self.compile.is_empty()
     }

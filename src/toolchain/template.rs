@@ -4,11 +4,12 @@ use serde::Deserialize;
 
 use crate::text;
 
-const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 11] = [
     "tool",
     "bin",
     "program",
     "source",
+    "sources",
     "main_class",
     "flags",
     "supported",

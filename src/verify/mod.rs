@@ -1,9 +1,10 @@
 //! Holding a package to everything that it says of itself.
 
+mod drills;
 mod expectation;
 mod timing;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::checkers::tokens;
 use crate::error::{Error, Kind, Result};
@@ -46,6 +47,10 @@ pub struct Verification {
     pub name: Option<String>,
     /// `None` when the tests could not be built.
     pub test_count: Option<usize>,
+    /// Tests of the validators and the checker.
+    pub check_count: usize,
+    /// Differs from `path` for a zip file.
+    pub root: PathBuf,
     pub validated: bool,
     pub wrote_lock: bool,
     pub solutions: Vec<Checked>,
@@ -70,8 +75,13 @@ impl Verification {
         locking: Locking,
     ) -> Self {
         let name = Some(problem.name.clone());
-        let mut verification =
-            Self { path, name, validated: !problem.validators.is_empty(), ..Self::default() };
+        let mut verification = Self {
+            path,
+            name,
+            root: problem.root.clone().unwrap_or_default(),
+            validated: !problem.validators.is_empty(),
+            ..Self::default()
+        };
         for warning in &problem.warnings {
             verification.warn(Error::package(warning));
         }
@@ -100,6 +110,17 @@ impl Verification {
         self.findings.push(Finding { severity: Severity::Error, error });
     }
 
+    /// Solutions that are skipped for one reason share a warning.
+    fn skip(&mut self, source: &Path, error: &Error) {
+        let source = source.display().to_string();
+        let why = format!(": {}", error.message.replace(&source, "it"));
+        let is_same = |finding: &&mut Finding| finding.error.message.starts_with("skipped ") && finding.error.message.ends_with(&why);
+        match self.findings.iter_mut().find(is_same) {
+            Some(Finding { error: Error { message, .. }, .. }) => message.insert_str(message.len() - why.len(), &format!(", {source}")),
+            None => self.warn(Error { message: format!("skipped {source}{why}"), ..error.clone() }),
+        }
+    }
+
     fn check_all(
         &mut self,
         problem: &Problem,
@@ -116,6 +137,12 @@ impl Verification {
                 Error::package("there is no validator, so the inputs are unchecked").hint(help),
             );
         }
+        let drills = Vec::from_iter(
+            problem.drills.iter().filter(|drill| self.validated || drill.output.is_some()),
+        );
+        self.check_count = drills.len();
+        let lapses = parallel::map(workshop.jobs, &drills, |drill| drills::lapse(&jury, drill));
+        lapses.into_iter().flatten().for_each(|lapse| self.fail(lapse));
         if let Some(spec) = problem.spec() {
             let mut reach = Reach::new(spec);
             parallel::try_map(workshop.jobs, &set.tests, |test| {
@@ -134,7 +161,9 @@ impl Verification {
             );
         }
         let is_listed = |path: &PathBuf| {
-            problem.solutions.iter().any(|s| s.source == *path && s.expect == [Verdict::Accepted])
+            problem.solutions.iter().any(|s| {
+                s.source == *path && (s.expect == [Verdict::Accepted] || s.tolerates.is_some())
+            })
         };
         let reference =
             problem.reference.clone().filter(|path| !is_listed(path)).map(Solution::accepted);
@@ -159,11 +188,7 @@ impl Verification {
         compiled: &Result<Compiled>,
     ) -> Result<()> {
         let mut judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
-        if judgement
-            .verdict
-            .as_ref()
-            .is_ok_and(|verdict| solution.tolerates.iter().flatten().any(|other| other == verdict))
-        {
+        if expectation::needs_every_test(solution, &judgement) {
             judgement = judge.judge(&solution.source, compiled, Depth::EveryTest);
         }
         let (source, place) = (solution.source.display(), solution.place.as_ref());
@@ -175,7 +200,7 @@ impl Verification {
                 if error.kind == Kind::Toolchain
                     || error.kind == Kind::Usage && judge.jury.problem.is_foreign =>
             {
-                self.warn(error.clone().context(format_args!("skipped {source}")));
+                self.skip(&solution.source, error);
                 is_skipped = true;
             }
             Err(error) => self.fail(error.clone().in_package().at(place)),

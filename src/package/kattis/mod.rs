@@ -1,227 +1,208 @@
-//! Loading a pass-or-fail Kattis/ICPC package in the `legacy` or `legacy-icpc` format, in place.
+//! Loading a Kattis/ICPC package in place, in any version of the format.
 //!
-//! Whatever would change a verdict and is not supported is refused by name.
+//! Real packages mix the versions' names and layouts, so each is read wherever it turns up. The
+//! version decides only where they disagree. Whatever would change a verdict and is not supported
+//! is refused by name.
 
+mod data;
+mod generators;
+mod groups;
 mod programs;
+mod resources;
+mod settings;
+mod submissions;
 mod yaml;
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use super::{Checker, Cleaning, Problem, ProblemLimits, Validator, folder};
+use super::links::{self, Fence};
+use super::{Checker, Problem, Validator};
+use crate::checkers::Builtin;
 use crate::checkers::convention::Convention;
-use crate::checkers::{Builtin, KattisFlags};
 use crate::error::{Error, Result};
-use crate::{files, limits};
+use crate::toolchain::{Assembly, Role};
+use crate::{checktestdata, files, text};
+pub use programs::language_code;
 use yaml::Yaml;
 
 pub const FILE: &str = "problem.yaml";
-const USUAL_MEMORY_MIB: f64 = 2048.0;
-const USUAL_TIME_FACTOR: f64 = 5.0;
-const USUAL_VALIDATION_SECONDS: f64 = 60.0;
+/// A package that DOMjudge wrote may have only this.
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+const LEGACY_VERSIONS: usize = 2;
+const VERSIONS: [&str; 7] =
+    ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
+const KINDS: [&str; 7] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+
+struct Loader<'a> {
+    root: &'a Path,
+    fence: Fence,
+    config: Yaml,
+    is_legacy: bool,
+    /// The words of `type` and of `validation`.
+    kinds: Vec<String>,
+    problem: Problem,
+}
 
 pub fn load(root: &Path) -> Result<Problem> {
-    let config = Yaml::read(&root.join(FILE))?;
-    refuse_unsupported(root, &config)?;
-    let name = config.value["name"]
-        .as_str()
-        .map_or_else(|| files::or_here(root).display().to_string(), String::from);
-    let mut problem =
-        Problem { name, root: Some(root.to_owned()), is_foreign: true, ..Problem::default() };
-    set_limits(root, &config, &mut problem)?;
-    let group_flags = add_tests(root, &mut problem)?;
-    let flags = [config.words("validator_flags")?.unwrap_or_default(), group_flags].concat();
-    set_checker(root, &config, flags, &mut problem)?;
-    for name in ["input_validators", "input_format_validators"] {
-        let sources = programs::sources_in(&root.join(name), &mut problem.warnings);
-        problem.validators.extend(sources.into_iter().map(Validator::Program));
-    }
-    programs::add_submissions(root, &mut problem);
-    Ok(problem)
-}
-
-fn refuse_unsupported(root: &Path, config: &Yaml) -> Result<()> {
-    for (key, supported) in [
-        ("problem_format_version", &["legacy", "legacy-icpc"][..]),
-        ("type", &["pass-fail"]),
-        ("validation", &["default", "custom", "interactive"]),
-    ] {
-        if let Some(word) = config
-            .words(key)?
-            .unwrap_or_default()
-            .iter()
-            .find(|word| !supported.contains(&word.as_str()))
-        {
-            return Err(config
-                .error(key, format!("a Kattis package with `{key}: {word}` is not supported")));
-        }
-    }
-    match ["include", "graders"]
-        .into_iter()
-        .map(|name| root.join(name))
-        .find(|folder| !programs::visible_entries(folder).is_empty())
-    {
-        Some(folder) => Err(Error::package(format!("{} is not supported", folder.display()))),
-        None => Ok(()),
-    }
-}
-
-fn set_limits(root: &Path, config: &Yaml, problem: &mut Problem) -> Result<()> {
-    let size = |key, usual: f64, most| {
-        ProblemLimits::mebibytes(config.limit(key)?.unwrap_or(usual).ceil() as u64, most)
-            .map_err(|why| config.error(key, why))
-    };
-    let limits = &mut problem.limits;
-    limits.memory_mib = size("memory", USUAL_MEMORY_MIB, limits::MAX_MEMORY_MIB)?;
-    limits.output_mib = Some(size("output", 8.0, limits::MAX_OUTPUT_MIB)?);
-    let validation = config.limit("validation_time")?.unwrap_or(USUAL_VALIDATION_SECONDS);
-    limits.helper_time = Some(
-        ProblemLimits::seconds(validation).map_err(|why| config.error("validation_time", why))?,
-    );
-    match stated_time_limit(root)? {
-        Some(time) => limits.time = time,
-        None => {
-            problem.time_factor =
-                Some(config.limit("time_multiplier")?.unwrap_or(USUAL_TIME_FACTOR))
-        }
-    }
-    Ok(())
-}
-
-/// The format has no place for one, so contest systems have made their own.
-fn stated_time_limit(root: &Path) -> Result<Option<Duration>> {
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
-        let Some(path) = Some(root.join(name)).filter(|path| path.is_file()) else { continue };
-        let text = String::from_utf8_lossy(&crate::text::clean(files::read(
-            &path,
-            limits::SOURCE_BYTES,
-            "a limit",
-        )?))
-        .into_owned();
-        let Some(value) = text
-            .lines()
-            .find_map(|line| line.trim().strip_prefix(key).filter(|rest| !rest.is_empty()))
-        else {
-            continue;
-        };
-        let seconds = value.trim_matches([' ', '\t', '=', '\'', '"']).parse().unwrap_or(f64::NAN);
-        return ProblemLimits::seconds(seconds)
-            .map(Some)
-            .map_err(|why| Error::package(why).context(path.display()));
-    }
-    Ok(None)
-}
-
-/// Returns the output validator's flags from `testdata.yaml`.
-fn add_tests(root: &Path, problem: &mut Problem) -> Result<Vec<String>> {
-    let (data, mut output_flags) = (root.join("data"), BTreeSet::new());
-    for part in ["sample", "secret"].into_iter().filter(|part| data.join(part).is_dir()) {
-        let mut tests =
-            folder::tests_in(root, &data.join(part), Cleaning::Never, &mut problem.warnings)?;
-        tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-        for mut test in tests {
-            (test.name, test.sample) = (format!("{part}/{}", test.name), part == "sample");
-            if test.answer.is_none() {
-                return Err(Error::package(format!(
-                    "{}.in has no .ans beside it",
-                    data.join(&test.name).display()
-                )));
-            }
-            let group = test.name.rsplit_once('/').map_or(part, |(group, _)| group).to_owned();
-            if !problem.validator_arguments.contains_key(&group) {
-                output_flags.insert(inherited(&data, &group, "output_validator_flags")?);
-                problem
-                    .validator_arguments
-                    .insert(group.clone(), inherited(&data, &group, "input_validator_flags")?);
-            }
-            (test.entry, test.group) = (group.clone(), Some(group));
-            problem.tests.push(test);
-        }
-    }
-    if problem.tests.iter().all(|test| test.sample) {
-        let help = root
-            .join("generators/generators.yaml")
-            .exists()
-            .then(|| "generators.yaml is not supported; generate the tests first".to_owned());
-        return Err(
-            Error::package(format!("{} has no tests", data.join("secret").display())).help(help)
-        );
-    }
-    if output_flags.len() > 1 {
-        return Err(Error::package(
-            "`output_validator_flags` that differ between groups are not supported",
-        )
-        .context(data.display()));
-    }
-    Ok(output_flags.pop_first().unwrap_or_default())
-}
-
-/// From the nearest `testdata.yaml` that has `key`.
-fn inherited(data: &Path, group: &str, key: &str) -> Result<Vec<String>> {
-    for path in Path::new(group)
-        .ancestors()
-        .map(|folder| data.join(folder).join("testdata.yaml"))
-        .filter(|path| path.is_file())
-    {
-        let settings = Yaml::read(&path)?;
-        let changes_verdicts = |flag: &String| {
-            ["always_accept", "accept_if_any_accepted", "ignore_sample"].contains(&flag.as_str())
-        };
-        if let Some(flag) =
-            settings.words("grader_flags")?.unwrap_or_default().into_iter().find(changes_verdicts)
-        {
-            return Err(settings
-                .error("grader_flags", format!("the grader flag `{flag}` is not supported")));
-        }
-        if let Some(words) = settings.words(key)? {
-            return Ok(words);
-        }
-    }
-    Ok(Vec::new())
-}
-
-fn set_checker(
-    root: &Path,
-    config: &Yaml,
-    flags: Vec<String>,
-    problem: &mut Problem,
-) -> Result<()> {
-    let (validation, folder) =
-        (config.words("validation")?.unwrap_or_default(), root.join("output_validators"));
-    let programs = programs::visible_entries(&folder);
-    if validation.iter().all(|word| word == "default") {
-        if !programs.is_empty() {
-            problem.warnings.push(format!(
-                "{} is not used, since `validation` is not `custom`",
-                folder.display()
-            ));
-        }
-        let flags =
-            KattisFlags::parse(&flags).map_err(|why| config.error("validator_flags", why))?;
-        problem.checker = Checker::Builtin(Builtin::Kattis(flags));
-        return Ok(());
-    }
-    let sources = programs
-        .iter()
-        .filter_map(|program| programs::source_of(program).transpose())
-        .collect::<Result<Vec<_>>>()?;
-    let [source] = &sources[..] else {
-        return Err(config.error(
-            "validation",
-            format!(
-                "{} has {} programs, and exactly one is supported",
-                folder.display(),
-                sources.len()
-            ),
-        ));
-    };
-    problem.checker_arguments = flags;
-    if validation.iter().any(|word| word == "interactive") {
-        problem.limits.is_interactive = true;
-        problem.interactor = Some((source.clone(), Convention::Kattis));
+    let (fence, path) = (Fence::new(root)?, root.join(FILE));
+    fence.check(&path)?;
+    let config = if path.symlink_metadata().is_ok() {
+        Yaml::read(&path, &Assembly::default())?
     } else {
-        problem.checker = Checker::Program(source.clone(), Some(Convention::Kattis));
+        Yaml::empty(&path)
+    };
+    let version = config.get("problem_format_version").choice(&VERSIONS)?;
+    let mut loader = Loader {
+        root,
+        fence,
+        is_legacy: version.is_none_or(|version| version < LEGACY_VERSIONS),
+        kinds: kinds(&config)?,
+        problem: Problem {
+            name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
+            root: Some(root.to_owned()),
+            is_foreign: true,
+            validators_exit_with_42: true,
+            ..Problem::default()
+        },
+        config,
+    };
+    if !loader.entries("static_validator").is_empty() {
+        return Err(Error::package(format!(
+            "{} is not supported",
+            root.join("static_validator").display()
+        )));
     }
-    Ok(())
+    loader.problem.is_scored = loader.is("scoring");
+    loader.set_constants()?;
+    loader.set_limits()?;
+    loader.set_checker()?;
+    loader.add_validators()?;
+    loader.add_included_files()?;
+    loader.add_tests()?;
+    loader.add_submissions()?;
+    Ok(loader.problem)
+}
+
+fn name(config: &Yaml) -> Option<String> {
+    let given = &config.value["name"];
+    let names = given.as_object().into_iter().flat_map(|names| names.values());
+    [given, &given["en"]].into_iter().chain(names).find_map(|name| name.as_str()).map(String::from)
+}
+
+fn kinds(config: &Yaml) -> Result<Vec<String>> {
+    let mut kinds = Vec::new();
+    for key in ["type", "validation"] {
+        for word in config.get(key).words()? {
+            if !KINDS.contains(&word.as_str()) {
+                let help = text::suggest(&word, KINDS).filter(|help| help.starts_with("did you"));
+                return Err(config
+                    .get(key)
+                    .error(format!("a Kattis package with `{key}: {word}` is not supported"))
+                    .help(help));
+            }
+            kinds.push(word);
+        }
+    }
+    Ok(kinds)
+}
+
+impl Loader<'_> {
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|given| given == kind)
+    }
+
+    fn warn(&mut self, warning: String) {
+        links::warn_once(&mut self.problem.warnings, warning);
+    }
+
+    fn entries(&mut self, folder: impl AsRef<Path>) -> Vec<PathBuf> {
+        links::entries(&self.root.join(folder), &mut self.problem.warnings)
+    }
+
+    fn read_yaml(&self, path: &Path) -> Result<Option<Yaml>> {
+        self.fence.check(path)?;
+        path.is_file().then(|| Yaml::read(path, &self.problem.assembly)).transpose()
+    }
+
+    fn set_constants(&mut self) -> Result<()> {
+        for (name, constant) in self.config.get("constants").entries()? {
+            let variants = if constant.value.is_object() {
+                constant.entries()?
+            } else {
+                vec![("value".to_owned(), constant)]
+            };
+            for (variant, value) in variants {
+                let (constants, value) =
+                    (&mut self.problem.assembly.constants, value.text()?.unwrap_or_default());
+                constants.extend((variant == "value").then(|| (name.clone(), value.clone())));
+                constants.insert(format!("{name}.{variant}"), value);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_checker(&mut self) -> Result<()> {
+        let folder = ["output_validator", "output_validators"]
+            .into_iter()
+            .find(|name| !self.entries(name).is_empty());
+        let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| self.is(kind));
+        self.problem.checker = Checker::Builtin(Builtin::Kattis(Default::default()));
+        if !is_needed && (self.is_legacy || self.is("default") || folder.is_none()) {
+            if let Some(unused) = folder.map(|name| self.root.join(name)) {
+                self.warn(format!(
+                    "{} is not used, since `validation` is not `custom`",
+                    unused.display()
+                ));
+            }
+            return Ok(());
+        }
+        let candidates = match folder {
+            Some(name @ "output_validator") => vec![self.root.join(name)],
+            _ => self.entries("output_validators"),
+        };
+        let programs =
+            candidates.iter().filter_map(|path| self.program(path, Role::Helper).transpose());
+        let mut programs = programs.collect::<Result<Vec<_>>>()?;
+        let (stated, takes_one) = (
+            self.config.any(&["validation", "type"]),
+            self.is("interactive") || self.is("multi-pass"),
+        );
+        if programs.is_empty() || takes_one && programs.len() > 1 {
+            let found = text::plural(programs.len(), "output validator");
+            return Err(stated.error(format!("the package has {found}, and needs one")));
+        }
+        let first = programs.remove(0);
+        self.problem.further_checkers = programs;
+        self.problem.needs_checker_score =
+            self.is("score") && self.is("scoring") && !self.is("multi-pass");
+        if self.is("interactive") {
+            self.problem.limits.is_interactive = true;
+            self.problem.interactor = Some((first, Convention::Kattis));
+        } else {
+            self.problem.checker = Checker::Program(first, Some(Convention::Kattis));
+        }
+        Ok(())
+    }
+
+    fn add_validators(&mut self) -> Result<()> {
+        for path in
+            [self.entries("input_validators"), self.entries("input_format_validators")].concat()
+        {
+            let Some(path) = self.usable_program(&path, Role::Helper) else { continue };
+            let parts = self.problem.assembly.notes(&path).map_or(&[][..], |notes| &notes.parts);
+            let file = if let [(_, only)] = parts { only } else { &path };
+            match file.extension().and_then(|extension| extension.to_str()) {
+                Some("viva") => {
+                    self.warn(format!("skipped {}: VIVA is not supported", path.display()))
+                }
+                Some(checktestdata::EXTENSION) => self
+                    .problem
+                    .validators
+                    .push(Validator::checktestdata(file, &self.problem.assembly)?),
+                _ => self.problem.validators.push(Validator::Program(path)),
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,152 +1,113 @@
-//! The programs of a Kattis package: validators, and submissions filed by verdict.
+//! The programs of a Kattis package, each a file or a folder, and the files that it adds to submissions.
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::package::{Problem, Solution};
-use crate::verdict::Verdict::{self, *};
+use super::Loader;
+use crate::error::Result;
+use crate::package::links;
+use crate::toolchain::{ANY_LANGUAGE, Role, SCRIPT};
 use crate::{files, limits, text};
 
-/// Of the format's languages, whether or not Rinkside has them.
-const SOURCES: [&str; 19] = [
-    "c", "cc", "cpp", "cxx", "c++", "C", "java", "py", "py3", "rs", "js", "kt", "go", "cs", "hs",
-    "rb", "pl", "ctd", "viva",
-];
-const CRASHES: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
-
-/// Each folder, the verdicts that it asks for, and those that it allows besides.
-const FOLDERS: [(&str, &[Verdict], &[Verdict]); 4] = [
-    ("accepted", &[Accepted], &[]),
-    ("wrong_answer", &[WrongAnswer], &[]),
-    ("time_limit_exceeded", &[TimeLimit], &[WrongAnswer]),
-    ("run_time_error", CRASHES, &[WrongAnswer, TimeLimit]),
+/// The format's codes that are not Rinkside's ids, with the usual one for an id first.
+const CODES: [(&str, &str); 5] = [
+    ("python3", "python"),
+    ("default", ANY_LANGUAGE),
+    ("python3numpy", "python"),
+    ("cppgmp", "cpp"),
+    ("cgmp", "c"),
 ];
 
-pub fn visible_entries(folder: &Path) -> Vec<PathBuf> {
-    files::entries(folder)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|path| !files::is_hidden(path))
-        .collect()
+pub fn language_id(code: &str) -> &str {
+    CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, id)| id)
 }
 
-fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| SOURCES.iter().any(|known| extension == *known))
+pub fn language_code(id: &str) -> &str {
+    CODES.iter().find(|(_, known)| *known == id).map_or(id, |(code, _)| code)
 }
 
-/// The one source of a program, which is a file or a folder. `None` for a stray file.
-pub fn source_of(program: &Path) -> Result<Option<PathBuf>> {
-    let unsupported = |what: &str| {
-        Error::package(format!("{} {what}, which is not supported", program.display()))
-    };
-    let entries =
-        if program.is_dir() { visible_entries(program) } else { vec![program.to_owned()] };
-    if program.is_dir()
-        && entries.iter().any(|path| path.ends_with("build") || path.ends_with("run"))
-    {
-        return Err(unsupported("has a `build` or `run` script"));
+impl Loader<'_> {
+    /// Notes what it takes to build the program. `None` for a stray file.
+    pub(super) fn program(&mut self, path: &Path, role: Role) -> Result<Option<PathBuf>> {
+        let (warnings, is_folder) = (&mut self.problem.warnings, path.is_dir());
+        let parts = if is_folder {
+            self.fence.parts_in(path, warnings)?
+        } else if links::is_code(path) {
+            self.fence.check_code(path, warnings)?;
+            vec![(String::new(), path.to_owned())]
+        } else {
+            return Ok(None);
+        };
+        let is_scripted =
+            role == Role::Helper && parts.iter().any(|(name, _)| name == "build" || name == "run");
+        let mut language = is_scripted.then_some(SCRIPT);
+        if !is_scripted && parts.iter().all(|(_, path)| links::source_rank(path).is_none()) {
+            return Ok(None);
+        }
+        for (_, source) in parts.iter().filter(|_| !is_scripted) {
+            match source.extension().and_then(|extension| extension.to_str()) {
+                Some("py") if self.is_python_2(source)? => language = Some("python2"),
+                Some("cpy") => language = Some("python"),
+                _ => {}
+            }
+        }
+        if is_folder || language.is_some() {
+            let notes = self.problem.assembly.notes_mut(path);
+            notes.language = language.map(String::from);
+            notes.parts = if is_folder { parts } else { Vec::new() };
+        }
+        Ok(Some(path.to_owned()))
     }
-    let source = match &entries.into_iter().filter(|path| is_source(path)).collect::<Vec<_>>()[..] {
-        [] => return Ok(None),
-        [only] => only.clone(),
-        _ => return Err(unsupported("has several source files")),
-    };
-    if source.canonicalize().is_ok_and(|real| !is_source(&real)) {
-        return Err(Error::package(format!(
-            "{} is a link to another kind of file",
-            source.display()
-        )));
+
+    /// A program that cannot be used gets a warning, and the others go on.
+    pub(super) fn usable_program(&mut self, path: &Path, role: Role) -> Option<PathBuf> {
+        let program = self.program(path, role);
+        program.map_err(|error| self.warn(format!("skipped: {}", error.message))).ok().flatten()
     }
-    let bytes = files::read(&source, limits::SOURCE_BYTES, "a source")?;
-    match source.extension().and_then(|extension| extension.to_str()) {
-        Some("py") if is_python_2(&bytes) => Err(unsupported("is in Python 2")),
-        Some("ctd" | "viva") => Err(unsupported("is a checktestdata or VIVA file")),
-        _ => Ok(Some(source)),
-    }
-}
 
-/// By its first line, or by what Python 3 no longer has.
-fn is_python_2(source: &[u8]) -> bool {
-    let mut lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let shebang = lines.clone().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
-    let is_old = |line: &[u8]| {
-        let prints = line
-            .strip_prefix(b"print ")
-            .is_some_and(|rest| !rest.trim_ascii().starts_with(b"(") && !rest.starts_with(b"="));
-        prints
-            || !line.starts_with(b"#")
-                && (text::contains(line, "raw_input(") || text::contains(line, "xrange("))
-    };
-    text::contains(shebang, "python2") || !text::contains(shebang, "python3") && lines.any(is_old)
-}
-
-/// A program that cannot be used gets a warning, and the others go on.
-pub fn sources_in(folder: &Path, warnings: &mut Vec<String>) -> Vec<PathBuf> {
-    let usable = |program: PathBuf| {
-        source_of(&program)
-            .map_err(|error| warnings.push(format!("skipped: {}", error.message)))
-            .ok()
-            .flatten()
-    };
-    visible_entries(folder).into_iter().filter_map(usable).collect()
-}
-
-pub fn add_submissions(root: &Path, problem: &mut Problem) {
-    for folder in
-        visible_entries(&root.join("submissions")).into_iter().filter(|path| path.is_dir())
-    {
-        let known = FOLDERS.iter().find(|(name, ..)| folder.ends_with(name));
-        let mut unclaimed = 0;
-        for source in sources_in(&folder, &mut problem.warnings) {
-            let (expect, tolerates) = match (stated_verdicts(&source), known) {
-                (Some(stated), _) => (stated, Vec::new()),
-                (None, Some((_, expect, tolerates))) => (expect.to_vec(), tolerates.to_vec()),
-                (None, None) => {
-                    unclaimed += 1;
-                    continue;
-                }
+    /// By its first line, or by what Python 3 no longer has.
+    fn is_python_2(&mut self, path: &Path) -> Result<bool> {
+        let source = files::read(path, limits::SOURCE_BYTES, "a source")?;
+        let mut lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let shebang =
+            lines.clone().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
+        if ["python2", "pypy2", "python3", "pypy3"].iter().any(|name| text::contains(shebang, name))
+        {
+            return Ok(["python2", "pypy2"].iter().any(|name| text::contains(shebang, name)));
+        }
+        let calls = |line: &[u8], name: &str| {
+            let is_own = || {
+                [format!("{name} ="), format!("def {name}")]
+                    .iter()
+                    .any(|own| text::contains(&source, own))
             };
-            problem.solutions.push(Solution {
-                expect,
-                tolerates: Some(tolerates),
-                ..Solution::accepted(source)
-            });
+            !line.starts_with(b"#") && text::contains(line, &format!("{name}(")) && !is_own()
+        };
+        let prints = |line: &[u8]| {
+            line.strip_prefix(b"print ")
+                .is_some_and(|rest| !rest.trim_ascii().starts_with(b"(") && !rest.starts_with(b"="))
+        };
+        let is_old =
+            lines.any(|line| prints(line) || calls(line, "raw_input") || calls(line, "xrange"));
+        if is_old {
+            self.warn(format!(
+                "{} is taken for Python 2, though its first line does not say so",
+                path.display()
+            ));
         }
-        if unclaimed > 0 {
-            problem
-                .warnings
-                .push(format!("skipped {}: its name is not a verdict", folder.display()));
-        }
+        Ok(is_old)
     }
-    let accepted = problem.solutions.iter().filter(|solution| solution.expect == [Accepted]);
-    let speed = |source: &&PathBuf| {
-        SOURCES
-            .iter()
-            .position(|known| source.extension().is_some_and(|extension| extension == *known))
-    };
-    problem.reference = accepted.map(|solution| &solution.source).min_by_key(speed).cloned();
-}
 
-/// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
-fn stated_verdicts(source: &Path) -> Option<Vec<Verdict>> {
-    let text =
-        String::from_utf8_lossy(&files::read(source, limits::SOURCE_BYTES, "a source").ok()?)
-            .to_uppercase()
-            .replace('_', "-");
-    let names = text
-        .split_once("@EXPECTED-RESULTS@:")?
-        .1
-        .lines()
-        .next()?
-        .split(|c: char| !c.is_alphabetic() && c != '-');
-    let verdicts = names.flat_map(|name| match name {
-        "CORRECT" | "ACCEPTED" => &[Accepted],
-        "WRONG-ANSWER" | "NO-OUTPUT" => &[WrongAnswer],
-        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[TimeLimit],
-        "RUN-ERROR" | "RUN-TIME-ERROR" => CRASHES,
-        "OUTPUT-LIMIT" => &[OutputLimit],
-        "COMPILER-ERROR" => &[CompileError],
-        _ => &[][..],
-    });
-    Some(verdicts.copied().collect::<Vec<_>>()).filter(|verdicts| !verdicts.is_empty())
+    pub(super) fn add_included_files(&mut self) -> Result<()> {
+        self.problem.assembly.prefers_pypy = true;
+        for folder in self.entries("include").into_iter().filter(|path| path.is_dir()) {
+            let parts = self.fence.parts_in(&folder, &mut self.problem.warnings)?;
+            for (_, path) in parts.iter().filter(|(_, path)| links::is_code(path)) {
+                let driver = files::read(path, limits::PROGRAM_BYTES, "a program")?;
+                self.problem.limits.processes |= text::contains(&driver, "fork(");
+            }
+            let code = folder.file_name().unwrap_or_default().to_string_lossy();
+            self.problem.assembly.included.entry(language_id(&code).to_owned()).or_insert(parts);
+        }
+        Ok(())
+    }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::schema::{Manifest, Text};
+use super::schema::{self, Manifest, Text};
 use super::{Loader, check_name};
 use crate::checkers::convention::Convention;
 use crate::error::Result;
-use crate::package::{Checker, Group, Problem};
+use crate::package::{Checker, Group, Problem, Scoring};
 use crate::{files, limits, text};
 
 const MAX_PASSES: usize = 100;
@@ -81,12 +81,11 @@ impl Loader<'_> {
                     .map_err(|error| error.context("among the groups above"))
             };
             let requires = entry.requires.iter().map(earlier).collect::<Result<_>>()?;
-            groups.push(Group {
-                name: name.clone(),
-                points: *entry.points.get_ref(),
-                scoring: entry.scoring,
-                requires,
-            });
+            let scoring = match entry.scoring {
+                schema::Scoring::Min => Scoring::Min,
+                schema::Scoring::Sum => Scoring::Sum,
+            };
+            groups.push(Group { requires, ..Group::new(name, *entry.points.get_ref(), scoring) });
         }
         let tests = || manifest.tests.iter().map(|test| test.get_ref());
         for test in tests().filter(|_| !groups.is_empty()) {

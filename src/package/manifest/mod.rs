@@ -57,7 +57,7 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
         .transpose()?
         .or(problem.reference);
     problem.limits = loader.limits(&manifest.limits, problem.limits)?;
-    problem.time_factor.take_if(|_| manifest.limits.time.is_some());
+    problem.time_rule.take_if(|_| manifest.limits.time.is_some());
     let changes_judging = manifest.checker.is_some()
         || manifest.interactor.is_some()
         || manifest.passes.is_some()
@@ -85,10 +85,16 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
             .insert(id.get_ref().clone(), (language.flags.clone(), loader.file.place(id.span())));
     }
     loader.interaction(&manifest, &mut problem)?;
-    problem.groups = loader.groups(&manifest)?;
-    loader.is_scored = !problem.groups.is_empty();
-    problem.tests.extend(loader.plan(&manifest.tests, &mut problem.warnings)?);
+    if !manifest.groups.is_empty() {
+        problem.groups = loader.groups(&manifest)?;
+        (problem.is_scored, loader.is_scored) = (true, true);
+    }
+    problem.drills.extend(loader.checks(&manifest.checks, &problem)?);
+    let mut planned = loader.plan(&manifest.tests, &mut problem.warnings)?;
+    planned.iter_mut().for_each(|test| test.terms = problem.terms.clone());
+    problem.tests.extend(planned);
     problem.solutions.extend(loader.solutions(&manifest, &problem)?);
+    let inherited = std::mem::take(&mut problem.stress);
     problem.stress =
         manifest.stress.generators.iter().map(|text| loader.recipe(text)).collect::<Result<_>>()?;
     if problem.stress.is_empty() {
@@ -96,7 +102,7 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
             Input::Generated(draw) if !draw.recipe.is_from_spec() => Some(draw.recipe.clone()),
             _ => None,
         });
-        problem.stress = drawn.collect();
+        problem.stress = drawn.chain(inherited).collect();
         problem.stress.dedup_by(|a, b| Arc::ptr_eq(a, b));
         problem.stress_with_spec()?;
     }
@@ -170,7 +176,7 @@ impl Loader<'_> {
             memory_mib: size(&given.memory, limits::MAX_MEMORY_MIB)?.unwrap_or(usual.memory_mib),
             output_mib: size(&given.output, limits::MAX_OUTPUT_MIB)?.or(usual.output_mib),
             helper_time: seconds(&given.helper_time)?.or(usual.helper_time),
-            processes: given.processes,
+            processes: given.processes || usual.processes,
             ..usual
         })
     }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::Loader;
-use super::schema::{Test, Text};
+use super::schema::{Check, Test, Text};
 use crate::error::{Error, Result};
 use crate::package::{
-    Cleaning, Data, Draw, Input, Keep, PlannedTest, Recipe, SPEC, check_data_file, folder,
-    too_many_tests,
+    Cleaning, Data, Draw, Drill, Input, Keep, PlannedTest, Problem, Recipe, SPEC, check_data_file,
+    folder, too_many_tests,
 };
 use crate::{limits, shell};
 
@@ -122,6 +122,37 @@ impl Loader<'_> {
             Some(count) if *count.get_ref() > room => self.at(count, Err(too_many_tests())),
             Some(count) => Ok(test.numbered(*count.get_ref()).collect()),
         }
+    }
+
+    pub(super) fn checks(&self, entries: &[Check], problem: &Problem) -> Result<Vec<Drill>> {
+        let raw = |text: &str| Data::Text(text.as_bytes().into());
+        let drill = |entry: &Check| {
+            if let (Some(answer), None) = (&entry.answer, &entry.output) {
+                return Err(self
+                    .error(answer, "`answer` goes with `output`")
+                    .hint("remove this key"));
+            }
+            if entry.output.is_some() && !problem.has_reference_answers() {
+                return Err(self.error(
+                    &entry.name,
+                    "an interactive or multi-pass problem has no one output to check",
+                ));
+            }
+            let input =
+                if entry.output.is_some() { Data::text(&entry.input) } else { raw(&entry.input) };
+            let test = PlannedTest {
+                answer: entry.answer.as_ref().map(|answer| Data::text(&answer.get_ref().0)),
+                terms: problem.terms.clone(),
+                place: Some(self.file.place(entry.name.span())),
+                ..PlannedTest::new(entry.name.get_ref(), Input::Given(input))
+            };
+            Ok(Drill {
+                test,
+                output: entry.output.as_ref().map(|output| raw(&output.0)),
+                should_pass: entry.valid,
+            })
+        };
+        entries.iter().map(drill).collect()
     }
 
     fn refuse_misplaced_keys(&self, entry: &Test) -> Result<()> {

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 use toml::Spanned;
 
-use crate::package::Scoring;
 use crate::toolchain::Template;
 use crate::verdict::Verdict;
 
@@ -48,6 +47,8 @@ pub struct Manifest {
     pub solutions: Vec<Solution>,
     #[serde(default)]
     pub pitfalls: Vec<Pitfall>,
+    #[serde(default)]
+    pub checks: Vec<Check>,
 }
 
 #[derive(Default, Deserialize)]
@@ -133,6 +134,24 @@ pub struct Group {
     pub scoring: Scoring,
     #[serde(default)]
     pub requires: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    Min,
+    Sum,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    pub name: Text,
+    pub input: String,
+    pub answer: Option<Spanned<Printed>>,
+    pub output: Option<Printed>,
+    pub valid: bool,
 }
 
 /// A number, or the least and the most in a list.

@@ -73,7 +73,7 @@ impl Loader<'_> {
             }
             all => Ok(all.clone()),
         };
-        if let Some(score) = score.as_ref().filter(|_| problem.groups.is_empty()) {
+        if let Some(score) = score.as_ref().filter(|_| !problem.is_scored) {
             return Err(self
                 .error(score, "the problem is not scored")
                 .hint("add [[groups]], or use `expect`"));
@@ -84,13 +84,11 @@ impl Loader<'_> {
         };
         let usual = Vec::from_iter((groups.is_empty() && score.is_none()).then_some(usual));
         Ok(Solution {
-            source: self.source(source)?,
             expect: expect.as_ref().map_or(Ok(usual), verdicts)?,
             groups: groups.iter().map(in_group).collect::<Result<_>>()?,
             score: score.as_ref().map(|score| (score.get_ref().0, score.get_ref().1)),
-            tolerates: None,
-            pitfall: None,
             place: Some(self.file.place(source.span())),
+            ..Solution::accepted(self.source(source)?)
         })
     }
 

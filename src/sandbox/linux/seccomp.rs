@@ -65,6 +65,9 @@ const ALWAYS_ON_THIS_ARCHITECTURE: &[c_long] = &[38];
 /// group would escape the one `kill` that ends a run.
 const WORKER_ONLY: &[c_long] = &[SYS_fchmodat, SYS_setpgid];
 
+/// Refused too, with the answer that Mono and Go's linker can go on from.
+const EXCUSED: [(c_long, c_int); 2] = [(SYS_sched_setscheduler, EPERM), (SYS_fallocate, EOPNOTSUPP)];
+
 /// A call matches if all the tests of any one of its alternatives hold, or if it has none.
 type Rules = BTreeMap<c_long, Vec<Vec<Test>>>;
 /// An argument's index, and how its low 32 bits compare with a value.
@@ -120,7 +123,14 @@ pub fn install_allowlist(may_fork: bool) -> io::Result<()> {
         rules.insert(SYS_socketpair, vec![pair(SOCK_STREAM), pair(SOCK_SEQPACKET)]);
     }
     let filter = compile(rules, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
-    seccompiler::apply_filter(&filter).step("install the seccomp filter")
+    seccompiler::apply_filter(&filter).step("install the seccomp filter")?;
+    // Of two filters that refuse a call, the later one chooses the error.
+    for (call, errno) in EXCUSED {
+        let rules = [(call, Vec::new())].into();
+        let filter = compile(rules, SeccompAction::Errno(errno as u32), SeccompAction::Allow)?;
+        seccompiler::apply_filter(&filter).step("install the seccomp filter")?;
+    }
+    Ok(())
 }
 
 /// Makes requests for non-blocking output succeed and do nothing. Node makes them, and then queues

@@ -1,0 +1,154 @@
+//! Running one submission on single tests, from any number of threads.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use super::{Failure, Judge, Outcome, TestResult};
+use crate::checkers::convention::Score;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::jury::Question;
+use crate::sandbox::{Limits, Run};
+use crate::testset::{Test, draw_of};
+use crate::toolchain::Program;
+use crate::verdict::Verdict;
+
+/// A careful judge distrusts a time above this share of the limit.
+const NEAR_LIMIT: f64 = 0.8;
+/// How far past the limit it lets a rerun go, to see by how much a solution is too slow.
+const OVERTIME: u32 = 2;
+/// Of what a checker writes about one test.
+const MESSAGE_BYTES: usize = 4096;
+
+pub struct Runs<'a> {
+    judge: &'a Judge<'a>,
+    program: &'a Program,
+    /// Groups often share tests, which then run once.
+    done: Mutex<HashMap<Digest, Ran>>,
+    /// Runs share it, and a rerun takes it whole.
+    cores: RwLock<()>,
+    is_plainly_slow: AtomicBool,
+}
+
+/// A test's result before it is scored.
+#[derive(Clone)]
+pub struct Ran {
+    pub result: TestResult,
+    pub given: Option<Score>,
+    pub failure: Option<Arc<Failure>>,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(judge: &'a Judge<'a>, program: &'a Program) -> Self {
+        Self {
+            judge,
+            program,
+            done: Mutex::default(),
+            cores: RwLock::default(),
+            is_plainly_slow: AtomicBool::new(false),
+        }
+    }
+
+    pub fn run(&self, test: &Test) -> Result<Ran> {
+        let done = || self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let likeness =
+            if self.judge.jury.problem.groups.is_empty() { None } else { test.likeness() };
+        let known = likeness.and_then(|likeness| done().get(&likeness).cloned());
+        let mut ran = known.map_or_else(|| self.run_afresh(test), Ok)?;
+        if let Some(likeness) = likeness {
+            done().insert(likeness, ran.clone());
+        }
+        let (result, plan) = (&mut ran.result, &test.plan);
+        (result.name, result.entry, result.group) =
+            (plan.name.clone(), plan.entry.clone(), plan.group.clone());
+        if let Some(failure) = &mut ran.failure {
+            let Failure { subject, command, .. } = self.failure(test, result);
+            *failure = Arc::new(Failure { subject, command, ..Failure::clone(failure) });
+        }
+        self.judge.jury.workshop.progress.step();
+        Ok(ran)
+    }
+
+    fn run_afresh(&self, test: &Test) -> Result<Ran> {
+        let Judge { jury, set, .. } = self.judge;
+        let (input, answer) = (set.input(test)?, set.answer(test)?);
+        let outcome =
+            self.outcome(Question { input: &input, answer: &answer, terms: &test.plan.terms.run })?;
+        let evidence =
+            (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
+        let Outcome {
+            verdict,
+            reason,
+            score: given,
+            message,
+            run: Run { cpu, wall, memory, .. },
+            ..
+        } = outcome;
+        let message =
+            String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
+        let (name, entry) = Default::default();
+        let result = TestResult {
+            name,
+            entry,
+            group: None,
+            score: None,
+            verdict,
+            reason,
+            message,
+            cpu,
+            wall,
+            memory,
+        };
+        let failure = evidence
+            .is_some()
+            .then(|| Arc::new(Failure { evidence, ..self.failure(test, &result) }));
+        Ok(Ran { result, given, failure })
+    }
+
+    pub fn failure(&self, test: &Test, result: &TestResult) -> Failure {
+        let name = &test.plan.name;
+        let origin = draw_of(&test.plan)
+            .zip(test.seed)
+            .map(|(draw, seed)| format!(" ({})", draw.recipe.with_seed(seed)));
+        Failure {
+            verdict: result.verdict,
+            subject: format!("test `{name}`{}", origin.unwrap_or_default()),
+            reason: result.reason.clone(),
+            evidence: None,
+            command: self.judge.reproducer.judge(&self.program.path, Some(name)),
+        }
+    }
+
+    fn outcome(&self, question: Question<'_>) -> Result<Outcome> {
+        let (jury, limits) =
+            (self.judge.jury, self.judge.jury.problem.limits.for_solution(question.answer.len()));
+        let shared = self.cores.read();
+        let first = Outcome::within(limits, jury, self.program, question)?;
+        drop(shared);
+        let is_doubtful = || {
+            self.judge.is_careful
+                && first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT)
+                && !self.is_plainly_slow.load(Ordering::Relaxed)
+        };
+        let Some(_alone) = is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful())
+        else {
+            return Ok(first);
+        };
+        let longer = Limits { cpu: OVERTIME * limits.cpu, wall: OVERTIME * limits.wall, ..limits };
+        let mut second = Outcome::within(longer, jury, self.program, question)?;
+        self.is_plainly_slow.fetch_or(second.run.cpu > longer.cpu, Ordering::Relaxed);
+        if second.run.cpu > limits.cpu && second.verdict != Verdict::JudgeError {
+            let reason =
+                format!("the program passed the time limit of {} s", limits.cpu.as_secs_f64());
+            second = Outcome {
+                verdict: Verdict::TimeLimit,
+                reason,
+                score: None,
+                difference: None,
+                ..second
+            };
+        }
+        Ok(second)
+    }
+}

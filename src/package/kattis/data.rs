@@ -1,0 +1,165 @@
+//! The tests under `data/`, with those that only `generators.yaml` describes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Loader;
+use super::settings::{self, Settings};
+use crate::error::{Error, Result};
+use crate::package::{Cleaning, Data, Drill, Input, PlannedTest, Terms, too_many_tests};
+use crate::{files, limits};
+
+/// The folders of tests for the validators: whether they have outputs, and whether they should pass.
+const DRILLS: [(&str, bool, bool); 7] = [
+    ("invalid_input", false, false),
+    ("invalid_inputs", false, false),
+    ("bad", false, false),
+    ("invalid_output", true, false),
+    ("invalid_outputs", true, false),
+    ("valid_output", true, true),
+    ("valid_outputs", true, true),
+];
+
+/// A test under any of the folders.
+#[derive(Clone)]
+pub struct Case {
+    pub test: PlannedTest,
+    pub output: Option<Data>,
+    pub solution: Option<PathBuf>,
+}
+
+/// By name, in the format's order.
+pub type Cases = BTreeMap<PathBuf, Case>;
+
+pub fn part_of(name: &str) -> &str {
+    name.split('/').next().unwrap_or_default()
+}
+
+impl Loader<'_> {
+    pub(super) fn add_tests(&mut self) -> Result<()> {
+        let (data, mut settings) = (self.root.join("data"), Settings::default());
+        let mut cases = self.stored_cases(&data, &mut settings)?;
+        let has_secrets = cases.keys().any(|name| name.starts_with("secret"));
+        match self.generated_cases(&mut settings) {
+            Ok(generated) => add_missing(&mut cases, generated),
+            Err(error) if has_secrets => {
+                self.warn(format!("only the stored tests are used: {error}"))
+            }
+            Err(error) => return Err(error),
+        }
+        if cases.len() > limits::TEST_COUNT {
+            return Err(too_many_tests());
+        }
+        for Case { mut test, output, solution } in cases.into_values() {
+            let mut terms = Terms { reference: solution, ..self.terms(&settings, &test.name)? };
+            let own_files = data.join(format!("{}.files", test.name));
+            if own_files.is_dir() {
+                terms.run.files = self.fence.parts_in(&own_files, &mut self.problem.warnings)?;
+            }
+            test.terms = Arc::new(terms);
+            self.file(test, output)?;
+        }
+        let Some(last) = self.problem.tests.iter().rfind(|test| !test.sample) else {
+            return Err(Error::package(format!("{} has no tests", data.join("secret").display())));
+        };
+        // The last group usually has the widest bounds.
+        self.problem.terms = Arc::new(self.terms(&settings, settings::folder_of(&last.name))?);
+        self.add_groups(&settings)
+    }
+
+    /// Among the tests or the drills, by its folder.
+    fn file(&mut self, mut test: PlannedTest, output: Option<Data>) -> Result<()> {
+        let (part, folder) = (part_of(&test.name), settings::folder_of(&test.name).to_owned());
+        if let Some(&(_, has_output, should_pass)) = DRILLS.iter().find(|(name, ..)| *name == part)
+        {
+            // An input with an answer is a test of an answer validator, and none is run.
+            if if has_output {
+                output.is_some() && self.problem.has_reference_answers()
+            } else {
+                test.answer.is_none()
+            } {
+                self.problem.drills.push(Drill {
+                    test,
+                    output: output.filter(|_| has_output),
+                    should_pass,
+                });
+            }
+        } else if matches!(part, "sample" | "secret") && !folder.is_empty() {
+            if let (Input::Given(Data::File(path, _)), None) = (&test.input, &test.answer)
+                && self.problem.has_reference_answers()
+                && test.terms.reference.is_none()
+                && !self.root.join(super::generators::FILE).exists()
+            {
+                return Err(Error::package(format!("{} has no .ans beside it", path.display())));
+            }
+            test.sample = part == "sample";
+            (test.entry, test.group) = (folder.clone(), Some(folder));
+            self.problem.tests.push(test);
+        }
+        Ok(())
+    }
+
+    fn stored_cases(&mut self, data: &Path, settings: &mut Settings) -> Result<Cases> {
+        let mut cases = Cases::new();
+        let found =
+            self.fence.files_in(data, 10 * limits::TEST_COUNT, &mut self.problem.warnings)?;
+        for (name, path) in found.iter().filter(|(name, _)| !name.contains(".files/")) {
+            if settings::FILES.iter().any(|file| path.ends_with(file)) {
+                let file = self.read_yaml(path)?;
+                settings.0.extend(file.map(|file| (settings::folder_of(name).to_owned(), file)));
+            } else if let Some(name) = name.strip_suffix(".in") {
+                settings.0.extend(
+                    self.read_yaml(&path.with_extension("yaml"))?
+                        .map(|file| (name.to_owned(), file)),
+                );
+                cases.insert(name.into(), self.stored_case(name, path)?);
+            } else if name.ends_with(".ans")
+                && !path.with_extension("in").exists()
+                && !self.root.join(super::generators::FILE).exists()
+            {
+                self.warn(format!("{} has no input beside it, and is not used", path.display()));
+            }
+        }
+        Ok(cases)
+    }
+
+    pub(super) fn stored_case(&self, name: &str, input: &Path) -> Result<Case> {
+        let data = |path: PathBuf| {
+            self.fence.check(&path)?;
+            files::checked_size(&path, limits::TEST_BYTES, "a test")
+                .map(|_| Data::File(path, Cleaning::Never))
+        };
+        let beside = |extension| {
+            Some(input.with_extension(extension)).filter(|path| path.exists()).map(data).transpose()
+        };
+        let test = PlannedTest {
+            answer: beside("ans")?,
+            ..PlannedTest::new(name, Input::Given(data(input.to_owned())?))
+        };
+        Ok(Case { test, output: beside("out")?, solution: None })
+    }
+}
+
+/// A folder that holds as many tests as are planned for it is complete, however they are numbered.
+fn add_missing(stored: &mut Cases, planned: Cases) {
+    let sizes = |cases: &Cases| {
+        let mut sizes = BTreeMap::<String, usize>::new();
+        cases
+            .values()
+            .for_each(|case| *sizes.entry(part_of(&case.test.name).to_owned()).or_default() += 1);
+        sizes
+    };
+    let (have, want) = (sizes(stored), sizes(&planned));
+    for (name, case) in planned {
+        let part = part_of(&case.test.name);
+        match stored.get_mut(&name) {
+            Some(known) => {
+                known.solution = case.solution;
+                known.test.answer = known.test.answer.take().or(case.test.answer);
+            }
+            None if have.get(part) < want.get(part) => drop(stored.insert(name, case)),
+            None => {}
+        }
+    }
+}
