@@ -55,6 +55,16 @@ impl Tolerance {
         Ok(tolerance)
     }
 
+    /// The flags that ask the default Kattis validator for it.
+    pub fn kattis_flags(&self) -> String {
+        match (self.absolute.rough, self.relative.rough) {
+            (absolute, relative) if absolute == relative => format!("float_tolerance {absolute:e}"),
+            (absolute, 0.0) => format!("float_absolute_tolerance {absolute:e}"),
+            (0.0, relative) => format!("float_relative_tolerance {relative:e}"),
+            (absolute, relative) => format!("float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"),
+        }
+    }
+
     /// The answer's token decides whether the comparison is numeric.
     pub fn accepts(&self, answer: &[u8], output: &[u8]) -> bool {
         if answer == output {

@@ -12,6 +12,7 @@ mod cli;
 mod digest;
 mod doctor;
 mod error;
+mod export;
 mod files;
 mod judge;
 mod jury;

@@ -84,6 +84,9 @@ pub enum Command {
     /// Check inputs, exactly as they are, against the validators
     #[command(after_help = "Example: rinkside validate tests/*.in --validator input.spec")]
     Validate(Validate),
+    /// Write a self-contained package for a contest system
+    #[command(after_help = "Example: rinkside export problems/rink --to domjudge --out rink.zip")]
+    Export(Export),
     /// Start a package that verifies as it stands
     #[command(after_help = "Example: rinkside new my-problem")]
     New(New),
@@ -249,6 +252,37 @@ pub struct AfterFailure {
     /// Add the failing input to the package as a test of this name
     #[arg(long, value_name = "NAME")]
     pub save: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The package [default: the enclosing one]
+    #[arg(value_name = "PKG", conflicts_with = "package")]
+    pub path: Option<PathBuf>,
+    /// The contest system
+    #[arg(long, value_name = "SYSTEM")]
+    pub to: System,
+    /// The folder or the zip file to create
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+    /// Replace an earlier export
+    #[arg(long)]
+    pub force: bool,
+    /// Fail if tests.lock is missing or out of date
+    #[arg(long)]
+    pub locked: bool,
+    #[command(flatten)]
+    pub extra: ExtraTests,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum System {
+    /// A folder in the legacy format, or a zip file if PATH ends in .zip or .kpp
+    Kattis,
+    /// A zip file
+    Domjudge,
 }
 
 #[derive(Args)]

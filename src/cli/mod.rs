@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod exporting;
 mod hunting;
 mod judging;
 mod making;
@@ -77,7 +78,8 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Build(args) => making::build(context, &args),
         Command::Solve(args) => making::solve(context, &args),
         Command::Gen(args) => making::generate(context, &args),
-        Command::New(args) => making::new(context, &args),
+        Command::Export(args) => exporting::export(context, &args),
+Command::New(args) => making::new(context, &args),
         Command::Doctor => doctor(context),
     }
 }

@@ -22,7 +22,7 @@ pub struct Outcome {
     /// Offsets into the answer and the output at which to show them.
     pub(super) difference: Option<(usize, usize)>,
     pub transcript: Option<Transcript>,
-    pub(super) later_pass: Option<(usize, Vec<u8>)>,
+    pub later_pass: Option<(usize, Vec<u8>)>,
 }
 
 impl Outcome {

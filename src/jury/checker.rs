@@ -68,16 +68,8 @@ impl Jury<'_> {
         files: &[File],
     ) -> Result<(Ruling, Vec<File>)> {
         let checker = self.program("checker", path)?;
-        let convention = match (stated, self.convention.get()) {
-            (Some(stated), _) => Ok(stated),
-            (None, Some(known)) => known.clone(),
-            (None, None) => {
-                let found = self.find_convention(&checker, question)?;
-                self.convention.get_or_init(|| found).clone()
-            }
-        };
-        let convention = match convention {
-            Ok(convention) => convention,
+        let convention = match self.convention(path, stated, question)? {
+Ok(convention) => convention,
             Err(why) => return Ok((Ruling::Unknown(why), Vec::new())),
         };
         let run = self.run_checker(&checker, convention, question, output, files)?;
@@ -91,6 +83,15 @@ impl Jury<'_> {
             ),
             run.files,
         ))
+    }
+
+    /// The stated one, or else the one that the checker turns out to follow, or why there is none.
+    pub fn convention(&self, path: &Path, stated: Option<Convention>, question: Question<'_>) -> Result<std::result::Result<Convention, String>> {
+        if let Some(known) = stated.map(Ok).or_else(|| self.convention.get().cloned()) {
+            return Ok(known);
+        }
+        let found = self.find_convention(&*self.program("checker", path)?, question)?;
+        Ok(self.convention.get_or_init(|| found).clone())
     }
 
     /// Tries both conventions with the answer as the output. Exit code 0 alone proves nothing: it

@@ -23,9 +23,13 @@ const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
 const RECORD: &str = "record";
 
 pub fn is_archive(path: &Path) -> bool {
+    has_archive_name(path) && path.is_file()
+}
+
+pub fn has_archive_name(path: &Path) -> bool {
     let has_extension =
         |own: &std::ffi::OsStr| ["zip", "kpp"].iter().any(|known| own.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(has_extension) && path.is_file()
+    path.extension().is_some_and(has_extension)
 }
 
 fn open(path: &Path) -> Result<ZipArchive<File>> {

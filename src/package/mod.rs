@@ -14,6 +14,7 @@ mod resources;
 mod save;
 mod scoring;
 mod solution;
+mod statement;
 pub mod templates;
 
 use std::collections::BTreeMap;
@@ -25,8 +26,9 @@ use crate::checkers::{self, Builtin};
 use crate::error::{Error, Place, Result};
 use crate::spec::{self, Spec};
 use crate::toolchain::{Assembly, Template};
+use crate::verdict::Verdict;
 use crate::{checktestdata, files, limits, text};
-pub use archive::{is_archive, unpack};
+pub use archive::{has_archive_name, is_archive, unpack};
 pub use discover::{enclosing, load, packages_in};
 pub use folder::{OUT_RECORD, OUT_UNFINISHED};
 pub use kattis::language_code;
@@ -41,7 +43,9 @@ pub use solution::{Behaviour, Claim, Pitfall, Rule, Scope, Solution};
 #[derive(Debug, Default)]
 pub struct Problem {
     pub name: String,
-    /// `None` for loose files.
+    /// `author`, `source`, `license` and the like, as the legacy Kattis format calls them.
+pub credits: Vec<(&'static str, String)>,
+/// `None` for loose files.
     pub root: Option<PathBuf>,
     /// The zip file that `root` was unpacked from.
     pub archive: Option<PathBuf>,
@@ -100,6 +104,16 @@ impl Problem {
     pub fn best_score(&self) -> f64 {
         let top = self.groups.iter().filter(|group| group.parent.is_none());
         rounded(top.map(|group| group.points).sum())
+    }
+
+    /// The reference comes first, unless it is listed.
+    pub fn all_solutions(&self) -> Vec<Solution> {
+        let is_listed = |path: &PathBuf| {
+            let mut own = self.solutions.iter().filter(|solution| solution.source == *path);
+            own.any(|solution| solution.expect == [Verdict::Accepted] || solution.tolerates.is_some())
+        };
+        let reference = self.reference.clone().filter(|path| !is_listed(path));
+        reference.map(Solution::accepted).into_iter().chain(self.solutions.iter().cloned()).collect()
     }
 
     pub fn change_terms(&mut self, change: impl Fn(&mut Terms)) {

@@ -9,6 +9,7 @@ mod interval;
 mod model;
 mod parse;
 mod read;
+mod standalone;
 
 use std::ops::Range;
 use std::path::Path;

@@ -160,16 +160,8 @@ impl Verification {
                     .hint(help),
             );
         }
-        let is_listed = |path: &PathBuf| {
-            problem.solutions.iter().any(|s| {
-                s.source == *path && (s.expect == [Verdict::Accepted] || s.tolerates.is_some())
-            })
-        };
-        let reference =
-            problem.reference.clone().filter(|path| !is_listed(path)).map(Solution::accepted);
-        let solutions: Vec<Solution> =
-            reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
-        let judge = Judge { jury: &jury, set: &set, reproducer, is_careful: true };
+        let solutions = problem.all_solutions();
+let judge = Judge { jury: &jury, set: &set, reproducer, is_careful: true };
         judge.for_each_compiled(
             &solutions,
             |solution| &solution.source,

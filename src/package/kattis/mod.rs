@@ -60,7 +60,8 @@ pub fn load(root: &Path) -> Result<Problem> {
         kinds: kinds(&config)?,
         problem: Problem {
             name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
-            root: Some(root.to_owned()),
+            credits: credits(&config),
+root: Some(root.to_owned()),
             is_foreign: true,
             validators_exit_with_42: true,
             ..Problem::default()
@@ -88,6 +89,24 @@ fn name(config: &Yaml) -> Option<String> {
     let given = &config.value["name"];
     let names = given.as_object().into_iter().flat_map(|names| names.values());
     [given, &given["en"]].into_iter().chain(names).find_map(|name| name.as_str()).map(String::from)
+}
+
+fn credits(config: &Yaml) -> Vec<(&'static str, String)> {
+    fn names(value: &serde_json::Value) -> Option<String> {
+        match value.as_array() {
+            Some(all) => Some(all.iter().filter_map(names).collect::<Vec<_>>().join(", ")),
+            None => value.as_str().or(value["name"].as_str()).map(String::from),
+        }
+    }
+    let all = &config.value;
+    let places = [
+        ("author", vec![&all["author"], &all["credits"], &all["credits"]["authors"]]),
+        ("source", vec![&all["source"]]),
+        ("source_url", vec![&all["source_url"], &all["source"]["url"]]),
+        ("license", vec![&all["license"]]),
+        ("rights_owner", vec![&all["rights_owner"]]),
+    ];
+    places.into_iter().filter_map(|(key, values)| Some((key, values.into_iter().find_map(names)?))).collect()
 }
 
 fn kinds(config: &Yaml) -> Result<Vec<String>> {

@@ -71,3 +71,9 @@ fn check(result: impl Into<i64>) -> io::Result<i64> {
         value => Ok(value),
     }
 }
+
+pub fn create_file(path: &Path, is_executable: bool) -> io::Result<std::fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    std::fs::File::options().write(true).create_new(true).mode(mode).open(path)
+}

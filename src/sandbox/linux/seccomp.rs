@@ -122,15 +122,17 @@ pub fn install_allowlist(may_fork: bool) -> io::Result<()> {
         let pair = |kind| vec![masked(0, -1, AF_UNIX), masked(1, 0xf, kind)];
         rules.insert(SYS_socketpair, vec![pair(SOCK_STREAM), pair(SOCK_SEQPACKET)]);
     }
-    let filter = compile(rules, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
-    seccompiler::apply_filter(&filter).step("install the seccomp filter")?;
-    // Of two filters that refuse a call, the later one chooses the error.
+    // The allowlist lets these through, so that the filter before it chooses the error.
     for (call, errno) in EXCUSED {
-        let rules = [(call, Vec::new())].into();
-        let filter = compile(rules, SeccompAction::Errno(errno as u32), SeccompAction::Allow)?;
-        seccompiler::apply_filter(&filter).step("install the seccomp filter")?;
+        let refusal = SeccompAction::Errno(errno as u32);
+        install(&compile([(call, Vec::new())].into(), refusal, SeccompAction::Allow)?)?;
+        rules.insert(call, Vec::new());
     }
-    Ok(())
+    install(&compile(rules, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?)
+}
+
+fn install(filter: &BpfProgram) -> io::Result<()> {
+    seccompiler::apply_filter(filter).step("install the seccomp filter")
 }
 
 /// Makes requests for non-blocking output succeed and do nothing. Node makes them, and then queues
@@ -141,7 +143,7 @@ pub fn keep_output_blocking() -> io::Result<()> {
     };
     let rules = [(SYS_ioctl, on_output(FIONBIO as u32)), (SYS_fcntl, on_output(F_SETFL as u32))];
     let filter = compile(rules.into(), SeccompAction::Errno(0), SeccompAction::Allow)?;
-    seccompiler::apply_filter(&filter).step("install the seccomp filter")
+    install(&filter)
 }
 
 /// The filter that each child installs, with `OWN_PID` still to be filled in.
