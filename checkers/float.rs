@@ -61,7 +61,9 @@ impl Tolerance {
             (absolute, relative) if absolute == relative => format!("float_tolerance {absolute:e}"),
             (absolute, 0.0) => format!("float_absolute_tolerance {absolute:e}"),
             (0.0, relative) => format!("float_relative_tolerance {relative:e}"),
-            (absolute, relative) => format!("float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"),
+            (absolute, relative) => format!(
+                "float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}"
+            ),
         }
     }
 

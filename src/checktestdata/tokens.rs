@@ -25,7 +25,7 @@ pub fn split(script: &str) -> Result<Vec<Token<'_>>, Mistake> {
         let at = script.len() - rest.len();
         let run = |wanted: fn(char) -> bool| rest.find(|c| !wanted(c)).unwrap_or(rest.len());
         let (length, literal) = match rest.chars().next() {
-            None => return Ok([tokens, vec![Token { at, text: "", literal: None }]].concat()),
+            None => return Ok([tokens, vec![Token { at: script.trim_end().len(), text: "", literal: None }]].concat()),
             Some('#') => {
                 rest = &rest[run(|c| c != '\n')..];
                 continue;
@@ -33,7 +33,8 @@ pub fn split(script: &str) -> Result<Vec<Token<'_>>, Mistake> {
             Some('"') => {
                 string(rest.as_bytes()).ok_or((at, "the string is not closed".to_owned()))?
             }
-            Some('0'..='9') => number(rest).ok_or((at, "this is not a number, or has too many digits".to_owned()))?,
+            Some('0'..='9') => number(rest)
+                .ok_or((at, "this is not a number, or has too many digits".to_owned()))?,
             Some('A'..='Z') => (run(|c| c.is_ascii_uppercase()), None),
             Some('a'..='z') => (run(|c| c.is_ascii_lowercase() || c.is_ascii_digit()), None),
             Some(other) => {

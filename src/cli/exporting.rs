@@ -33,6 +33,8 @@ pub fn export(Context { global, console }: &Context, args: &args::Export) -> Res
     warnings.iter().for_each(|warning| console.warn(warning));
     let (count, out) = (set.tests.len(), text::printable(args.out.as_os_str().as_encoded_bytes()));
     console.show(|| format!("exported {} to {out}\n", text::plural(count, "test")))?;
-    console.document(|| json!({ "out": json::path(&args.out), "test_count": count, "warnings": warnings }))?;
+    console.document(
+        || json!({ "out": json::path(&args.out), "test_count": count, "warnings": warnings }),
+    )?;
     Ok(Status::Fine)
 }

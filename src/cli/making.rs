@@ -8,7 +8,7 @@ use serde_json::json;
 use super::overrides::find_source;
 use super::{Context, Status, args};
 use crate::checkers::Builtin;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::generators::MAX_DERIVED_SEED;
 use crate::jury::{Care, Invalid, Jury};
 use crate::package::{self, Checker, Generator, Problem, Recipe, templates};
@@ -93,6 +93,9 @@ pub fn validate(Context { global, console }: &Context, args: &args::Validate) ->
         .then(|| global.workshop(console))
         .transpose()?;
     let jury = workshop.as_ref().map(|workshop| Jury::new(&problem, workshop)).transpose()?;
+    if jury.as_ref().is_some_and(|jury| !jury.has_validator()) {
+        return Err(Error::new(Kind::Toolchain, "none of the validators can run here"));
+    }
     let (mut status, mut documents) = (Status::Fine, Vec::new());
     for file in args
         .files

@@ -79,7 +79,7 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Solve(args) => making::solve(context, &args),
         Command::Gen(args) => making::generate(context, &args),
         Command::Export(args) => exporting::export(context, &args),
-Command::New(args) => making::new(context, &args),
+        Command::New(args) => making::new(context, &args),
         Command::Doctor => doctor(context),
     }
 }

@@ -26,41 +26,80 @@ impl<'a> Exporter<'a> {
     pub(super) fn add_tests(&mut self) -> Result<()> {
         let (problem, tests) = (self.problem, &self.judge.set.tests);
         self.judge.jury.workshop.progress.stage("exporting", None);
-        let graded = problem.groups.iter().filter_map(|group| if let Scoring::Graded(grading) = &group.scoring { Some((group, grading)) } else { None });
+        let graded = problem.groups.iter().filter_map(|group| {
+            if let Scoring::Graded(grading) = &group.scoring {
+                Some((group, grading))
+            } else {
+                None
+            }
+        });
         if graded.clone().next().is_some() {
             return self.add_graded(&graded.collect::<Vec<_>>());
         }
-        let (samples, secrets): (Vec<&Test>, Vec<&Test>) = tests.iter().partition(|test| test.plan.sample);
+        let (samples, secrets): (Vec<&Test>, Vec<&Test>) =
+            tests.iter().partition(|test| test.plan.sample);
         if problem.is_scored {
-            self.add_folder("data/sample", &samples, "on_reject: continue\ngrader_flags: first_error\nrange: 0 0\n", |_| Some(0.0))?;
+            self.add_folder(
+                "data/sample",
+                &samples,
+                "on_reject: continue\ngrader_flags: first_error\nrange: 0 0\n",
+                |_| Some(0.0),
+            )?;
             return self.add_scored();
         }
         self.add_folder("data/sample", &samples, "", |_| None)?;
         // The format needs a secret test.
-        self.add_folder("data/secret", if secrets.is_empty() { &samples } else { &secrets }, "", |_| None)
+        self.add_folder(
+            "data/secret",
+            if secrets.is_empty() { &samples } else { &secrets },
+            "",
+            |_| None,
+        )
     }
 
     fn members(&self, group: &Group) -> Vec<&'a Test> {
-        self.judge.set.tests.iter().filter(|test| test.plan.group.as_ref() == Some(&group.name)).collect()
+        self.judge
+            .set
+            .tests
+            .iter()
+            .filter(|test| test.plan.group.as_ref() == Some(&group.name))
+            .collect()
     }
 
     /// A tree of graders is written as it was read.
     fn add_graded(&mut self, groups: &[(&Group, &Grading)]) -> Result<()> {
         for (group, grading) in groups {
-            let (on_reject, (least, most)) = (if grading.stops_at_failure { "break" } else { "continue" }, grading.range);
+            let (on_reject, (least, most)) =
+                (if grading.stops_at_failure { "break" } else { "continue" }, grading.range);
             let kind = if grading.program.is_some() { "custom" } else { "default" };
-            let mut settings = format!("on_reject: {on_reject}\ngrading: {kind}\ngrader_flags: {}\n", quoted(&flags(&grading.flags)?));
+            let mut settings = format!(
+                "on_reject: {on_reject}\ngrading: {kind}\ngrader_flags: {}\n",
+                quoted(&flags(&grading.flags)?)
+            );
             if self.problem.is_scored {
-                settings += &format!("accept_score: {}\nreject_score: {}\nrange: {least} {most}\n", grading.accept_score, grading.reject_score);
+                settings += &format!(
+                    "accept_score: {}\nreject_score: {}\nrange: {least} {most}\n",
+                    grading.accept_score, grading.reject_score
+                );
             }
-            let (folder, tests) = (if group.parent.is_none() { "data".to_owned() } else { format!("data/{}", group.name) }, self.members(group));
-            let shared = tests.iter().map(|test| self.shared(test, None)).collect::<Result<Vec<_>>>()?;
+            let (folder, tests) = (
+                if group.parent.is_none() {
+                    "data".to_owned()
+                } else {
+                    format!("data/{}", group.name)
+                },
+                self.members(group),
+            );
+            let shared =
+                tests.iter().map(|test| self.shared(test, None)).collect::<Result<Vec<_>>>()?;
             if shared.windows(2).any(|pair| pair[0] != pair[1]) {
                 return Err(unsupported("flags for single tests under a grader"));
             }
             settings += &shared.first().map(Shared::settings).unwrap_or_default();
             self.sink.add(&format!("{folder}/testdata.yaml"), settings)?;
-            tests.iter().try_for_each(|test| self.add_test(&format!("data/{}", test.plan.name), test))?;
+            tests
+                .iter()
+                .try_for_each(|test| self.add_test(&format!("data/{}", test.plan.name), test))?;
         }
         let grader = groups.iter().find_map(|(_, grading)| grading.program.as_ref());
         grader.into_iter().try_for_each(|path| self.add_program("graders/grader", path))
@@ -69,25 +108,40 @@ impl<'a> Exporter<'a> {
     fn add_scored(&mut self) -> Result<()> {
         let all = &self.problem.groups;
         let lineage = |index: usize| std::iter::successors(Some(index), |&index| all[index].parent);
-        let required = |index: usize| lineage(index).flat_map(|index| all[index].requires.iter().copied());
+        let required =
+            |index: usize| lineage(index).flat_map(|index| all[index].requires.iter().copied());
         let is_required = |index: usize| all.iter().any(|group| group.requires.contains(&index));
         let is_leaf = |index: usize| all.iter().all(|group| group.parent != Some(index));
-        if (0..all.len()).any(|index| !is_leaf(index) && (all[index].scoring != Scoring::Sum || is_required(index))) {
-            return Err(unsupported("groups within a group that is required, or does not add them up"));
+        if (0..all.len()).any(|index| {
+            !is_leaf(index) && (all[index].scoring != Scoring::Sum || is_required(index))
+        }) {
+            return Err(unsupported(
+                "groups within a group that is required, or does not add them up",
+            ));
         }
-        let is_only_samples = |index: usize| all[index].points == 0.0 && self.members(&all[index]).iter().all(|test| test.plan.sample);
-        let leaves: Vec<usize> = (0..all.len()).filter(|&index| is_leaf(index) && (is_required(index) || !is_only_samples(index))).collect();
+        let is_only_samples = |index: usize| {
+            all[index].points == 0.0
+                && self.members(&all[index]).iter().all(|test| test.plan.sample)
+        };
+        let leaves: Vec<usize> = (0..all.len())
+            .filter(|&index| is_leaf(index) && (is_required(index) || !is_only_samples(index)))
+            .collect();
 
         let range = format!("on_reject: continue\nrange: 0 {}\n", self.problem.best_score());
         self.sink.add("data/testdata.yaml", format!("{range}grader_flags: ignore_sample\n"))?;
         let mut grading = "grader_flags: first_error accept_if_any_accepted\n".to_owned();
         if leaves.iter().any(|&index| is_required(index) || all[index].points == 0.0) {
             let rule = |&index: &usize| {
-                let places = required(index).filter_map(|other| leaves.iter().position(|&leaf| leaf == other));
-                let passes_with = if all[index].scoring == Scoring::Sum { all[index].points } else { 0.0 };
+                let places = required(index)
+                    .filter_map(|other| leaves.iter().position(|&leaf| leaf == other));
+                let passes_with =
+                    if all[index].scoring == Scoring::Sum { all[index].points } else { 0.0 };
                 places.fold(passes_with.to_string(), |rule, place| format!("{rule}:{place}"))
             };
-            grading = format!("grading: custom\ngrader_flags: {}\n", quoted(&leaves.iter().map(rule).collect::<Vec<_>>().join(" ")));
+            grading = format!(
+                "grading: custom\ngrader_flags: {}\n",
+                quoted(&leaves.iter().map(rule).collect::<Vec<_>>().join(" "))
+            );
             self.sink.add("graders/grader.py", GRADER)?;
         }
         self.sink.add("data/secret/testdata.yaml", format!("{range}{grading}"))?;
@@ -96,11 +150,24 @@ impl<'a> Exporter<'a> {
             let (group, tests) = (&all[index], self.members(&all[index]));
             let is_sum = group.scoring == Scoring::Sum;
             if is_sum && is_required(index) && self.passes_worth {
-                self.warnings.push(format!("in the export, the groups that require `{}` need its full score", group.name));
+                self.warnings.push(format!(
+                    "in the export, the groups that require `{}` need its full score",
+                    group.name
+                ));
             }
-            let rules = if is_sum { "on_reject: continue\ngrader_flags: sum first_error accept_if_any_accepted" } else { "on_reject: break\ngrader_flags: min" };
+            let rules = if is_sum {
+                "on_reject: continue\ngrader_flags: sum first_error accept_if_any_accepted"
+            } else {
+                "on_reject: break\ngrader_flags: min"
+            };
             let settings = format!("{rules}\ngrading: default\nrange: 0 {}\n", group.points);
-            let worth = |test: &Test| Some(if is_sum { test.plan.points.unwrap_or(group.points / tests.len() as f64) } else { group.points });
+            let worth = |test: &Test| {
+                Some(if is_sum {
+                    test.plan.points.unwrap_or(group.points / tests.len() as f64)
+                } else {
+                    group.points
+                })
+            };
             let name = padded(place, leaves.len(), group.name.trim_start_matches("secret/"));
             self.add_folder(&format!("data/secret/{name}"), &tests, &settings, worth)?;
         }
@@ -108,10 +175,21 @@ impl<'a> Exporter<'a> {
     }
 
     /// Tests that differ in their flags or their worth go into subfolders, which inherit `settings`.
-    fn add_folder(&mut self, folder: &str, tests: &[&Test], settings: &str, worth: impl Fn(&Test) -> Option<f64>) -> Result<()> {
-        let tests = tests.iter().enumerate().map(|(index, &test)| Ok((index, test, self.shared(test, worth(test))?)));
+    fn add_folder(
+        &mut self,
+        folder: &str,
+        tests: &[&Test],
+        settings: &str,
+        worth: impl Fn(&Test) -> Option<f64>,
+    ) -> Result<()> {
+        let tests = tests
+            .iter()
+            .enumerate()
+            .map(|(index, &test)| Ok((index, test, self.shared(test, worth(test))?)));
         let mut tests = tests.collect::<Result<Vec<_>>>()?;
-        if folder == "data/sample" && tests.windows(2).any(|pair| pair[0].2.validator_flags != pair[1].2.validator_flags) {
+        if folder == "data/sample"
+            && tests.windows(2).any(|pair| pair[0].2.validator_flags != pair[1].2.validator_flags)
+        {
             let widest = flags(&self.problem.terms.validator_arguments)?;
             tests.iter_mut().for_each(|(_, _, shared)| shared.validator_flags.clone_from(&widest));
         }
@@ -124,11 +202,13 @@ impl<'a> Exporter<'a> {
             let mut folder = folder.to_owned();
             if runs.len() > 1 {
                 let name = run[0].1.plan.group.as_deref().unwrap_or("tests");
-                folder += &format!("/{}", padded(place, runs.len(), name.trim_start_matches("secret/")));
+                folder +=
+                    &format!("/{}", padded(place, runs.len(), name.trim_start_matches("secret/")));
                 self.sink.add(&format!("{folder}/testdata.yaml"), run[0].2.settings())?;
             }
             for (index, test, _) in *run {
-                let name = test.plan.name.trim_start_matches("secret/").trim_start_matches("sample/");
+                let name =
+                    test.plan.name.trim_start_matches("secret/").trim_start_matches("sample/");
                 self.add_test(&format!("{folder}/{}", padded(*index, tests.len(), name)), test)?;
             }
         }
@@ -136,12 +216,31 @@ impl<'a> Exporter<'a> {
     }
 
     fn shared(&self, test: &Test, worth: Option<f64>) -> Result<Shared> {
-        let (terms, mut validator_words) = (&test.plan.terms, test.plan.terms.validator_arguments.clone());
-        let has_bounds = |group: &&String| self.problem.spec().is_some_and(|spec| spec.in_group(Some(group)).is_ok());
-        validator_words.extend(test.plan.group.as_ref().filter(has_bounds).filter(|_| !self.problem.is_foreign).map(|group| format!("group={group}")));
-        let mut checker_words = if self.shared_flags.is_some() { Vec::new() } else { terms.run.checker_arguments.clone() };
-        checker_words.extend(worth.filter(|_| self.passes_worth).map(|worth| format!("worth={worth}")));
-        Ok(Shared { validator_flags: flags(&validator_words)?, checker_flags: flags(&checker_words)?, worth })
+        let (terms, mut validator_words) =
+            (&test.plan.terms, test.plan.terms.validator_arguments.clone());
+        let has_bounds = |group: &&String| {
+            self.problem.spec().is_some_and(|spec| spec.in_group(Some(group)).is_ok())
+        };
+        validator_words.extend(
+            test.plan
+                .group
+                .as_ref()
+                .filter(has_bounds)
+                .filter(|_| !self.problem.is_foreign)
+                .map(|group| format!("group={group}")),
+        );
+        let mut checker_words = if self.shared_flags.is_some() {
+            Vec::new()
+        } else {
+            terms.run.checker_arguments.clone()
+        };
+        checker_words
+            .extend(worth.filter(|_| self.passes_worth).map(|worth| format!("worth={worth}")));
+        Ok(Shared {
+            validator_flags: flags(&validator_words)?,
+            checker_flags: flags(&checker_words)?,
+            worth,
+        })
     }
 
     fn add_test(&mut self, name: &str, test: &Test) -> Result<()> {
@@ -149,9 +248,15 @@ impl<'a> Exporter<'a> {
         self.sink.add(&format!("{name}.in"), &input)?;
         self.sink.add(&format!("{name}.ans"), &answer)?;
         if name.starts_with("data/sample/") && self.problem.interactor.is_some() {
-            match self.interaction(Question { input: &input, answer: &answer, terms: &test.plan.terms.run })? {
+            match self.interaction(Question {
+                input: &input,
+                answer: &answer,
+                terms: &test.plan.terms.run,
+            })? {
                 Some(lines) => self.sink.add(&format!("{name}.interaction"), lines)?,
-                None => self.warnings.push(format!("{name}.interaction is missing: it takes a reference with a short conversation")),
+                None => self.warnings.push(format!(
+                    "{name}.interaction is missing: it takes a reference with a short conversation"
+                )),
             }
         }
         Ok(())
@@ -159,20 +264,33 @@ impl<'a> Exporter<'a> {
 
     /// What a statement shows of an interactive sample.
     fn interaction(&self, question: Question<'_>) -> Result<Option<Vec<u8>>> {
-        let (jury, Some(path)) = (self.judge.jury, &self.problem.reference) else { return Ok(None) };
+        let (jury, Some(path)) = (self.judge.jury, &self.problem.reference) else {
+            return Ok(None);
+        };
         let Ok(reference) = jury.compile(path)? else { return Ok(None) };
-        let outcome = Outcome::within(self.problem.limits.for_helper(), jury, &reference, question)?;
-        let line = |(speaker, text): &(Speaker, Vec<u8>)| [if *speaker == Speaker::Solution { b">" } else { b"<" }, &text[..], b"\n"].concat();
-        let whole = outcome.transcript.filter(|transcript| transcript.is_whole() && outcome.later_pass.is_none());
-        Ok(whole.map(|transcript| transcript.first.iter().chain(&transcript.last).flat_map(line).collect()))
+        let outcome =
+            Outcome::within(self.problem.limits.for_helper(), jury, &reference, question)?;
+        let line = |(speaker, text): &(Speaker, Vec<u8>)| {
+            [if *speaker == Speaker::Solution { b">" } else { b"<" }, &text[..], b"\n"].concat()
+        };
+        let whole = outcome
+            .transcript
+            .filter(|transcript| transcript.is_whole() && outcome.later_pass.is_none());
+        Ok(whole.map(|transcript| {
+            transcript.first.iter().chain(&transcript.last).flat_map(line).collect()
+        }))
     }
 }
 
 impl Shared {
     fn settings(&self) -> String {
-        let worth = self.worth.map(|worth| format!("accept_score: {}\n", if worth.is_finite() { worth } else { 1.0 }));
+        let worth = self.worth.map(|worth| {
+            format!("accept_score: {}\n", if worth.is_finite() { worth } else { 1.0 })
+        });
         let flags = [("input", &self.validator_flags), ("output", &self.checker_flags)];
-        let flags = flags.iter().map(|(side, flags)| format!("{side}_validator_flags: {}\n", quoted(flags)));
+        let flags = flags
+            .iter()
+            .map(|(side, flags)| format!("{side}_validator_flags: {}\n", quoted(flags)));
         worth.into_iter().chain(flags.filter(|line| !line.ends_with("\"\"\n"))).collect()
     }
 }

@@ -8,14 +8,22 @@ pub fn title(name: &str) -> String {
 
 /// The system prints the title and the samples itself, so a first heading is dropped, and a block
 /// that holds one of `samples` becomes its number. `picture` gives the file for a link.
-pub fn from_markdown(markdown: &str, samples: &[Vec<u8>], mut picture: impl FnMut(&str) -> Option<String>) -> String {
+pub fn from_markdown(
+    markdown: &str,
+    samples: &[Vec<u8>],
+    mut picture: impl FnMut(&str) -> Option<String>,
+) -> String {
     let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     let (mut events, mut tex) = (Parser::new_ext(markdown, options), String::new());
     let mut is_first_cell = false;
     while let Some(event) = events.next() {
         let mut text_until = |end: TagEnd| -> String {
             let inner = events.by_ref().take_while(|event| *event != Event::End(end));
-            inner.filter_map(|event| if let Event::Text(text) = event { Some(text.into_string()) } else { None }).collect()
+            inner
+                .filter_map(|event| {
+                    if let Event::Text(text) = event { Some(text.into_string()) } else { None }
+                })
+                .collect()
         };
         tex += &match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if tex.is_empty() => {
@@ -24,23 +32,37 @@ pub fn from_markdown(markdown: &str, samples: &[Vec<u8>], mut picture: impl FnMu
             }
             Event::Start(Tag::CodeBlock(_)) => {
                 let code = text_until(TagEnd::CodeBlock);
-                match samples.iter().position(|sample| sample.trim_ascii() == code.trim().as_bytes()) {
+                match samples
+                    .iter()
+                    .position(|sample| sample.trim_ascii() == code.trim().as_bytes())
+                {
                     Some(index) => format!("\\textbf{{Sample {}.}}\n", index + 1),
-                    None => format!("\\begin{{verbatim}}\n{}\\end{{verbatim}}\n\n", code.replace("\\end{verbatim}", "\\end {verbatim}")),
+                    None => format!(
+                        "\\begin{{verbatim}}\n{}\\end{{verbatim}}\n\n",
+                        code.replace("\\end{verbatim}", "\\end {verbatim}")
+                    ),
                 }
             }
-            Event::Start(Tag::Image { dest_url, .. }) => match (escaped(&text_until(TagEnd::Image)), picture(&dest_url)) {
-                (_, Some(file)) => format!("\\begin{{center}}\n\\includegraphics[width=0.6\\textwidth]{{{file}}}\n\\end{{center}}\n"),
-                (description, None) => description,
-            },
-            Event::Start(Tag::TableCell) => if std::mem::take(&mut is_first_cell) { "" } else { " & " }.to_owned(),
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                match (escaped(&text_until(TagEnd::Image)), picture(&dest_url)) {
+                    (_, Some(file)) => format!(
+                        "\\begin{{center}}\n\\includegraphics[width=0.6\\textwidth]{{{file}}}\n\\end{{center}}\n"
+                    ),
+                    (description, None) => description,
+                }
+            }
+            Event::Start(Tag::TableCell) => {
+                if std::mem::take(&mut is_first_cell) { "" } else { " & " }.to_owned()
+            }
             Event::Start(tag) => {
                 is_first_cell |= matches!(tag, Tag::TableHead | Tag::TableRow);
                 opening(&tag)
             }
             Event::End(tag) => closing(tag).to_owned(),
             Event::Text(text) => escaped(&text),
-            Event::Html(text) | Event::InlineHtml(text) if !text.starts_with("<!--") => escaped(&text),
+            Event::Html(text) | Event::InlineHtml(text) if !text.starts_with("<!--") => {
+                escaped(&text)
+            }
             Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code).replace("--", "-{}-")),
             Event::InlineMath(math) => format!("${math}$"),
             Event::DisplayMath(math) => format!("\\[{math}\\]"),
@@ -65,7 +87,8 @@ fn opening(tag: &Tag<'_>) -> String {
         Tag::Strong => "\\textbf{",
         Tag::Strikethrough => "\\sout{",
         Tag::Link { dest_url, .. } => {
-            let url = dest_url.replace(['\\', '{', '}'], "").replace('%', "\\%").replace('#', "\\#");
+            let url =
+                dest_url.replace(['\\', '{', '}'], "").replace('%', "\\%").replace('#', "\\#");
             return format!("\\href{{{url}}}{{");
         }
         Tag::Table(alignments) => {
@@ -74,7 +97,10 @@ fn opening(tag: &Tag<'_>) -> String {
                 Alignment::Right => "r|",
                 _ => "l|",
             };
-            return format!("\\begin{{center}}\n\\begin{{tabular}}{{|{}}}\n\\hline\n", alignments.iter().map(column).collect::<String>());
+            return format!(
+                "\\begin{{center}}\n\\begin{{tabular}}{{|{}}}\n\\hline\n",
+                alignments.iter().map(column).collect::<String>()
+            );
         }
         _ => "",
     }
@@ -116,9 +142,22 @@ mod tests {
     #[test]
     fn text_is_escaped_and_maths_is_not() {
         let markdown = "# T\n\n50% of $a_i$ is `#`, *so*\n\n## In\n\n- [x\n\n| a | b |\n|---|--:|\n| 1 | 2 |\n\n```\n1 2\n```\n\n```\n_\n```\n\n![p](a.png) ![no](b.svg)";
-        let tex = from_markdown(markdown, &[b"1 2\n".to_vec()], |link| link.ends_with("png").then(|| link.to_owned()));
-        assert!(tex.starts_with("50\\% of $a_i$ is \\texttt{\\#}, \\emph{so}\n\n\\section*{In}"), "{tex}");
-        for part in ["\\item {[}x", "{|l|r|}", "\n1 & 2 \\\\", "\\textbf{Sample 1.}", "{verbatim}\n_\n", "]{a.png}", " no\n"] {
+        let tex = from_markdown(markdown, &[b"1 2\n".to_vec()], |link| {
+            link.ends_with("png").then(|| link.to_owned())
+        });
+        assert!(
+            tex.starts_with("50\\% of $a_i$ is \\texttt{\\#}, \\emph{so}\n\n\\section*{In}"),
+            "{tex}"
+        );
+        for part in [
+            "\\item {[}x",
+            "{|l|r|}",
+            "\n1 & 2 \\\\",
+            "\\textbf{Sample 1.}",
+            "{verbatim}\n_\n",
+            "]{a.png}",
+            " no\n",
+        ] {
             assert!(tex.contains(part), "no {part} in {tex}");
         }
     }

@@ -50,18 +50,36 @@ impl Destination<'_> {
 
     /// Refuses what cannot be done, before any work is.
     pub fn check(&self, problem: &Problem) -> Result<()> {
-        let any_test = |has: fn(&package::Terms) -> bool| problem.tests.iter().any(|test| has(&test.terms));
+        let any_test =
+            |has: fn(&package::Terms) -> bool| problem.tests.iter().any(|test| has(&test.terms));
         let lacks = [
             (problem.passes > 1 && self.target == Target::Kattis, "multi-pass problems"),
-            (problem.input_file.is_some() || problem.output_file.is_some(), "input and output files"),
-            (any_test(|terms| !terms.run.arguments.is_empty() || !terms.run.files.is_empty()), "arguments and files for submissions"),
-            (any_test(|terms| !terms.arguments_by_validator.is_empty()), "flags for single validators"),
-            (!problem.assembly.included.is_empty() && self.target == Target::Domjudge, "included files"),
+            (
+                problem.input_file.is_some() || problem.output_file.is_some(),
+                "input and output files",
+            ),
+            (
+                any_test(|terms| !terms.run.arguments.is_empty() || !terms.run.files.is_empty()),
+                "arguments and files for submissions",
+            ),
+            (
+                any_test(|terms| !terms.arguments_by_validator.is_empty()),
+                "flags for single validators",
+            ),
+            (
+                !problem.assembly.included.is_empty() && self.target == Target::Domjudge,
+                "included files",
+            ),
         ];
         if let Some((_, what)) = lacks.iter().find(|(is_needed, _)| *is_needed) {
             return Err(unsupported(what));
         }
-        Sink::check(self.path, self.is_zip(), self.force, problem.archive.as_deref().or(problem.root.as_deref()))
+        Sink::check(
+            self.path,
+            self.is_zip(),
+            self.force,
+            problem.archive.as_deref().or(problem.root.as_deref()),
+        )
     }
 }
 
@@ -73,14 +91,27 @@ fn unsupported(what: &str) -> Error {
 pub fn export(judge: &Judge<'_>, destination: &Destination<'_>) -> Result<Vec<String>> {
     let (problem, is_kattis) = (judge.jury.problem, destination.target == Target::Kattis);
     let stem = destination.path.file_stem().unwrap_or_default().to_string_lossy();
-    let zip_folder = destination.is_zip().then(|| if is_kattis { format!("{stem}/") } else { String::new() });
+    let zip_folder =
+        destination.is_zip().then(|| if is_kattis { format!("{stem}/") } else { String::new() });
     let sink = Sink::new(destination.path, zip_folder)?;
-    let mut exporter = Exporter { judge, problem, sink, shared_flags: None, passes_worth: false, warnings: Vec::new() };
+    let mut exporter = Exporter {
+        judge,
+        problem,
+        sink,
+        shared_flags: None,
+        passes_worth: false,
+        warnings: Vec::new(),
+    };
     if is_kattis && !stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
-        exporter.warnings.push(format!("Kattis takes only a to z and digits in a package's name, so `{stem}` will need another"));
+        exporter.warnings.push(format!(
+            "Kattis takes only a to z and digits in a package's name, so `{stem}` will need another"
+        ));
     }
     if !is_kattis && problem.is_scored {
-        exporter.warnings.push("DOMjudge does not read this format's scores, and will judge the problem pass or fail".to_owned());
+        exporter.warnings.push(
+            "DOMjudge does not read this format's scores, and will judge the problem pass or fail"
+                .to_owned(),
+        );
     }
     let validation = exporter.add_checker()?;
     exporter.add_config(&validation, destination.target)?;
@@ -94,28 +125,53 @@ pub fn export(judge: &Judge<'_>, destination: &Destination<'_>) -> Result<Vec<St
 impl Exporter<'_> {
     /// A package with no name of its own is called by its path, which must not get into the export.
     fn name(&self) -> String {
-        let folder = self.problem.root.as_deref().map(crate::files::or_here).filter(|root| *root == Path::new(&self.problem.name));
-        let real = folder.and_then(|folder| Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned()));
+        let folder = self
+            .problem
+            .root
+            .as_deref()
+            .map(crate::files::or_here)
+            .filter(|root| *root == Path::new(&self.problem.name));
+        let real = folder.and_then(|folder| {
+            Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned())
+        });
         real.unwrap_or_else(|| self.problem.name.clone()).replace(char::is_control, " ")
     }
 
     fn add_config(&mut self, validation: &str, target: Target) -> Result<()> {
         let (problem, limits, name) = (self.problem, self.problem.limits, self.name());
         let id = Key::new("problem id").part(&name).number(problem.seed).finish().to_string();
-        let uuid = format!("{}-{}-8{}-8{}-{}", &id[..8], &id[8..12], &id[13..16], &id[17..20], &id[20..32]);
+        let uuid = format!(
+            "{}-{}-8{}-8{}-{}",
+            &id[..8],
+            &id[8..12],
+            &id[13..16],
+            &id[17..20],
+            &id[20..32]
+        );
         let mut config = format!("name: {}\nuuid: {uuid}\n", quoted(&name));
-        problem.credits.iter().for_each(|(key, value)| config += &format!("{key}: {}\n", quoted(value)));
+        problem
+            .credits
+            .iter()
+            .for_each(|(key, value)| config += &format!("{key}: {}\n", quoted(value)));
         if problem.is_scored {
             let objective = if problem.is_lower_better { "min" } else { "max" };
-            config += &format!("type: scoring\ngrading:\n  objective: {objective}\n  show_test_data_groups: true\n");
+            config += &format!(
+                "type: scoring\ngrading:\n  objective: {objective}\n  show_test_data_groups: true\n"
+            );
         }
         config += &format!("validation: {validation}\n");
         if let Some(flags) = self.shared_flags.as_ref().filter(|flags| !flags.is_empty()) {
             config += &format!("validator_flags: {}\n", quoted(flags));
         }
         let sizes = self.judge.set.tests.iter().map(|test| Ok(self.judge.set.answer(test)?.len()));
-        let output = limits.for_solution(sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0)).output;
-        config += &format!("limits:\n  memory: {}\n  output: {}\n", limits.memory_mib, output / crate::limits::MIB);
+        let output = limits
+            .for_solution(sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0))
+            .output;
+        config += &format!(
+            "limits:\n  memory: {}\n  output: {}\n",
+            limits.memory_mib,
+            output / crate::limits::MIB
+        );
         match problem.time_rule {
             Some(rule) => config += &format!("  time_multiplier: {}\n", rule.factor),
             None => config += TIME_MARGINS,
@@ -126,8 +182,12 @@ impl Exporter<'_> {
         self.sink.add("problem.yaml", config)?;
         let seconds = limits.time.as_secs_f64();
         match target {
-            Target::Domjudge => self.sink.add("domjudge-problem.ini", format!("timelimit = {seconds}\n")),
-            Target::Kattis if problem.time_rule.is_none() => self.sink.add(".timelimit", format!("{seconds}\n")),
+            Target::Domjudge => {
+                self.sink.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"))
+            }
+            Target::Kattis if problem.time_rule.is_none() => {
+                self.sink.add(".timelimit", format!("{seconds}\n"))
+            }
             Target::Kattis => Ok(()),
         }
     }
@@ -140,7 +200,10 @@ fn quoted(text: &str) -> String {
 
 /// With only the characters that the format allows.
 fn safe_name(name: &str) -> String {
-    let safe: String = name.chars().map(|c| if c.is_ascii_alphanumeric() || "_.".contains(c) { c } else { '-' }).collect();
+    let safe: String = name
+        .chars()
+        .map(|c| if c.is_ascii_alphanumeric() || "_.".contains(c) { c } else { '-' })
+        .collect();
     if safe.starts_with(|c: char| c.is_ascii_alphanumeric()) { safe } else { format!("x{safe}") }
 }
 

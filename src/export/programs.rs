@@ -34,21 +34,37 @@ impl Exporter<'_> {
             Checker::Builtin(builtin) => return self.add_builtin(builtin).map(String::from),
             Checker::Program(path, stated) => {
                 let (test, jury) = (&set.tests[0], self.judge.jury);
-                let question = Question { input: &set.input(test)?, answer: &set.answer(test)?, terms: &test.plan.terms.run };
-                Some((path.clone(), jury.convention(path, *stated, question)?.map_err(Error::package)?))
+                let question = Question {
+                    input: &set.input(test)?,
+                    answer: &set.answer(test)?,
+                    terms: &test.plan.terms.run,
+                };
+                Some((
+                    path.clone(),
+                    jury.convention(path, *stated, question)?.map_err(Error::package)?,
+                ))
             }
         };
-        let is_graded = problem.groups.iter().any(|group| matches!(group.scoring, Scoring::Graded(_)));
+        let is_graded =
+            problem.groups.iter().any(|group| matches!(group.scoring, Scoring::Graded(_)));
         self.passes_worth = problem.is_scored && !is_graded;
         let programs = [("interactor", &problem.interactor), ("checker", &checker)];
-        let programs: Vec<_> = programs.iter().filter_map(|(role, program)| Some((*role, program.as_ref()?))).collect();
+        let programs: Vec<_> = programs
+            .iter()
+            .filter_map(|(role, program)| Some((*role, program.as_ref()?)))
+            .collect();
         match programs[..] {
-            [(_, (path, Convention::Kattis))] if !self.passes_worth => self.add_program(CHECKER, path)?,
+            [(_, (path, Convention::Kattis))] if !self.passes_worth => {
+                self.add_program(CHECKER, path)?
+            }
             _ => {
                 let (mut options, mut builds) = (String::new(), "set -e".to_owned());
                 for (role, (path, convention)) in programs {
                     self.add_scripted(&format!("{CHECKER}/{role}"), path)?;
-                    options += &format!(" {role}={}", if *convention == Convention::Kattis { "kattis" } else { "testlib" });
+                    options += &format!(
+                        " {role}={}",
+                        if *convention == Convention::Kattis { "kattis" } else { "testlib" }
+                    );
                     builds += &format!("\n(cd {role} && if [ -e build ]; then ./build; fi)");
                 }
                 let points = match problem.testlib_points {
@@ -58,15 +74,24 @@ impl Exporter<'_> {
                 };
                 self.sink.add(&format!("{CHECKER}/adapter.py"), ADAPTER)?;
                 self.sink.add(&format!("{CHECKER}/build"), script(&builds))?;
-                let run = format!("{HERE}exec python3 \"$here/adapter.py\" 'points={points}{options}' \"$@\"");
+                let run = format!(
+                    "{HERE}exec python3 \"$here/adapter.py\" 'points={points}{options}' \"$@\""
+                );
                 self.sink.add(&format!("{CHECKER}/run"), script(&run))?;
             }
         }
         for (index, path) in problem.further_checkers.iter().enumerate() {
             self.add_program(&format!("{CHECKER}{}", index + 2), path)?;
         }
-        let modes = [(" interactive", problem.interactor.is_some()), (" multi-pass", problem.passes > 1), (" score", self.passes_worth || problem.needs_checker_score)];
-        Ok(modes.iter().filter(|(_, applies)| *applies).fold("custom".to_owned(), |all, (mode, _)| all + mode))
+        let modes = [
+            (" interactive", problem.interactor.is_some()),
+            (" multi-pass", problem.passes > 1),
+            (" score", self.passes_worth || problem.needs_checker_score),
+        ];
+        Ok(modes
+            .iter()
+            .filter(|(_, applies)| *applies)
+            .fold("custom".to_owned(), |all, (mode, _)| all + mode))
     }
 
     fn add_builtin(&mut self, builtin: &Builtin) -> Result<&'static str> {
@@ -75,7 +100,9 @@ impl Exporter<'_> {
             Builtin::Caseless => ("default", String::new()),
             Builtin::Tokens => ("default", "case_sensitive".to_owned()),
             Builtin::Exact => ("default", "case_sensitive space_change_sensitive".to_owned()),
-            Builtin::Float(tolerance) => ("default", format!("case_sensitive {}", tolerance.kattis_flags())),
+            Builtin::Float(tolerance) => {
+                ("default", format!("case_sensitive {}", tolerance.kattis_flags()))
+            }
             Builtin::UnorderedLines => ("custom", "lines".to_owned()),
             Builtin::UnorderedTokens => ("custom", "tokens".to_owned()),
         };
@@ -93,15 +120,26 @@ impl Exporter<'_> {
         for (index, validator) in self.problem.validators.iter().enumerate() {
             let name = format!("input_validators/validator{}", index + 1);
             match validator {
-                Validator::Spec(spec) => self.sink.add(&format!("{name}.cpp"), spec.standalone())?,
-                Validator::Checktestdata(script) => self.sink.add(&format!("{name}.ctd"), &*script.text)?,
-                Validator::Program(path) if self.problem.validators_exit_with_42 => self.add_program(&name, path)?,
+                Validator::Spec(spec) => {
+                    self.sink.add(&format!("{name}.cpp"), spec.standalone())?
+                }
+                Validator::Checktestdata(script) => {
+                    self.sink.add(&format!("{name}.ctd"), &*script.text)?
+                }
+                Validator::Program(path) if self.problem.validators_exit_with_42 => {
+                    self.add_program(&name, path)?
+                }
                 Validator::Program(path) => {
                     // The flags of a package of ours are for its spec.
                     let arguments = if self.problem.is_foreign { " \"$@\"" } else { "" };
-                    let run = format!("{HERE}\"$here/program/run\"{arguments}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac");
+                    let run = format!(
+                        "{HERE}\"$here/program/run\"{arguments}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac"
+                    );
                     self.add_scripted(&format!("{name}/program"), path)?;
-                    self.sink.add(&format!("{name}/build"), script("cd program && if [ -e build ]; then ./build; fi"))?;
+                    self.sink.add(
+                        &format!("{name}/build"),
+                        script("cd program && if [ -e build ]; then ./build; fi"),
+                    )?;
                     self.sink.add(&format!("{name}/run"), script(&run))?;
                 }
             }
@@ -118,21 +156,42 @@ impl Exporter<'_> {
             "python" | "pypy" | "python2" => {
                 // Older systems take a file with no first line for Python 2.
                 let version = if language == "python2" { 2 } else { 3 };
-                let first = bytes.starts_with(b"#!").then(|| memchr::memchr(b'\n', bytes)).flatten();
-                bytes.splice(..first.map_or(0, |end| end + 1), format!("#!/usr/bin/env python{version}\n").into_bytes());
+                let first =
+                    bytes.starts_with(b"#!").then(|| memchr::memchr(b'\n', bytes)).flatten();
+                bytes.splice(
+                    ..first.map_or(0, |end| end + 1),
+                    format!("#!/usr/bin/env python{version}\n").into_bytes(),
+                );
             }
             "java" if source.main_class.contains(['.', '$']) => {
-                self.warnings.push(format!("{} has its `main` in a package or an inner class, where Kattis does not look", path.display()));
+                self.warnings.push(format!(
+                    "{} has its `main` in a package or an inner class, where Kattis does not look",
+                    path.display()
+                ));
             }
-            "java" if !crate::text::contains(bytes, &format!("class {}", name.trim_end_matches(".java"))) => *name = format!("{}.java", source.main_class),
+            "java"
+                if !crate::text::contains(
+                    bytes,
+                    &format!("class {}", name.trim_end_matches(".java")),
+                ) =>
+            {
+                *name = format!("{}.java", source.main_class)
+            }
             _ => {}
         }
-        source.units.iter_mut().filter(|unit| **unit == original).for_each(|unit| unit.clone_from(name));
+        source
+            .units
+            .iter_mut()
+            .filter(|unit| **unit == original)
+            .for_each(|unit| unit.clone_from(name));
         Ok((language.to_owned(), source))
     }
 
     pub(super) fn add_files(&mut self, folder: &str, source: &Source) -> Result<()> {
-        source.files.iter().try_for_each(|file| self.sink.add(&format!("{folder}/{}", file.name), &file.bytes))
+        source
+            .files
+            .iter()
+            .try_for_each(|file| self.sink.add(&format!("{folder}/{}", file.name), &file.bytes))
     }
 
     /// A program that already follows the format's conventions.
@@ -150,12 +209,30 @@ impl Exporter<'_> {
         let (build, run) = match language.as_str() {
             SCRIPT => return Ok(()),
             "c" => (format!("cc -O2 -I. -o program {units} -lm"), "\"$here/program\"".to_owned()),
-            "cpp" => (format!("c++ -O2 {standard} -idirafter . -o program {units}"), "\"$here/program\"".to_owned()),
-            "rust" => (format!("rustc -O --edition=2021 -o program {main}"), "\"$here/program\"".to_owned()),
-            "java" => (format!("javac -encoding UTF-8 -d . {units}"), format!("java -XX:+UseSerialGC -cp \"$here\" {}", shell::join([&source.main_class]))),
+            "cpp" => (
+                format!("c++ -O2 {standard} -idirafter . -o program {units}"),
+                "\"$here/program\"".to_owned(),
+            ),
+            "rust" => (
+                format!("rustc -O --edition=2021 -o program {main}"),
+                "\"$here/program\"".to_owned(),
+            ),
+            "java" => (
+                format!("javac -encoding UTF-8 -d . {units}"),
+                format!(
+                    "java -XX:+UseSerialGC -cp \"$here\" {}",
+                    shell::join([&source.main_class])
+                ),
+            ),
             "python" | "pypy" => (String::new(), format!("python3 \"$here\"/{main}")),
             "javascript" => (String::new(), format!("node \"$here\"/{main}")),
-            _ => return Err(unsupported(&format!("{}, which would need a wrapper for {}", path.display(), safe_name(&language)))),
+            _ => {
+                return Err(unsupported(&format!(
+                    "{}, which would need a wrapper for {}",
+                    path.display(),
+                    safe_name(&language)
+                )));
+            }
         };
         if !build.is_empty() {
             self.sink.add(&format!("{folder}/build"), script(&build))?;

@@ -24,15 +24,25 @@ const NEW: &str = "new";
 impl Sink {
     /// Only a file, or a folder that is empty or holds a Kattis package, is ever replaced.
     pub fn check(out: &Path, is_zip: bool, force: bool, source: Option<&Path>) -> Result<()> {
-        let refuse = |why: &str, help: &str| Err(Error::usage(format!("{} {why}", out.display())).hint(help));
+        let refuse = |why: &str, help: &str| {
+            Err(Error::usage(format!("{} {why}", out.display())).hint(help))
+        };
         let real = |path: &Path| files::or_here(path).canonicalize().ok();
         if out.symlink_metadata().is_err() {
             Ok(())
-        } else if real(out).zip(source.and_then(real)).is_some_and(|(out, source)| source.starts_with(out)) {
+        } else if real(out)
+            .zip(source.and_then(real))
+            .is_some_and(|(out, source)| source.starts_with(out))
+        {
             refuse("holds the package itself", "choose another path")
         } else if !is_zip && files::entries(out).is_ok_and(|entries| entries.is_empty()) {
             Ok(())
-        } else if if is_zip { !out.is_file() } else { !out.join("problem.yaml").is_file() || ["problem.toml", ".git"].iter().any(|name| out.join(name).exists()) } {
+        } else if if is_zip {
+            !out.is_file()
+        } else {
+            !out.join("problem.yaml").is_file()
+                || ["problem.toml", ".git"].iter().any(|name| out.join(name).exists())
+        } {
             refuse("is in the way, and is no earlier export", "move it, or choose another path")
         } else if force {
             Ok(())
@@ -44,8 +54,11 @@ impl Sink {
     pub fn new(out: &Path, zip_folder: Option<String>) -> Result<Self> {
         let open = || -> io::Result<Self> {
             fs::create_dir_all(files::folder_of(out))?;
-            let draft = tempfile::Builder::new().prefix(".rinkside-").tempdir_in(files::folder_of(out))?;
-            let zip = zip_folder.map(|folder| File::create(draft.path().join(NEW)).map(|file| (ZipWriter::new(file), folder)));
+            let draft =
+                tempfile::Builder::new().prefix(".rinkside-").tempdir_in(files::folder_of(out))?;
+            let zip = zip_folder.map(|folder| {
+                File::create(draft.path().join(NEW)).map(|file| (ZipWriter::new(file), folder))
+            });
             Ok(Self { out: out.to_owned(), zip: zip.transpose()?, draft })
         };
         open().map_err(|cause| Error::io(Kind::Host, "write", out, cause))
@@ -53,7 +66,9 @@ impl Sink {
 
     pub fn add(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         let bytes = bytes.as_ref();
-        let is_script = name.ends_with("/build") || name.ends_with("/run") || bytes.starts_with(b"#!") && name.contains("_validators/");
+        let is_script = name.ends_with("/build")
+            || name.ends_with("/run")
+            || bytes.starts_with(b"#!") && name.contains("_validators/");
         let mut write = || -> io::Result<()> {
             let Some((zip, folder)) = &mut self.zip else {
                 let path = self.draft.path().join(NEW).join(name);
@@ -61,7 +76,10 @@ impl Sink {
                 return sandbox::create_file(&path, is_script)?.write_all(bytes);
             };
             let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
-            zip.start_file(format!("{folder}{name}"), options.unix_permissions(if is_script { 0o755 } else { 0o644 }))?;
+            zip.start_file(
+                format!("{folder}{name}"),
+                options.unix_permissions(if is_script { 0o755 } else { 0o644 }),
+            )?;
             zip.write_all(bytes)
         };
         write().map_err(|cause| Error::io(Kind::Host, "write", &self.out.join(name), cause))

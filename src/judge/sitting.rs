@@ -287,8 +287,10 @@ fn award(
             return Ok(group.points);
         }
         (Scoring::PassFail, _) => {
-            return Err("a partial score in a group that is all or nothing, which is not supported"
-                .to_owned());
+            return Err(
+                "a partial score in a group that is all or nothing, which is not supported"
+                    .to_owned(),
+            );
         }
     };
     let points = match ran.given {

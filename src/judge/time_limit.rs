@@ -30,7 +30,7 @@ pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Resul
 }
 
 fn slowest(problem: &Problem, workshop: &Workshop<'_>) -> Result<Duration> {
-    let jury = Jury::new(problem, workshop)?;
+    let jury = Jury::new(problem, workshop)?.keeping_warnings();
     let set = TestSet::build(&jury, Locking::Check, &[])?;
     let tests_of = |solution: &Solution| {
         let mut seen = HashSet::new();

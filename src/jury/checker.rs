@@ -69,7 +69,7 @@ impl Jury<'_> {
     ) -> Result<(Ruling, Vec<File>)> {
         let checker = self.program("checker", path)?;
         let convention = match self.convention(path, stated, question)? {
-Ok(convention) => convention,
+            Ok(convention) => convention,
             Err(why) => return Ok((Ruling::Unknown(why), Vec::new())),
         };
         let run = self.run_checker(&checker, convention, question, output, files)?;
@@ -86,7 +86,12 @@ Ok(convention) => convention,
     }
 
     /// The stated one, or else the one that the checker turns out to follow, or why there is none.
-    pub fn convention(&self, path: &Path, stated: Option<Convention>, question: Question<'_>) -> Result<std::result::Result<Convention, String>> {
+    pub fn convention(
+        &self,
+        path: &Path,
+        stated: Option<Convention>,
+        question: Question<'_>,
+    ) -> Result<std::result::Result<Convention, String>> {
         if let Some(known) = stated.map(Ok).or_else(|| self.convention.get().cloned()) {
             return Ok(known);
         }

@@ -50,6 +50,9 @@ pub struct Jury<'a> {
     toolchains: Arc<Toolchains>,
     programs: Mutex<HashMap<PathBuf, Slot>>,
     convention: OnceLock<std::result::Result<Convention, String>>,
+    unavailable_validators: OnceLock<Vec<PathBuf>>,
+    /// Set if warnings are for a report, and not to be shown at once.
+    kept_warnings: Option<Mutex<Vec<String>>>,
 }
 
 impl<'a> Jury<'a> {
@@ -61,7 +64,25 @@ impl<'a> Jury<'a> {
             toolchains,
             programs: Mutex::default(),
             convention: OnceLock::new(),
+            unavailable_validators: OnceLock::new(),
+            kept_warnings: None,
         })
+    }
+
+    pub fn keeping_warnings(self) -> Self {
+        Self { kept_warnings: Some(Mutex::default()), ..self }
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let kept = self.kept_warnings.take().unwrap_or_default();
+        kept.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn warn(&self, warning: String) {
+        match &self.kept_warnings {
+            Some(kept) => kept.lock().unwrap_or_else(PoisonError::into_inner).push(warning),
+            None => self.workshop.progress.warn(&warning),
+        }
     }
 
     /// Compiles a submission.
@@ -88,7 +109,12 @@ impl<'a> Jury<'a> {
         let mut wanted: Vec<(&str, &PathBuf)> = Vec::new();
         let reference = self.problem.reference.iter().filter(|_| !self.problem.is_foreign);
         wanted.extend(reference.map(|path| ("reference", path)));
-        wanted.extend(self.problem.validator_programs().map(|path| ("validator", path)));
+        wanted.extend(
+            self.problem
+                .validator_programs()
+                .filter(|path| self.is_available(path))
+                .map(|path| ("validator", path)),
+        );
         if let Checker::Program(path, _) = &self.problem.checker {
             wanted.push(("checker", path));
         }
@@ -106,12 +132,29 @@ impl<'a> Jury<'a> {
         parallel::try_map(self.workshop.jobs, &wanted, compile).map(drop)
     }
 
+    /// Another tool's package was built by another compiler, and cannot be mended here.
+    fn compile_own(&self, path: &Path, role: Role) -> Result<Compiled> {
+        let (problem, compiled) = (self.problem, self.compile_as(path, role)?);
+        if compiled.is_ok() || !problem.is_foreign {
+            return Ok(compiled);
+        }
+        let lenient = self.toolchains.compile_leniently(
+            path,
+            &problem.assembly,
+            role,
+            problem.limits.processes,
+        )?;
+        let Some((program, flags)) = lenient else { return Ok(compiled) };
+        self.warn(format!("{} only compiles here with `{flags}`", path.display()));
+        Ok(Ok(program))
+    }
+
     fn program(&self, role: &str, path: &Path) -> Result<Arc<Program>> {
         let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = programs.entry(path.to_owned()).or_default().clone();
         drop(programs);
         let kind = if role == "reference" { Role::Submission } else { Role::Helper };
-        let compile = || match self.compile_as(path, kind) {
+        let compile = || match self.compile_own(path, kind) {
             Ok(Ok(program)) => Ok(Arc::new(program)),
             Ok(Err(CompileError(said))) => Err(Error::package(format!(
                 "the {role} {} does not compile:\n{}",

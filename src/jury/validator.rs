@@ -1,6 +1,6 @@
 //! Validating an input, by specs and by programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Care, Jury, read_files};
 use crate::digest::{Digest, Key};
@@ -71,6 +71,7 @@ impl Jury<'_> {
                         || script.objection(input, self.problem.limits.for_helper().cpu);
                     self.unless_known_valid(care, key, objection)?.map(Invalid::ByProgram)
                 }
+                Validator::Program(path) if !self.is_available(path) => None,
                 Validator::Program(path) => {
                     self.ask_validator(path, terms, input, care)?.map(Invalid::ByProgram)
                 }
@@ -80,6 +81,31 @@ impl Jury<'_> {
             }
         }
         Ok(Ok(()))
+    }
+
+    /// No verdict depends on a validator, so another tool's package can do without one that has no
+    /// toolchain here.
+    pub(super) fn is_available(&self, validator: &PathBuf) -> bool {
+        let is_missing = |path: &&PathBuf| {
+            let missing = self.toolchains.check_language(path, &self.problem.assembly).err();
+            missing
+                .map(|error| {
+                    self.warn(format!(
+                        "skipped the validator {}: {}",
+                        path.display(),
+                        error.message
+                    ))
+                })
+                .is_some()
+        };
+        let find = || self.problem.validator_programs().filter(is_missing).cloned().collect();
+        !self.problem.is_foreign
+            || !self.unavailable_validators.get_or_init(find).contains(validator)
+    }
+
+    pub fn has_validator(&self) -> bool {
+        let is_usable = |validator: &Validator| !matches!(validator, Validator::Program(path) if !self.is_available(path));
+        self.problem.validators.iter().any(is_usable)
     }
 
     /// Only an input that passed is remembered.

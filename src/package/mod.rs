@@ -44,8 +44,8 @@ pub use solution::{Behaviour, Claim, Pitfall, Rule, Scope, Solution};
 pub struct Problem {
     pub name: String,
     /// `author`, `source`, `license` and the like, as the legacy Kattis format calls them.
-pub credits: Vec<(&'static str, String)>,
-/// `None` for loose files.
+    pub credits: BTreeMap<&'static str, String>,
+    /// `None` for loose files.
     pub root: Option<PathBuf>,
     /// The zip file that `root` was unpacked from.
     pub archive: Option<PathBuf>,
@@ -110,10 +110,16 @@ impl Problem {
     pub fn all_solutions(&self) -> Vec<Solution> {
         let is_listed = |path: &PathBuf| {
             let mut own = self.solutions.iter().filter(|solution| solution.source == *path);
-            own.any(|solution| solution.expect == [Verdict::Accepted] || solution.tolerates.is_some())
+            own.any(|solution| {
+                solution.expect == [Verdict::Accepted] || solution.tolerates.is_some()
+            })
         };
         let reference = self.reference.clone().filter(|path| !is_listed(path));
-        reference.map(Solution::accepted).into_iter().chain(self.solutions.iter().cloned()).collect()
+        reference
+            .map(Solution::accepted)
+            .into_iter()
+            .chain(self.solutions.iter().cloned())
+            .collect()
     }
 
     pub fn change_terms(&mut self, change: impl Fn(&mut Terms)) {

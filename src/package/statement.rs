@@ -44,11 +44,23 @@ impl Problem {
             parts.iter().try_for_each(|(_, path)| fence.check(path)).map(|()| parts)
         };
         let statement = |text, is_markdown, language: &str, folder: PathBuf, companions| {
-            Ok(Some(Statement { text, is_markdown, language: language.to_owned(), folder, companions }))
+            Ok(Some(Statement {
+                text,
+                is_markdown,
+                language: language.to_owned(),
+                folder,
+                companions,
+            }))
         };
         for (name, is_markdown) in [("statement.md", true), ("statement.tex", false)] {
             if root.join(name).is_file() {
-                return statement(read(&root.join(name))?, is_markdown, "en", root.clone(), Vec::new());
+                return statement(
+                    read(&root.join(name))?,
+                    is_markdown,
+                    "en",
+                    root.clone(),
+                    Vec::new(),
+                );
             }
         }
         for folder in ["statement", "problem_statement"].map(|name| root.join(name)) {
@@ -56,7 +68,8 @@ impl Problem {
             let rank = |(index, (name, _)): (usize, &Part)| {
                 let rest = name.strip_prefix("problem")?;
                 let language = rest.strip_suffix(".tex").or(rest.strip_suffix(".md"))?;
-                let language = if language.is_empty() { "en" } else { language.strip_prefix('.')? };
+                let language =
+                    if language.is_empty() { "en" } else { language.strip_prefix('.')? };
                 Some((language != "en", language.to_owned(), index))
             };
             if let Some((_, language, index)) = parts.iter().enumerate().filter_map(rank).min() {
@@ -66,7 +79,10 @@ impl Problem {
             }
         }
         let languages = files::entries(&root.join("statement-sections")).unwrap_or_default();
-        let Some(folder) = languages.into_iter().min_by_key(|folder| !folder.ends_with("english")) else { return Ok(None) };
+        let Some(folder) = languages.into_iter().min_by_key(|folder| !folder.ends_with("english"))
+        else {
+            return Ok(None);
+        };
         let mut text = String::new();
         for (name, heading) in SECTIONS {
             let path = folder.join(format!("{name}.tex"));
@@ -77,8 +93,16 @@ impl Problem {
             text += &body;
         }
         let mut pictures = parts_in(&folder)?;
-        pictures.retain(|(name, _)| [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|end| name.ends_with(end)));
-        let language = if folder.ends_with("russian") { "ru" } else if folder.ends_with("chinese") { "zh" } else { "en" };
+        pictures.retain(|(name, _)| {
+            [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|end| name.ends_with(end))
+        });
+        let language = if folder.ends_with("russian") {
+            "ru"
+        } else if folder.ends_with("chinese") {
+            "zh"
+        } else {
+            "en"
+        };
         statement(text, false, language, folder, pictures)
     }
 

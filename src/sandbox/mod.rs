@@ -24,7 +24,8 @@ use crate::error::{Error, Result};
 pub use job::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, attachment_path};
 use linux::{Reaper, Worker};
 pub use linux::{
-    Wires, converse, create_file, create_private_folder, describe_signal, hard_stack_limit, serve_if_worker,
+    Wires, converse, create_file, create_private_folder, describe_signal, hard_stack_limit,
+    serve_if_worker,
 };
 pub use transcript::{Speaker, Transcript};
 

@@ -38,7 +38,8 @@ impl Transcript {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.skipped == 0 && self.first.iter().chain(&self.last).all(|(_, line)| line.len() < LINE_BYTES)
+        self.skipped == 0
+            && self.first.iter().chain(&self.last).all(|(_, line)| line.len() < LINE_BYTES)
     }
 
     fn push(&mut self, line: Line) {

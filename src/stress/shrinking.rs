@@ -140,7 +140,7 @@ impl Hunter<'_> {
             deadline,
             host_failure: OnceLock::new(),
         };
-        let is_validated = !jury.problem.validators.is_empty();
+        let is_validated = jury.has_validator();
         let best = self.run_passes(&referee, is_validated);
         let ending = referee.ending();
         if let Some(error) = referee.host_failure.into_inner() {

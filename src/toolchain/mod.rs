@@ -24,6 +24,11 @@ pub use source::Source;
 pub use table::Table;
 pub use template::{Template, split as split_words};
 
+/// Older libraries' headers brought in more of the others, and each standard drops or takes
+/// some names.
+const LENIENT_FLAGS: [&str; 3] =
+    ["-include bits/stdc++.h", "-include bits/stdc++.h -std=gnu++14", "-std=gnu++23"];
+
 /// Looks for each language's tools when a source first needs them.
 pub struct Toolchains {
     pub table: Table,
@@ -71,6 +76,30 @@ impl Toolchains {
             id = "pypy";
         }
         self.compiler(id)?.compile(source, path, may_fork)
+    }
+
+    /// Tries a C++ source that does not compile with the flags that stand in for other compilers,
+    /// and returns those that worked.
+    pub fn compile_leniently(
+        &self,
+        path: &Path,
+        assembly: &Assembly,
+        role: Role,
+        may_fork: bool,
+    ) -> Result<Option<(Program, &'static str)>> {
+        for flags in LENIENT_FLAGS {
+            let ("cpp", mut source) = self.source(path, assembly, role)? else { break };
+            source.flags.extend(flags.split(' ').map(String::from));
+            if let Ok(program) = self.compiler("cpp")?.compile(source, path, may_fork)? {
+                return Ok(Some((program, flags)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether its language is known and installed.
+    pub fn check_language(&self, path: &Path, assembly: &Assembly) -> Result<()> {
+        self.compiler(self.language_of(path, assembly)?).map(drop)
     }
 
     /// A program's language and files. It takes no toolchain.

@@ -124,7 +124,10 @@ impl Source {
             Some((_, index)) => self.files.swap(0, index),
             None if language.extensions.is_empty() && !self.files.is_empty() => {}
             None => {
-                return Err(Error::usage(format!("the program has no source in {}", language.name)));
+                return Err(Error::usage(format!(
+                    "the program has no source in {}",
+                    language.name
+                )));
             }
         }
         let main = self.main();

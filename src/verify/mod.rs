@@ -75,17 +75,20 @@ impl Verification {
         locking: Locking,
     ) -> Self {
         let name = Some(problem.name.clone());
-        let mut verification = Self {
-            path,
-            name,
-            root: problem.root.clone().unwrap_or_default(),
-            validated: !problem.validators.is_empty(),
-            ..Self::default()
-        };
+        let mut verification =
+            Self { path, name, root: problem.root.clone().unwrap_or_default(), ..Self::default() };
         for warning in &problem.warnings {
             verification.warn(Error::package(warning));
         }
-        if let Err(error) = verification.check_all(problem, workshop, reproducer, locking) {
+        let checked =
+            Jury::new(problem, workshop).map(Jury::keeping_warnings).and_then(|mut jury| {
+                let checked = verification.check_all(&jury, reproducer, locking);
+                jury.take_warnings()
+                    .into_iter()
+                    .for_each(|warning| verification.warn(Error::package(warning)));
+                checked
+            });
+        if let Err(error) = checked {
             verification.fail(error);
         }
         verification
@@ -114,22 +117,26 @@ impl Verification {
     fn skip(&mut self, source: &Path, error: &Error) {
         let source = source.display().to_string();
         let why = format!(": {}", error.message.replace(&source, "it"));
-        let is_same = |finding: &&mut Finding| finding.error.message.starts_with("skipped ") && finding.error.message.ends_with(&why);
+        let is_same = |finding: &&mut Finding| {
+            finding.error.message.starts_with("skipped ") && finding.error.message.ends_with(&why)
+        };
         match self.findings.iter_mut().find(is_same) {
-            Some(Finding { error: Error { message, .. }, .. }) => message.insert_str(message.len() - why.len(), &format!(", {source}")),
+            Some(Finding { error: Error { message, .. }, .. }) => {
+                message.insert_str(message.len() - why.len(), &format!(", {source}"))
+            }
             None => self.warn(Error { message: format!("skipped {source}{why}"), ..error.clone() }),
         }
     }
 
     fn check_all(
         &mut self,
-        problem: &Problem,
-        workshop: &Workshop<'_>,
+        jury: &Jury<'_>,
         reproducer: &Reproducer,
         locking: Locking,
     ) -> Result<()> {
-        let jury = Jury::new(problem, workshop)?;
-        let set = TestSet::build(&jury, locking, &[])?;
+        let (problem, workshop, set) =
+            (jury.problem, jury.workshop, TestSet::build(jury, locking, &[])?);
+        self.validated = jury.has_validator();
         (self.test_count, self.wrote_lock) = (Some(set.tests.len()), set.wrote_lock);
         if !self.validated {
             let help = "name one with --validator, or with `validator` in problem.toml";
@@ -141,7 +148,7 @@ impl Verification {
             problem.drills.iter().filter(|drill| self.validated || drill.output.is_some()),
         );
         self.check_count = drills.len();
-        let lapses = parallel::map(workshop.jobs, &drills, |drill| drills::lapse(&jury, drill));
+        let lapses = parallel::map(workshop.jobs, &drills, |drill| drills::lapse(jury, drill));
         lapses.into_iter().flatten().for_each(|lapse| self.fail(lapse));
         if let Some(spec) = problem.spec() {
             let mut reach = Reach::new(spec);
@@ -161,7 +168,7 @@ impl Verification {
             );
         }
         let solutions = problem.all_solutions();
-let judge = Judge { jury: &jury, set: &set, reproducer, is_careful: true };
+        let judge = Judge { jury, set: &set, reproducer, is_careful: true };
         judge.for_each_compiled(
             &solutions,
             |solution| &solution.source,

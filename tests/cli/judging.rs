@@ -111,7 +111,7 @@ fn a_plain_folder_needs_answers_or_a_reference() {
         .run("judge bad.c -p t --ref good.c")
         .exits(2)
         .says("disagrees with the stated answer");
-    desk.write("t/problem.xml", "").run("judge bad.c -p t").exits(2).says("Polygon package");
+    desk.write("t/problem.xml", "").run("judge bad.c -p t").exits(2).says("t/problem.xml:1");
 }
 
 #[test]

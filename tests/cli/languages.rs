@@ -167,3 +167,29 @@ fn python_behind_a_shim_outside_usr_runs() {
         Output::of(desk.command("judge a.py -p t").env("PATH", desk.path("shims")), b"").exits(0);
     }
 }
+
+#[test]
+fn the_further_languages_run_in_both_tiers() {
+    for (tool, name, source) in [
+        ("pypy3", "a.pypy", DOUBLE_PY),
+        (
+            "go",
+            "a.go",
+            "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(2 * n) }",
+        ),
+        (
+            "mcs",
+            "a.cs",
+            "class A { static void Main() { System.Console.WriteLine(2 * int.Parse(System.Console.ReadLine())); } }",
+        ),
+        ("ghc", "a.hs", "main = readLn >>= print . (* 2)"),
+        ("kotlinc", "a.kt", "fun main(args: Array<String>) { println(2 * readLine()!!.toInt()) }"),
+    ] {
+        for tier in ["container", "landlock"].into_iter().filter(|_| has_all(&[tool], false)) {
+            Desk::new()
+                .one_test("21", "42")
+                .judge(name, source, &format!("--sandbox {tier}"))
+                .is("AC");
+        }
+    }
+}

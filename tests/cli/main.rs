@@ -2,6 +2,7 @@
 
 mod building;
 mod checking;
+mod exporting;
 mod interacting;
 mod interrupts;
 mod isolation;
@@ -9,6 +10,7 @@ mod judging;
 mod kattis;
 mod languages;
 mod manifests;
+mod polygon;
 mod rink;
 mod scoring;
 mod shrinking;

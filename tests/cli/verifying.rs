@@ -85,3 +85,22 @@ fn a_new_package_verifies_and_nothing_is_overwritten() {
     Output::of(desk.command("new .").current_dir(desk.path("empty")), b"").exits(0);
     assert!(desk.read("empty/problem.toml").contains("name = \"empty\""));
 }
+
+#[test]
+fn checks_hold_the_validator_and_the_checker_to_what_they_should_take() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let checks = "checks = [
+        { name = 'no-line-end', input = '1', valid = false },
+        { name = 'spaced', input = '4', output = ' 8 ', valid = true },
+        { name = 'stated', input = '4', answer = '9', output = '8', valid = false },
+    ]";
+    desk.doubling_package(&format!(
+        "validator = 'input.spec'\n{checks}\n[[tests]]\nname = 'a'\ninput = '1'"
+    ));
+    desk.write("p/input.spec", "n: int 1..1").run("verify p").exits(0).says("3 checks");
+    desk.run("verify p --checker exact")
+        .exits(1)
+        .says("check `spaced`: the checker should accept it")
+        .says("problem.toml:6");
+}

@@ -13,6 +13,7 @@ mod settings;
 mod submissions;
 mod yaml;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::links::{self, Fence};
@@ -61,7 +62,7 @@ pub fn load(root: &Path) -> Result<Problem> {
         problem: Problem {
             name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
             credits: credits(&config),
-root: Some(root.to_owned()),
+            root: Some(root.to_owned()),
             is_foreign: true,
             validators_exit_with_42: true,
             ..Problem::default()
@@ -91,7 +92,7 @@ fn name(config: &Yaml) -> Option<String> {
     [given, &given["en"]].into_iter().chain(names).find_map(|name| name.as_str()).map(String::from)
 }
 
-fn credits(config: &Yaml) -> Vec<(&'static str, String)> {
+fn credits(config: &Yaml) -> BTreeMap<&'static str, String> {
     fn names(value: &serde_json::Value) -> Option<String> {
         match value.as_array() {
             Some(all) => Some(all.iter().filter_map(names).collect::<Vec<_>>().join(", ")),
@@ -106,7 +107,10 @@ fn credits(config: &Yaml) -> Vec<(&'static str, String)> {
         ("license", vec![&all["license"]]),
         ("rights_owner", vec![&all["rights_owner"]]),
     ];
-    places.into_iter().filter_map(|(key, values)| Some((key, values.into_iter().find_map(names)?))).collect()
+    places
+        .into_iter()
+        .filter_map(|(key, values)| Some((key, values.into_iter().find_map(names)?)))
+        .collect()
 }
 
 fn kinds(config: &Yaml) -> Result<Vec<String>> {

@@ -49,6 +49,11 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
         ..Problem::default()
     });
     problem.name = manifest.name.clone().unwrap_or(problem.name);
+    for (key, value) in
+        [("author", &manifest.author), ("source", &manifest.source), ("license", &manifest.license)]
+    {
+        problem.credits.extend(value.clone().map(|value| (key, value)));
+    }
     problem.seed = manifest.seed;
     problem.reference = manifest
         .reference

@@ -26,6 +26,9 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: Option<u32>,
     pub name: Option<String>,
+    pub author: Option<String>,
+    pub source: Option<String>,
+    pub license: Option<String>,
     #[serde(default)]
     pub seed: u64,
     pub reference: Option<Text>,

@@ -131,7 +131,9 @@ impl Loader<'_> {
                     Scoring::PassFail,
                 ),
                 Some((group, Some(other))) => {
-                    return Err(group.error(format!("the points policy `{other}` is not supported")));
+                    return Err(
+                        group.error(format!("the points policy `{other}` is not supported"))
+                    );
                 }
             };
             for other in required(&name) {

@@ -2,7 +2,9 @@
 //! two together.
 
 use super::expr::{Expr, Op};
-use super::model::{BlockId, Edges, Field, Fold, Item, Kind, Pattern, ROOT, Slot, Spec, Statement, Summary};
+use super::model::{
+    BlockId, Edges, Field, Fold, Item, Kind, Pattern, ROOT, Slot, Spec, Statement, Summary,
+};
 
 const PRELUDE: &str = include_str!("prelude.hpp");
 
@@ -10,9 +12,16 @@ impl Spec {
     /// It exits with 42 or 43, and takes the bounds of a group from an argument `group=NAME`.
     pub fn standalone(&self) -> String {
         let mut writer = Writer { spec: self, code: String::new(), depth: 0 };
-        writer.line("// Generated from the input spec below. Exits with 42 if standard input is valid.\n//");
+        writer.line(
+            "// Generated from the input spec below. Exits with 42 if standard input is valid.\n//",
+        );
         // The bar keeps a final backslash from joining two lines.
-        self.text.lines().for_each(|line| writer.line(format!("// {line}{}", if line.trim_end().ends_with('\\') { "|" } else { "" }).trim_end()));
+        self.text.lines().for_each(|line| {
+            writer.line(
+                format!("// {line}{}", if line.trim_end().ends_with('\\') { "|" } else { "" })
+                    .trim_end(),
+            )
+        });
         writer.line(format!("\n{PRELUDE}"));
         writer.function("read_input");
         for (index, (_, spec)) in self.groups.iter().enumerate() {
@@ -21,7 +30,10 @@ impl Spec {
         }
         writer.line("int main(int argc, char **argv) {\n    std::set<std::string> arguments(argv + 1, argv + argc);");
         for (index, (name, _)) in self.groups.iter().enumerate() {
-            writer.line(format!("    if (arguments.count({})) return validate(read_group_{index});", quoted(format!("group={name}"))));
+            writer.line(format!(
+                "    if (arguments.count({})) return validate(read_group_{index});",
+                quoted(format!("group={name}"))
+            ));
         }
         writer.line("    return validate(read_input);\n}");
         writer.code
@@ -77,7 +89,9 @@ impl Writer<'_> {
                 for item in items {
                     match item {
                         Item::Field(field) => self.field(&spec.fields[*field]),
-                        Item::Literal(word) => self.line(format!("require(read_token() == {0}, {0});", quoted(word))),
+                        Item::Literal(word) => {
+                            self.line(format!("require(read_token() == {0}, {0});", quoted(word)))
+                        }
                     }
                 }
                 self.line("end_line();");
@@ -87,56 +101,98 @@ impl Writer<'_> {
             Statement::Repeat { body, is_distinct: false } => self.passes(*body, "", ""),
             Statement::Repeat { body, is_distinct: true } => self.braced("", |writer| {
                 writer.line("std::set<std::string> seen;");
-                writer.passes(*body, "", "require(seen.insert(input.substr(start, at - start)).second, \"a new item\");");
+                writer.passes(
+                    *body,
+                    "",
+                    "require(seen.insert(input.substr(start, at - start)).second, \"a new item\");",
+                );
             }),
             Statement::Choose(alternatives) => {
                 for (index, (tag, block)) in alternatives.iter().enumerate() {
-                    let head = format!("{}if (next_token() == {})", if index > 0 { "else " } else { "" }, quoted(tag));
+                    let head = format!(
+                        "{}if (next_token() == {})",
+                        if index > 0 { "else " } else { "" },
+                        quoted(tag)
+                    );
                     self.braced(head, |writer| writer.block(*block));
                 }
                 self.line("else require(false, \"a known tag\");");
             }
             Statement::Require(rule) => {
                 let rule = &spec.rules[*rule];
-                self.line(format!("require({} != 0, {});", expression(&rule.holds), quoted(spec.quote(&rule.span))));
+                self.line(format!(
+                    "require({} != 0, {});",
+                    expression(&rule.holds),
+                    quoted(spec.quote(&rule.span))
+                ));
             }
         }
     }
 
     fn passes(&mut self, body: BlockId, before: &str, after: &str) {
         let Some(count) = &self.spec.blocks[body].count else { return };
-        self.braced(format!("for (Int pass = 0, passes = checked_size({}); pass < passes; pass++)", expression(count)), |writer| {
-            writer.line(format!("size_t start = at; {before}").trim_end());
-            writer.block(body);
-            writer.line(format!("{after} if (at == start && pass > 0) break;").trim_start());
-        });
+        self.braced(
+            format!(
+                "for (Int pass = 0, passes = checked_size({}); pass < passes; pass++)",
+                expression(count)
+            ),
+            |writer| {
+                writer.line(format!("size_t start = at; {before}").trim_end());
+                writer.block(body);
+                writer.line(format!("{after} if (at == start && pass > 0) break;").trim_start());
+            },
+        );
     }
 
     fn edges(&mut self, edges: &Edges) {
         let traits = edges.traits;
-        self.line(format!("Graph graph({}, {});", expression(&edges.vertices), constant(edges.base)));
+        self.line(format!(
+            "Graph graph({}, {});",
+            expression(&edges.vertices),
+            constant(edges.base)
+        ));
         self.passes(edges.body, "graph.read_edge();", "");
-        self.line(format!("graph.check({}, {}, {}, {});", traits.simple, traits.connected, traits.directed, traits.acyclic));
+        self.line(format!(
+            "graph.check({}, {}, {}, {});",
+            traits.simple, traits.connected, traits.directed, traits.acyclic
+        ));
     }
 
     fn field(&mut self, field: &Field) {
         self.braced("", |writer| {
             let what = quoted(format!("a valid {}", field.name));
-            writer.line(format!("Field field({what}, {}, {});", expression(&field.low), expression(&field.high)));
+            writer.line(format!(
+                "Field field({what}, {}, {});",
+                expression(&field.low),
+                expression(&field.high)
+            ));
             for (slot, summary) in writer.spec.summaries(field) {
                 writer.line(format!("v[{slot}] = {};", constant(summary.start())));
             }
             if field.is_single() {
                 return writer.element(field);
             }
-            writer.line(format!("Int length = checked_size({});", field.length.as_ref().map_or_else(|| "1".to_owned(), expression)));
-            let row = |writer: &mut Self| writer.braced("for (Int column = 0; column < length; column++)", |writer| writer.element(field));
+            writer.line(format!(
+                "Int length = checked_size({});",
+                field.length.as_ref().map_or_else(|| "1".to_owned(), expression)
+            ));
+            let row = |writer: &mut Self| {
+                writer.braced("for (Int column = 0; column < length; column++)", |writer| {
+                    writer.element(field)
+                })
+            };
             match &field.rows {
                 None => row(writer),
-                Some(rows) => writer.braced(format!("for (Int rows = checked_size({}); rows > 0; rows--)", expression(rows)), |writer| {
-                    row(writer);
-                    writer.line("end_line();");
-                }),
+                Some(rows) => writer.braced(
+                    format!(
+                        "for (Int rows = checked_size({}); rows > 0; rows--)",
+                        expression(rows)
+                    ),
+                    |writer| {
+                        row(writer);
+                        writer.line("end_line();");
+                    },
+                ),
             }
             writer.pattern(field);
         });
@@ -150,14 +206,23 @@ impl Writer<'_> {
         let reader = match &field.kind {
             Kind::Integer => "number(0, 0)".to_owned(),
             Kind::Decimal(fewest, most) => format!("number({fewest}, {most})"),
-            Kind::Word(words) => format!("word(std::initializer_list<std::string>{{{}}})", words.iter().map(quoted).collect::<Vec<_>>().join(", ")),
-            Kind::Text(alphabet) => format!("letters({}, {})", quoted(&alphabet.letters), field.length.is_none()),
+            Kind::Word(words) => format!(
+                "word(std::initializer_list<std::string>{{{}}})",
+                words.iter().map(quoted).collect::<Vec<_>>().join(", ")
+            ),
+            Kind::Text(alphabet) => {
+                format!("letters({}, {})", quoted(&alphabet.letters), field.length.is_none())
+            }
         };
         self.line(format!("{value} = field.{reader};"));
         for (slot, summary) in self.spec.summaries(field) {
             self.line(match summary {
-                Summary::Fold(fold) => format!("v[{slot}] = {}(v[{slot}], {value});", folder(*fold)),
-                Summary::Letters(alphabet) => format!("v[{slot}] += count_among(field.text, {});", quoted(&alphabet.letters)),
+                Summary::Fold(fold) => {
+                    format!("v[{slot}] = {}(v[{slot}], {value});", folder(*fold))
+                }
+                Summary::Letters(alphabet) => {
+                    format!("v[{slot}] += count_among(field.text, {});", quoted(&alphabet.letters))
+                }
                 Summary::Equal(wanted) => format!("v[{slot}] += {value} == {};", constant(*wanted)),
             });
         }
@@ -171,12 +236,23 @@ impl Writer<'_> {
     fn pattern(&mut self, Field { pattern, name, .. }: &Field) {
         for (applies, condition, quality) in [
             (pattern.distinct, "all_differ(field.values) && all_differ(field.texts)", "distinct"),
-            (pattern.ascending, "std::is_sorted(field.values.begin(), field.values.end())", "ascending"),
-            (pattern.descending, "std::is_sorted(field.values.rbegin(), field.values.rend())", "descending"),
+            (
+                pattern.ascending,
+                "std::is_sorted(field.values.begin(), field.values.end())",
+                "ascending",
+            ),
+            (
+                pattern.descending,
+                "std::is_sorted(field.values.rbegin(), field.values.rend())",
+                "descending",
+            ),
             (pattern.symmetric, "field.is_symmetric(length)", "symmetric"),
         ] {
             if applies {
-                self.line(format!("require({condition}, {});", quoted(format!("{name} to be {quality}"))));
+                self.line(format!(
+                    "require({condition}, {});",
+                    quoted(format!("{name} to be {quality}"))
+                ));
             }
         }
     }

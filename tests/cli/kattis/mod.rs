@@ -1,4 +1,10 @@
-//! Kattis packages in the legacy format, used in place.
+//! Kattis packages, used in place.
+
+mod generated;
+pub mod graded;
+mod newer;
+mod programs;
+mod zipped;
 
 use crate::support::{BUGGY_C, DOUBLE_C, Desk, fixture, needs};
 
@@ -27,15 +33,12 @@ fn each_folder_is_held_to_its_verdict_and_nothing_is_written() {
         format!("// @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n{BUGGY_C}"),
     )
     .write("t/submissions/odd/e.c", "");
-    desk.write("t/submissions/accepted/f.kt", "")
-        .write("t/submissions/accepted/g.py", "print 1")
-        .write("t/submissions/accepted/notes.txt", "");
+    desk.write("t/submissions/accepted/f.rb", "").write("t/submissions/accepted/notes.txt", "");
     let before = desk.list("t");
     desk.run("verify t")
         .exits(0)
         .says("4 solutions as expected")
-        .says("f.kt")
-        .says("Python 2")
+        .says("f.rb")
         .says("odd: its name is not a verdict");
     assert_eq!(desk.feed("solve -p t", "4").stdout, "8\n");
     desk.run("replay t/submissions/mixed/d.c -p t --input t/data/secret/a/1.in --save x")
@@ -126,25 +129,87 @@ fn a_time_limit_is_stated_by_a_contest_system_or_inferred() {
 #[test]
 fn what_is_broken_or_not_supported_is_named_and_never_judged() {
     for (config, complaint) in [
-        ("name: x\ntype: scoring", "t/problem.yaml:2"),
-        ("problem_format_version: 2025-09", "`problem_format_version: 2025-09` is not supported"),
+        ("name: x\ntype: submit-answer", "t/problem.yaml:2"),
+        ("problem_format_version: 2031-01", "`problem_format_version: 2031-01` is not supported"),
         ("name: x\nlimits: [1", "not valid YAML"),
         ("limits:\n  memory: lots", "t/problem.yaml:2"),
         ("validator_flags: float_tolerence 1", "no flag `float_tolerence`"),
-        ("validation: custom", "has 0 programs"),
+        ("validation: custom", "has 0 output validators"),
     ] {
         package(config).run("verify t").exits(2).says(complaint);
     }
-    package("")
-        .write("t/include/c/driver.c", "")
-        .run("verify t")
+    for (file, contents, complaint) in [
+        ("static_validator/v.py", "", "static_validator is not supported"),
+        ("data/secret/a/testdata.yaml", "\non_reject: stop", "a/testdata.yaml:2"),
+        ("data/secret/testdata.yaml", "grading: custom", "exactly one program in graders/"),
+        ("data/secret/c.in", "1", "c.in has no .ans"),
+        ("input_validators/v.ctd", "SPACE\nINT(", "v.ctd:2"),
+        (".timelimit", "soon", ".timelimit:1"),
+    ] {
+        package("").write(&format!("t/{file}"), contents).run("verify t").exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn a_broken_package_does_not_stop_the_others() {
+    needs!("gcc");
+    let desk = package("");
+    desk.write("a/problem.yaml", "limits: [").write("b/problem.xml", "<problem>\n<a></b>");
+    desk.run("verify .")
         .exits(2)
-        .says("t/include is not supported");
-    package("")
-        .write("t/data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive")
-        .run("verify t")
+        .says("a/problem.yaml:")
+        .says("b/problem.xml:2")
+        .says("verified t");
+}
+
+#[test]
+fn each_group_has_its_own_flags_for_the_default_validator() {
+    needs!("gcc");
+    let desk = package("");
+    desk.write(
+        "t/data/secret/a/testdata.yaml",
+        "output_validator_flags: float_absolute_tolerance 1",
+    );
+    let judged = desk.judge("b.c", BUGGY_C, "");
+    let tests = &judged.is("WA").submission["tests"];
+    assert_eq!([&tests[1]["verdict"], &tests[2]["verdict"]], ["AC", "WA"]);
+    assert_eq!(
+        desk.judge("b.c", BUGGY_C, "--checker tokens").submission["tests"][1]["verdict"],
+        "WA"
+    );
+}
+
+#[test]
+fn links_may_share_tests_and_code_but_reach_nothing_else() {
+    needs!("gcc");
+    let desk = package("");
+    let link =
+        |target: &str, name: &str| std::os::unix::fs::symlink(target, desk.path(name)).unwrap();
+    desk.write("shared.h", "#define VALID 42")
+        .write("private.in", "1\n")
+        .write("private.txt", "int x;");
+    desk.write(
+        "t/input_validators/v/v.c",
+        "#include \"shared.h\"\nint main(void) { return VALID; }",
+    );
+    link("../../../shared.h", "t/input_validators/v/shared.h");
+    link("a", "t/data/secret/c");
+    link("..", "t/data/secret/loop");
+    link("nowhere", "t/data/secret/gone.in");
+    link("../../../private.txt", "t/submissions/accepted/leak.c");
+    let output = desk.run("verify t");
+    output
+        .exits(0)
+        .says("4 tests, all valid")
+        .says("1 solution as")
+        .says("shared.h is linked from outside");
+    output.says("gone.in is a broken link").says("loop is a link").says("leak.c leads outside");
+    link("../../../private.in", "t/data/secret/x.in");
+    desk.write("t/data/secret/x.ans", "2\n")
+        .run("export t --to kattis --out e")
         .exits(2)
-        .says("differ between groups");
+        .says("x.in leads outside");
+    assert!(!desk.path("e").exists());
 }
 
 #[test]

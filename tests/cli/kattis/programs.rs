@@ -1,0 +1,109 @@
+//! Programs of several files, build scripts, included files and quirks of language.
+
+use super::package;
+use crate::support::{BUGGY_C, DOUBLE_C, Desk, needs};
+
+#[test]
+fn a_submission_can_be_a_folder_in_any_language() {
+    needs!("gcc", "python3", "javac");
+    let desk = package("");
+    for (name, source) in [
+        (
+            "c/a.c",
+            "#include <stdio.h>\n#include \"lib/twice.h\"\nint main(void) { printf(\"%d\", twice(getchar() - '0')); }",
+        ),
+        ("c/lib/twice.h", "int twice(int);"),
+        ("c/lib/twice.c", "int twice(int n) { return 2 * n; }"),
+        ("python/helper.py", "def twice(n): return n * int(open('factor.txt').read())"),
+        ("python/main.py", "import helper\nprint(helper.twice(int(input())))"),
+        ("python/factor.txt", "2"),
+        ("java/A.java", "class A { static int twice(int n) { return 2 * n; } }"),
+        (
+            "java/b.java",
+            "public class Start { public static void main(String[] a) throws Exception { System.out.println(A.twice(System.in.read() - '0')); } }",
+        ),
+        ("both/a.c", ""),
+        ("both/a.py", ""),
+    ] {
+        desk.write(&format!("t/submissions/accepted/{name}"), source);
+    }
+    desk.run("verify t --time-limit 5")
+        .exits(0)
+        .says("4 solutions as expected")
+        .says("mixes languages: c, python");
+    desk.edit("t/submissions/accepted/c/lib/twice.c", "2 *", "3 *");
+    desk.paste(desk.run("verify t --time-limit 5").exits(1).reproduction())
+        .exits(1)
+        .says("expected `2`, found `3`");
+}
+
+#[test]
+fn build_and_run_scripts_work_in_every_sandbox() {
+    for desk in Desk::in_every_sandbox(&["gcc", "python3"]) {
+        desk.write("t/problem.yaml", "validation: custom").write("t/.timelimit", "1");
+        desk.write("t/data/secret/1.in", "7\n").write("t/data/secret/1.ans", "14\n");
+        desk.write(
+            "t/output_validators/v/build",
+            "cc -o same same.c\necho '\"$(dirname \"$0\")\"/same \"$2\"' > run\nchmod +x run",
+        );
+        desk.write("t/output_validators/v/same.c", "#include <stdio.h>\nint main(int n, char **v) { int a, b; return scanf(\"%d\", &a) + fscanf(fopen(v[1], \"r\"), \"%d\", &b) == 2 && a == b ? 42 : 43; }");
+        desk.write(
+            "t/input_validators/v/run",
+            "#!/bin/sh\nexec python3 -c 'exit(42 if int(input()) < 9 else 43)'",
+        );
+        desk.judge("a.c", DOUBLE_C, "").is("AC");
+        desk.judge("b.c", BUGGY_C, "").is("WA");
+        desk.write("t/output_validators/v/build", "echo no luck >&2; false")
+            .run("judge a.c -p t")
+            .exits(2)
+            .says("no luck");
+    }
+}
+
+#[test]
+fn included_files_join_each_submission_and_a_driver_may_fork() {
+    needs!("gcc", "python3");
+    let desk = package("");
+    desk.write("t/include/c/driver.c", "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint twice(int);\nint main(void) { if (fork()) return wait(0) < 0; printf(\"%d\", twice(getchar() - '0')); }");
+    desk.write("t/include/python3/main.py", "import solution\nprint(solution.twice(int(input())))");
+    desk.judge("a.c", "int twice(int n) { return 2 * n; }", "").is("AC");
+    desk.judge("a.c", DOUBLE_C, "").is("CE");
+    desk.judge("solution.py", "def twice(n): return 2 * n", "--time-limit 5").is("AC");
+}
+
+#[test]
+fn every_output_validator_has_to_accept() {
+    needs!("gcc");
+    let desk = package("validation: custom");
+    desk.write("t/output_validators/a.c", "int main(void) { return 42; }");
+    desk.write("t/output_validators/b.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) == 1 && n % 2 ? 43 : 42; }");
+    desk.judge("a.c", DOUBLE_C, "").is("AC");
+    desk.judge("b.c", BUGGY_C, "").is("WA");
+}
+
+#[test]
+fn a_validator_from_another_time_or_language_gets_a_warning() {
+    needs!("gcc", "g++");
+    let desk = package("");
+    desk.write("t/input_validators/old.cpp", "int main() { return std::array<int, 1>{42}[0]; }");
+    desk.write("t/input_validators/v.rb", "exit 43")
+        .write("t/input_validators/v.viva", "")
+        .write("t/input_validators/v.py", "print 'x'");
+    desk.write("config/rinkside/languages.toml", "[python2]\ntools = ['no-such-tool']");
+    let output = desk.run("verify t");
+    output
+        .exits(0)
+        .says("all valid")
+        .says("only compiles here with `-include")
+        .says("skipped the validator t/input_validators/v.rb");
+    output.says("VIVA is not supported").says("v.py is taken for Python 2");
+}
+
+#[test]
+fn python_submissions_run_under_pypy_unless_they_ask_for_cpython() {
+    needs!("pypy3", "python3");
+    let source = "import sys\nprint(2 * int(input()) if 'PyPy' in sys.version else 0)";
+    let desk = package("");
+    desk.judge("a.py", source, "--time-limit 5").is("AC");
+    desk.judge("a.py", &format!("#!/usr/bin/env cpython\n{source}"), "--time-limit 5").is("WA");
+}

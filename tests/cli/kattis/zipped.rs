@@ -1,0 +1,102 @@
+//! Zipped packages.
+
+use std::io::Write;
+
+use zip::write::SimpleFileOptions;
+
+use crate::support::{BUGGY_C, DOUBLE_C, Desk, needs};
+
+const PACKAGE: [(&str, &str); 5] = [
+    ("problem.yaml", "name: Zipped"),
+    (".timelimit", "1"),
+    ("data/secret/a/1.in", "7\n"),
+    ("data/secret/a/1.ans", "14\n"),
+    ("submissions/accepted/a.c", DOUBLE_C),
+];
+
+/// Contents that start with `->` make a link.
+fn zip(desk: &Desk, name: &str, folder: &str, more: &[(&str, &str)]) {
+    let (mut zip, options) =
+        (zip::ZipWriter::new(std::io::Cursor::new(Vec::new())), SimpleFileOptions::default());
+    for (name, contents) in PACKAGE.iter().chain(more) {
+        let name = format!("{folder}{name}");
+        match contents.strip_prefix("->") {
+            Some(target) => zip.add_symlink(name, target, options).unwrap(),
+            None => zip
+                .start_file(name, options)
+                .map(|()| zip.write_all(contents.as_bytes()).unwrap())
+                .unwrap(),
+        }
+    }
+    desk.write(name, zip.finish().unwrap().into_inner());
+}
+
+#[test]
+fn every_command_takes_a_zip_file_and_leaves_it_alone() {
+    needs!("gcc");
+    let desk = Desk::new();
+    zip(
+        &desk,
+        "all/flat.zip",
+        "",
+        &[
+            ("data/secret/b", "->a"),
+            ("data/secret/c.in", "->b/1.in"),
+            ("data/secret/c.ans", "->a/1.ans"),
+        ],
+    );
+    zip(&desk, "all/nested.kpp", "nested/", &[]);
+    desk.run("verify all")
+        .exits(0)
+        .says("3 tests")
+        .says("verified all/flat.zip")
+        .says("verified all/nested.kpp");
+    assert_eq!(desk.feed("solve -p all/flat.zip", "4").stdout, "8\n");
+    let output = desk.write("b.c", BUGGY_C).run("judge b.c -p all/flat.zip");
+    desk.paste(output.exits(1).says("-p all/flat.zip").reproduction()).exits(1);
+    desk.feed("replay b.c -p all/flat.zip --input - --save x", "7")
+        .exits(2)
+        .says("cannot save into");
+    assert_eq!(desk.list("all"), ["flat.zip", "nested.kpp"]);
+}
+
+#[test]
+fn nothing_in_a_zip_file_reaches_outside() {
+    let desk = Desk::new().with_empty_cache();
+    let outside = desk.write("outside/2.in", "1\n").write("outside/2.ans", "2\n").path("outside");
+    let outside = outside.to_str().unwrap();
+    for name in ["../../../../../escaped", "..\\escaped", &format!("{outside}/escaped")] {
+        zip(&desk, "p.zip", "", &[(name, "x")]);
+        desk.run("build p.zip").exits(2).says("outside the archive");
+    }
+    zip(
+        &desk,
+        "p.zip",
+        "",
+        &[
+            ("data/secret/b", &format!("->{outside}")),
+            ("data/secret/b/escaped", "x"),
+            ("data/secret/up", "->.."),
+        ],
+    );
+    desk.run("build p.zip")
+        .exits(0)
+        .says("built 1 test")
+        .says("is a link to nothing in the archive");
+    assert_eq!(desk.list("outside"), ["2.ans", "2.in"]);
+    desk.write("p.zip", "not a zip").run("build p.zip").exits(2).says("cannot unzip p.zip");
+}
+
+#[test]
+fn a_zip_file_cannot_unpack_to_more_than_the_limit_or_than_it_claims() {
+    let desk = Desk::new();
+    for (claimed, complaint) in [(0xf000_0000_u32, "4096 MiB"), (1, "p.zip")] {
+        zip(&desk, "p.zip", "", &[]);
+        let mut bytes = std::fs::read(desk.path("p.zip")).unwrap();
+        // An entry's size lies 24 bytes into its record in the directory.
+        for record in memchr::memmem::find_iter(&bytes.clone(), b"PK\x01\x02") {
+            bytes[record + 24..record + 28].copy_from_slice(&claimed.to_le_bytes());
+        }
+        desk.write("p.zip", bytes).run("build p.zip").exits(2).says("cannot unzip").says(complaint);
+    }
+}
