@@ -21,14 +21,14 @@ pub fn export(Context { global, console }: &Context, args: &args::Export) -> Res
     let workshop = global.workshop(console)?;
     // Kattis infers the limit for itself.
     let rule = problem.time_rule.filter(|_| target == Target::Kattis);
-    infer_time_limit(&mut problem, &workshop)?;
+    let timed = infer_time_limit(&mut problem, &workshop)?;
     problem.time_rule = rule;
     problem.warnings.iter().for_each(|warning| console.warn(warning));
 
     let jury = Jury::new(&problem, &workshop)?;
     let lock = LockFlags { locked: args.locked, update_lock: false };
     let set = TestSet::build(&jury, args.overrides.locking(&lock, Locking::Check)?, &[])?;
-    let judge = Judge { jury: &jury, set: &set, reproducer: &Default::default(), is_careful: true };
+    let judge = Judge { jury: &jury, set: &set, reproducer: &Default::default(), is_careful: true, timed: &timed };
     let warnings = export::export(&judge, &destination)?;
     warnings.iter().for_each(|warning| console.warn(warning));
     let (count, out) = (set.tests.len(), text::printable(args.out.as_os_str().as_encoded_bytes()));

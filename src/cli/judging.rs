@@ -8,7 +8,7 @@ use super::args::{self, LockFlags};
 use super::{Context, Status};
 use crate::error::{Error, Kind, Result};
 use crate::files;
-use crate::judge::{Depth, Judge, infer_time_limit};
+use crate::judge::{Depth, Judge, Timed, infer_time_limit};
 use crate::jury::Jury;
 use crate::package;
 use crate::progress::Progress;
@@ -29,11 +29,11 @@ pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Res
     for path in paths {
         let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
         let timed = loaded
-            .and_then(|mut problem| infer_time_limit(&mut problem, &workshop).map(|()| problem));
+            .and_then(|mut problem| infer_time_limit(&mut problem, &workshop).map(|timed| (problem, timed)));
         let verification = match timed {
-            Ok(problem) => {
+            Ok((problem, timed)) => {
                 let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
-                Verification::run(path, &problem, &workshop, &reproducer, locking)
+                Verification::run(path, &problem, &workshop, &reproducer, locking, &timed)
             }
             Err(error) => Verification::of_broken(path, error),
         };
@@ -66,7 +66,7 @@ pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Resul
         .locking(&LockFlags { locked: args.locked, update_lock: false }, Locking::Check)?;
     let set = TestSet::build(&jury, locking, &args.tests)?;
     let reproducer = args.overrides.reproducer(&problem, global, Some(&args.extra));
-    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer, is_careful: false };
+    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer, is_careful: false, timed: &Timed::default() };
 
     let (mut status, mut documents) = (Status::Fine, Vec::<Value>::new());
     judge.for_each_compiled(&args.sources, PathBuf::as_path, |source, compiled| {

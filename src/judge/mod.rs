@@ -22,20 +22,32 @@ use crate::{parallel, text};
 pub use evidence::{Evidence, Window};
 pub use outcome::Outcome;
 use sitting::{Grade, Sitting};
-pub use time_limit::infer_time_limit;
+pub use time_limit::{Timed, infer_time_limit};
 
 /// How much to run of a submission that fails.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
+pub enum Depth<'a> {
     /// What the verdict and the score need.
     Decisive,
-    /// Also the groups that cannot count.
+    /// The same, as if these verdicts were no failures.
+Past(&'a [Verdict]),
+/// Also the groups that cannot count.
     EveryGroup,
     EveryTest,
 }
 
-#[derive(Clone, Debug)]
-pub struct GroupResult {
+impl Depth<'_> {
+    /// Whether a group that needs every test to pass ends at this verdict.
+    fn ends_at(self, verdict: Verdict) -> bool {
+        match self {
+            Self::EveryTest => false,
+            Self::Past(tolerated) if tolerated.contains(&verdict) => false,
+            _ => verdict != Verdict::Accepted,
+        }
+    }
+}
+
+#[derive(Clone, Debug)] pub struct GroupResult {
     pub name: String,
     /// `None` if none of it was run.
     pub verdict: Option<Verdict>,
@@ -107,6 +119,8 @@ pub struct Judge<'a> {
     pub reproducer: &'a Reproducer,
     /// Whether to rerun a result near the time limit, with nothing else running.
     pub is_careful: bool,
+/// Runs that need not be made again.
+pub timed: &'a Timed,
 }
 
 impl Judge<'_> {
@@ -129,7 +143,7 @@ impl Judge<'_> {
         Ok(())
     }
 
-    pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth) -> Judgement {
+    pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth<'_>) -> Judgement {
         let (problem, test_count) = (self.jury.problem, self.set.tests.len());
         let (mut tests, mut groups) = (Vec::new(), Vec::new());
         let grade = match compiled {

@@ -39,6 +39,17 @@ pub struct Ran {
     pub failure: Option<Arc<Failure>>,
 }
 
+impl Ran {
+    /// Of no test as yet.
+    pub fn new(outcome: Outcome) -> Self {
+        let Outcome { verdict, reason, score: given, message, run: Run { cpu, wall, memory, .. }, .. } = outcome;
+        let message = String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
+        let (name, entry) = Default::default();
+        let result = TestResult { name, entry, group: None, score: None, verdict, reason, message, cpu, wall, memory };
+        Self { result, given, failure: None }
+    }
+}
+
 impl<'a> Runs<'a> {
     pub fn new(judge: &'a Judge<'a>, program: &'a Program) -> Self {
         Self {
@@ -55,6 +66,9 @@ impl<'a> Runs<'a> {
         let likeness =
             if self.judge.jury.problem.groups.is_empty() { None } else { test.likeness() };
         let known = likeness.and_then(|likeness| done().get(&likeness).cloned());
+        let limits = self.judge.jury.problem.limits;
+        let is_in_time = |Ran { result, .. }: &Ran| result.cpu <= limits.time.mul_f64(NEAR_LIMIT) && result.wall <= limits.wall_for(limits.time);
+        let known = known.or_else(|| self.judge.timed.get(self.program, test).filter(is_in_time));
         let mut ran = known.map_or_else(|| self.run_afresh(test), Ok)?;
         if let Some(likeness) = likeness {
             done().insert(likeness, ran.clone());
@@ -77,33 +91,9 @@ impl<'a> Runs<'a> {
             self.outcome(Question { input: &input, answer: &answer, terms: &test.plan.terms.run })?;
         let evidence =
             (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
-        let Outcome {
-            verdict,
-            reason,
-            score: given,
-            message,
-            run: Run { cpu, wall, memory, .. },
-            ..
-        } = outcome;
-        let message =
-            String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
-        let (name, entry) = Default::default();
-        let result = TestResult {
-            name,
-            entry,
-            group: None,
-            score: None,
-            verdict,
-            reason,
-            message,
-            cpu,
-            wall,
-            memory,
-        };
-        let failure = evidence
-            .is_some()
-            .then(|| Arc::new(Failure { evidence, ..self.failure(test, &result) }));
-        Ok(Ran { result, given, failure })
+        let mut ran = Ran::new(outcome);
+        ran.failure = evidence.is_some().then(|| Arc::new(Failure { evidence, ..self.failure(test, &ran.result) }));
+        Ok(ran)
     }
 
     pub fn failure(&self, test: &Test, result: &TestResult) -> Failure {
@@ -123,32 +113,37 @@ impl<'a> Runs<'a> {
     fn outcome(&self, question: Question<'_>) -> Result<Outcome> {
         let (jury, limits) =
             (self.judge.jury, self.judge.jury.problem.limits.for_solution(question.answer.len()));
+        let is_doubted = || self.judge.is_careful && !self.is_plainly_slow.load(Ordering::Relaxed);
+        // With one job, every run is made alone.
+        if jury.workshop.jobs == 1 && is_doubted()  {
+            return self.with_overtime(limits, question);
+        }
         let shared = self.cores.read();
         let first = Outcome::within(limits, jury, self.program, question)?;
         drop(shared);
-        let is_doubtful = || {
-            self.judge.is_careful
-                && first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT)
-                && !self.is_plainly_slow.load(Ordering::Relaxed)
-        };
-        let Some(_alone) = is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful())
-        else {
-            return Ok(first);
-        };
+        let is_doubtful = || first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT) && is_doubted();
+        match is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful()) {
+            Some(_alone) => self.with_overtime(limits, question),
+            None => Ok(first),
+        }
+    }
+
+    fn with_overtime(&self, limits: Limits, question: Question<'_>) -> Result<Outcome> {
         let longer = Limits { cpu: OVERTIME * limits.cpu, wall: OVERTIME * limits.wall, ..limits };
-        let mut second = Outcome::within(longer, jury, self.program, question)?;
-        self.is_plainly_slow.fetch_or(second.run.cpu > longer.cpu, Ordering::Relaxed);
-        if second.run.cpu > limits.cpu && second.verdict != Verdict::JudgeError {
-            let reason =
-                format!("the program passed the time limit of {} s", limits.cpu.as_secs_f64());
-            second = Outcome {
+        let mut outcome = Outcome::within(longer, self.judge.jury, self.program, question)?;
+        self.is_plainly_slow.fetch_or(outcome.run.cpu > longer.cpu, Ordering::Relaxed);
+        let (has_waited, is_slow) = (outcome.run.wall > limits.wall, outcome.run.cpu > limits.cpu);
+        if (has_waited || is_slow) && outcome.verdict != Verdict::JudgeError {
+            let (kind, limit) = if is_slow { ("time", limits.cpu) } else { ("wall time", limits.wall) };
+let reason = format!("the program passed the {kind} limit of {} s", limit.as_secs_f64());
+            outcome = Outcome {
                 verdict: Verdict::TimeLimit,
                 reason,
                 score: None,
                 difference: None,
-                ..second
+                ..outcome
             };
         }
-        Ok(second)
+        Ok(outcome)
     }
 }

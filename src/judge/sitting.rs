@@ -18,7 +18,7 @@ pub struct Sitting<'a> {
     judge: &'a Judge<'a>,
     program: &'a Program,
     runs: Runs<'a>,
-    depth: Depth,
+    depth: Depth<'a>,
     pub tests: Vec<TestResult>,
     /// In the order of the problem's.
     pub groups: Vec<GroupResult>,
@@ -42,7 +42,7 @@ enum Member<'t> {
 }
 
 impl<'a> Sitting<'a> {
-    pub fn new(judge: &'a Judge<'a>, program: &'a Program, depth: Depth) -> Self {
+    pub fn new(judge: &'a Judge<'a>, program: &'a Program, depth: Depth<'a>) -> Self {
         let declared = &judge.jury.problem.groups;
         let groups = declared.iter().enumerate().map(|(index, group)| GroupResult {
             name: group.name.clone(),
@@ -105,15 +105,14 @@ impl<'a> Sitting<'a> {
         };
         let counts = !self.judge.set.is_whole || group.requires.iter().all(has_passed);
         self.groups[index].counts = counts;
-        if self.void.is_some() || !counts && self.depth == Depth::Decisive {
+        if self.void.is_some() || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_)) {
             return Ok(None);
         }
         let (members, mut grades, mut is_whole) = (self.members(index), Vec::new(), true);
         let has_failed = |grade: &Grade| grade.verdict != Accepted;
         for member in &members {
             if group.stops_at_failure()
-                && grades.iter().any(has_failed)
-                && self.depth != Depth::EveryTest
+                && grades.iter().any(|grade: &Grade| self.depth.ends_at(grade.verdict))
             {
                 break;
             }
@@ -210,9 +209,9 @@ impl<'a> Sitting<'a> {
         if self.void.is_some() {
             return Ok(Vec::new());
         }
-        let stops_at_failure = stops_at_failure && self.depth != Depth::EveryTest;
+        
         // A checker that hangs would otherwise do so on every test.
-        let stops = |verdict| verdict == JudgeError || verdict != Accepted && stops_at_failure;
+        let stops = |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
         let stop = |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
         let count = group.map_or(0, |group| self.size_of(group));
         let run = |index: usize| {

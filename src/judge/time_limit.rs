@@ -1,10 +1,12 @@
 //! Inferring a time limit from the solutions that have to meet it, for a package that states none.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Outcome;
-use crate::digest::Key;
+use super::runs::Ran;
+use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::jury::{Jury, Question};
 use crate::package::{Problem, Solution, TimeRule, rounded};
@@ -18,18 +20,36 @@ use crate::workshop::Workshop;
 /// The limit while measuring.
 const GENEROUS: Duration = Duration::from_secs(60);
 
+/// The accepted runs that inferring made, by the program's identity and the test's likeness.
+#[derive(Default)]
+pub struct Timed(Mutex<HashMap<(Digest, Digest), Ran>>);
+
+impl Timed {
+    pub(super) fn get(&self, program: &Program, test: &Test) -> Option<Ran> {
+        let runs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if runs.is_empty() { None } else { runs.get(&(program.identity, test.likeness()?)).cloned() }
+    }
+
+    fn keep(&self, program: &Program, test: &Test, outcome: Outcome) {
+        if let Some(likeness) = test.likeness().filter(|_| outcome.verdict == Verdict::Accepted) {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).insert((program.identity, likeness), Ran::new(outcome));
+        }
+    }
+}
+
 /// The measurement is cached, so that the limit stays put from one command to the next.
-pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Result<()> {
-    let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(()) };
+pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Result<Timed> {
+let timed = Timed::default();
+let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(timed) };
     problem.limits.time = GENEROUS;
-    let steps = (slowest(problem, workshop)?.as_secs_f64() * factor / step).ceil().max(1.0);
+    let steps = (slowest(problem, workshop, &timed)?.as_secs_f64() * factor / step).ceil().max(1.0);
     let seconds = rounded(steps * step).clamp(0.001, crate::limits::MAX_SECONDS);
     problem.limits.time = Duration::from_secs_f64(seconds);
     problem.warnings.push(format!("no time limit is stated; {seconds} s is {factor} times the slowest run here that has to meet it, rounded up"));
-    Ok(())
+Ok(timed)
 }
 
-fn slowest(problem: &Problem, workshop: &Workshop<'_>) -> Result<Duration> {
+fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<Duration> {
     let jury = Jury::new(problem, workshop)?.keeping_warnings();
     let set = TestSet::build(&jury, Locking::Check, &[])?;
     let tests_of = |solution: &Solution| {
@@ -60,7 +80,7 @@ fn slowest(problem: &Problem, workshop: &Workshop<'_>) -> Result<Duration> {
         let times = entrants
             .iter()
             .flatten()
-            .map(|(program, tests)| longest_run(&jury, &set, program, tests));
+            .map(|(program, tests)| longest_run(&jury, &set, program, tests, timed));
         let slowest =
             times.collect::<Result<Vec<_>>>()?.into_iter().flatten().max().ok_or_else(|| {
                 Error::package("no time limit is stated, and no accepted solution runs here")
@@ -76,8 +96,7 @@ fn longest_run(
     jury: &Jury<'_>,
     set: &TestSet,
     program: &Program,
-    tests: &[&Test],
-) -> Result<Option<Duration>> {
+    tests: &[&Test], timed: &Timed) -> Result<Option<Duration>> {
     jury.workshop.progress.stage(&format!("timing {}", program.path.display()), Some(tests.len()));
     let time = |test: &Test| {
         let (input, answer) = (set.input(test)?, set.answer(test)?);
@@ -95,7 +114,9 @@ fn longest_run(
                 Error::package(outcome.reason).context(format_args!("test `{}`", test.plan.name))
             );
         }
-        Ok(has_ended.then_some(outcome.run.cpu))
+        let cpu = has_ended.then_some(outcome.run.cpu);
+timed.keep(program, test, outcome);
+Ok(cpu)
     };
     let stop = |time: &Result<Option<Duration>>| !matches!(time, Ok(Some(_)));
     let times =

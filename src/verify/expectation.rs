@@ -9,22 +9,16 @@ use crate::verdict::Verdict::{self, Accepted, CompileError};
 type Departure = (String, String);
 
 /// How much has to be run to check the solution.
-pub fn depth(solution: &Solution) -> Depth {
+pub fn depth(solution: &Solution) -> Depth<'_> {
     match solution.expect[..] {
         _ if solution.pitfall.is_some() => Depth::EveryTest,
         [Accepted] if !solution.rules.is_empty() => Depth::EveryGroup,
         _ if !solution.rules.is_empty() => Depth::EveryTest,
-        _ if solution.tolerates.is_some() && solution.groups.is_empty() => Depth::Decisive,
-        [] | [Accepted] => Depth::EveryGroup,
+        _ if solution.tolerates.is_some() && solution.groups.is_empty() => Depth::Past(solution.tolerates.as_deref().unwrap_or_default()),
+        _ if solution.tolerates.is_some() => Depth::EveryGroup,
+[] | [Accepted] => Depth::EveryGroup,
         _ => Depth::EveryTest,
     }
-}
-
-/// Whether the first failure leaves open if the solution is as expected.
-pub fn needs_every_test(solution: &Solution, judgement: &Judgement) -> bool {
-    let verdict = judgement.graded.or(judgement.verdict.as_ref().ok().copied());
-    verdict
-        .is_some_and(|verdict| solution.tolerates.iter().flatten().any(|other| *other == verdict))
 }
 
 /// How a judgement goes against what is expected, if it does.

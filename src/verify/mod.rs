@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checkers::tokens;
 use crate::error::{Error, Kind, Result};
-use crate::judge::{Depth, Judge, Judgement, Outcome};
+use crate::judge::{Judge, Judgement, Outcome, Timed};
 use crate::jury::Jury;
 use crate::package::{Behaviour, Claim, Pitfall, Problem, Solution};
 use crate::reproduce::Reproducer;
@@ -72,8 +72,7 @@ impl Verification {
         problem: &Problem,
         workshop: &Workshop<'_>,
         reproducer: &Reproducer,
-        locking: Locking,
-    ) -> Self {
+        locking: Locking, timed: &Timed) -> Self {
         let name = Some(problem.name.clone());
         let mut verification =
             Self { path, name, root: problem.root.clone().unwrap_or_default(), ..Self::default() };
@@ -82,7 +81,7 @@ impl Verification {
         }
         let checked =
             Jury::new(problem, workshop).map(Jury::keeping_warnings).and_then(|mut jury| {
-                let checked = verification.check_all(&jury, reproducer, locking);
+                let checked = verification.check_all(&jury, reproducer, locking, timed);
                 jury.take_warnings()
                     .into_iter()
                     .for_each(|warning| verification.warn(Error::package(warning)));
@@ -132,8 +131,7 @@ impl Verification {
         &mut self,
         jury: &Jury<'_>,
         reproducer: &Reproducer,
-        locking: Locking,
-    ) -> Result<()> {
+        locking: Locking, timed: &Timed) -> Result<()> {
         let (problem, workshop, set) =
             (jury.problem, jury.workshop, TestSet::build(jury, locking, &[])?);
         self.validated = jury.has_validator();
@@ -168,7 +166,7 @@ impl Verification {
             );
         }
         let solutions = problem.all_solutions();
-        let judge = Judge { jury, set: &set, reproducer, is_careful: true };
+        let judge = Judge { jury, set: &set, reproducer, is_careful: true, timed };
         judge.for_each_compiled(
             &solutions,
             |solution| &solution.source,
@@ -186,10 +184,7 @@ impl Verification {
         solution: &Solution,
         compiled: &Result<Compiled>,
     ) -> Result<()> {
-        let mut judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
-        if expectation::needs_every_test(solution, &judgement) {
-            judgement = judge.judge(&solution.source, compiled, Depth::EveryTest);
-        }
+        let judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
         let (source, place) = (solution.source.display(), solution.place.as_ref());
         let errors_before = self.errors().count();
         let mut is_skipped = false;
