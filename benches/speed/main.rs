@@ -2,16 +2,17 @@
 
 mod bench;
 mod judging;
+mod problems;
 mod shrinking;
 mod validating;
 
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 3] = [
+const GROUPS: [(&str, Group); 4] = [
     ("judging", judging::tiny_tests),
     ("validating", validating::integers),
-    ("shrinking", shrinking::rinks),
+    ("shrinking", shrinking::rinks), ("problems", problems::references),
 ];
 
 fn main() -> Result<()> {

@@ -25,7 +25,13 @@ pub fn split(script: &str) -> Result<Vec<Token<'_>>, Mistake> {
         let at = script.len() - rest.len();
         let run = |wanted: fn(char) -> bool| rest.find(|c| !wanted(c)).unwrap_or(rest.len());
         let (length, literal) = match rest.chars().next() {
-            None => return Ok([tokens, vec![Token { at: script.trim_end().len(), text: "", literal: None }]].concat()),
+            None => {
+                return Ok([
+                    tokens,
+                    vec![Token { at: script.trim_end().len(), text: "", literal: None }],
+                ]
+                .concat());
+            }
             Some('#') => {
                 rest = &rest[run(|c| c != '\n')..];
                 continue;

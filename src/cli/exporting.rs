@@ -28,7 +28,13 @@ pub fn export(Context { global, console }: &Context, args: &args::Export) -> Res
     let jury = Jury::new(&problem, &workshop)?;
     let lock = LockFlags { locked: args.locked, update_lock: false };
     let set = TestSet::build(&jury, args.overrides.locking(&lock, Locking::Check)?, &[])?;
-    let judge = Judge { jury: &jury, set: &set, reproducer: &Default::default(), is_careful: true, timed: &timed };
+    let judge = Judge {
+        jury: &jury,
+        set: &set,
+        reproducer: &Default::default(),
+        is_careful: true,
+        timed: &timed,
+    };
     let warnings = export::export(&judge, &destination)?;
     warnings.iter().for_each(|warning| console.warn(warning));
     let (count, out) = (set.tests.len(), text::printable(args.out.as_os_str().as_encoded_bytes()));

@@ -28,8 +28,9 @@ pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Res
     let (mut status, mut documents) = (Status::Fine, Vec::new());
     for path in paths {
         let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
-        let timed = loaded
-            .and_then(|mut problem| infer_time_limit(&mut problem, &workshop).map(|timed| (problem, timed)));
+        let timed = loaded.and_then(|mut problem| {
+            infer_time_limit(&mut problem, &workshop).map(|timed| (problem, timed))
+        });
         let verification = match timed {
             Ok((problem, timed)) => {
                 let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
@@ -66,7 +67,13 @@ pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Resul
         .locking(&LockFlags { locked: args.locked, update_lock: false }, Locking::Check)?;
     let set = TestSet::build(&jury, locking, &args.tests)?;
     let reproducer = args.overrides.reproducer(&problem, global, Some(&args.extra));
-    let judge = Judge { jury: &jury, set: &set, reproducer: &reproducer, is_careful: false, timed: &Timed::default() };
+    let judge = Judge {
+        jury: &jury,
+        set: &set,
+        reproducer: &reproducer,
+        is_careful: false,
+        timed: &Timed::default(),
+    };
 
     let (mut status, mut documents) = (Status::Fine, Vec::<Value>::new());
     judge.for_each_compiled(&args.sources, PathBuf::as_path, |source, compiled| {

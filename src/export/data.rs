@@ -123,20 +123,26 @@ impl<'a> Exporter<'a> {
             all[index].points == 0.0
                 && self.members(&all[index]).iter().all(|test| test.plan.sample)
         };
-        let leaves: Vec<usize> = (0..all.len())
-            .filter(|&index| is_leaf(index) && (is_required(index) || !is_only_samples(index)))
-            .collect();
+        let leaves = (0..all.len())
+            .filter(|&index| is_leaf(index) && (is_required(index) || !is_only_samples(index)));
+        // A group that adds up its tests passes with any one of them, so others require a copy that
+        // takes them all.
+        let with_gate = |index: usize| {
+            let group = &all[index];
+            let gate = (is_required(index) && group.scoring == Scoring::Sum)
+                .then(|| Group::new(&group.name, 0.0, Scoring::PassFail));
+            [group.clone()].into_iter().chain(gate).map(move |group| (index, group))
+        };
+        let leaves: Vec<(usize, Group)> = leaves.flat_map(with_gate).collect();
 
         let range = format!("on_reject: continue\nrange: 0 {}\n", self.problem.best_score());
         self.sink.add("data/testdata.yaml", format!("{range}grader_flags: ignore_sample\n"))?;
         let mut grading = "grader_flags: first_error accept_if_any_accepted\n".to_owned();
-        if leaves.iter().any(|&index| is_required(index) || all[index].points == 0.0) {
-            let rule = |&index: &usize| {
-                let places = required(index)
-                    .filter_map(|other| leaves.iter().position(|&leaf| leaf == other));
-                let passes_with =
-                    if all[index].scoring == Scoring::Sum { all[index].points } else { 0.0 };
-                places.fold(passes_with.to_string(), |rule, place| format!("{rule}:{place}"))
+        if leaves.iter().any(|(index, group)| is_required(*index) || group.points == 0.0) {
+            let rule = |(index, _): &(usize, Group)| {
+                let places = required(*index)
+                    .filter_map(|other| leaves.iter().rposition(|(leaf, _)| *leaf == other));
+                places.fold("needs".to_owned(), |rule, place| format!("{rule}:{}", place + 1))
             };
             grading = format!(
                 "grading: custom\ngrader_flags: {}\n",
@@ -146,15 +152,8 @@ impl<'a> Exporter<'a> {
         }
         self.sink.add("data/secret/testdata.yaml", format!("{range}{grading}"))?;
 
-        for (place, &index) in leaves.iter().enumerate() {
-            let (group, tests) = (&all[index], self.members(&all[index]));
-            let is_sum = group.scoring == Scoring::Sum;
-            if is_sum && is_required(index) && self.passes_worth {
-                self.warnings.push(format!(
-                    "in the export, the groups that require `{}` need its full score",
-                    group.name
-                ));
-            }
+        for (place, (_, group)) in leaves.iter().enumerate() {
+            let (tests, is_sum) = (self.members(group), group.scoring == Scoring::Sum);
             let rules = if is_sum {
                 "on_reject: continue\ngrader_flags: sum first_error accept_if_any_accepted"
             } else {

@@ -71,15 +71,19 @@ impl Destination<'_> {
                 "included files",
             ),
         ];
+        let is_ungrouped = |test: &package::PlannedTest| {
+            !test.sample
+                && problem.groups.iter().all(|group| test.group.as_ref() != Some(&group.name))
+        };
+        if let Some(test) =
+            problem.tests.iter().find(|test| !problem.groups.is_empty() && is_ungrouped(test))
+        {
+            return Err(unsupported(&format!("`{}`, a test outside the groups", test.name)));
+        }
         if let Some((_, what)) = lacks.iter().find(|(is_needed, _)| *is_needed) {
             return Err(unsupported(what));
         }
-        Sink::check(
-            self.path,
-            self.is_zip(),
-            self.force,
-            problem.archive.as_deref().or(problem.root.as_deref()),
-        )
+        Sink::check(self.path, self.is_zip(), self.force, problem)
     }
 }
 
@@ -148,7 +152,7 @@ impl Exporter<'_> {
             &id[17..20],
             &id[20..32]
         );
-        let mut config = format!("name: {}\nuuid: {uuid}\n", quoted(&name));
+        let mut config = format!("{}name: {}\nuuid: {uuid}\n", sink::MARK, quoted(&name));
         problem
             .credits
             .iter()

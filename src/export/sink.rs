@@ -1,7 +1,7 @@
 //! Writing a package as a folder or a zip file, which appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -9,6 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use crate::error::{Error, Kind, Result};
+use crate::package::Problem;
 use crate::{files, sandbox};
 
 pub struct Sink {
@@ -19,35 +20,49 @@ pub struct Sink {
     zip: Option<(ZipWriter<File>, String)>,
 }
 
+/// The first line of an export's `problem.yaml`.
+pub const MARK: &str = "# Exported by Rinkside.\n";
 const NEW: &str = "new";
 
 impl Sink {
-    /// Only a file, or a folder that is empty or holds a Kattis package, is ever replaced.
-    pub fn check(out: &Path, is_zip: bool, force: bool, source: Option<&Path>) -> Result<()> {
+    /// Only a zip file, an empty folder or an earlier export is ever replaced.
+    pub fn check(out: &Path, is_zip: bool, force: bool, problem: &Problem) -> Result<()> {
         let refuse = |why: &str, help: &str| {
             Err(Error::usage(format!("{} {why}", out.display())).hint(help))
         };
         let real = |path: &Path| files::or_here(path).canonicalize().ok();
-        if out.symlink_metadata().is_err() {
-            Ok(())
-        } else if real(out)
-            .zip(source.and_then(real))
-            .is_some_and(|(out, source)| source.starts_with(out))
+        let source = problem.archive.as_deref().or(problem.root.as_deref()).and_then(real);
+        let holder = out.ancestors().skip(1).find_map(real).zip(source.as_ref());
+        let starts_with = |path: &Path, start: &str| {
+            let mut bytes = vec![0; start.len()];
+            path.is_file()
+                && File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).is_ok()
+                && bytes == start.as_bytes()
+        };
+        let is_export = match is_zip {
+            true => starts_with(out, "PK"),
+            false => starts_with(&out.join("problem.yaml"), MARK) && !out.join(".git").exists(),
+        };
+        let is_below_root = source
+            .as_ref()
+            .is_some_and(|source| real(files::folder_of(out)).as_ref() != Some(source));
+        if problem.is_foreign
+            && is_below_root
+            && holder.is_some_and(|(holder, source)| holder.starts_with(source))
         {
+            refuse("is among the package's own files", "choose another path")
+        } else if out.symlink_metadata().is_err() {
+            Ok(())
+        } else if real(out).zip(source).is_some_and(|(out, source)| source.starts_with(out)) {
             refuse("holds the package itself", "choose another path")
-        } else if !is_zip && files::entries(out).is_ok_and(|entries| entries.is_empty()) {
+        } else if !is_zip && files::entries(out).is_ok_and(|entries| entries.is_empty())
+            || is_export && force
+        {
             Ok(())
-        } else if if is_zip {
-            !out.is_file()
-        } else {
-            !out.join("problem.yaml").is_file()
-                || ["problem.toml", ".git"].iter().any(|name| out.join(name).exists())
-        } {
-            refuse("is in the way, and is no earlier export", "move it, or choose another path")
-        } else if force {
-            Ok(())
-        } else {
+        } else if is_export {
             refuse("already exists", "choose another path, or replace it with --force")
+        } else {
+            refuse("is in the way, and is no earlier export", "move it, or choose another path")
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Exporter, safe_name};
-use crate::error::{Kind, Result};
+use crate::error::{Error, Kind, Result};
 use crate::judge::Depth;
 use crate::package::{Solution, language_code};
 use crate::verdict::Verdict::{self, *};
@@ -114,7 +114,8 @@ impl Exporter<'_> {
         if solution.is_partial || solution.score.is_some_and(is_partial) {
             return Ok(("partially_accepted", Vec::new()));
         }
-        if *expect == [Accepted] || !is_scored && !expect.is_empty() {
+        let is_plain = !is_scored && !expect.is_empty() && solution.rules.is_empty();
+        if solution.only.is_empty() && (*expect == [Accepted] || is_plain) {
             return Ok((folder_for(expect), expect.clone()));
         }
         let compiled = self.judge.jury.compile(&solution.source);
@@ -125,8 +126,14 @@ impl Exporter<'_> {
             .map_or(judgement.score.is_some_and(|(score, _)| score > 0.0), |graded| {
                 graded == Accepted
             });
-        if earns && judgement.score.is_some_and(|(score, best)| score != best) {
-            return Ok(("partially_accepted", Vec::new()));
+        match judgement.score.filter(|_| earns) {
+            Some((score, best)) if score != best => return Ok(("partially_accepted", Vec::new())),
+            Some(_) if verdict != Accepted => {
+                return Err(Error::usage(
+                    "it fails only tests that are worth nothing, so Kattis would accept it",
+                ));
+            }
+            _ => {}
         }
         Ok((folder_for(&[verdict]), vec![verdict]))
     }

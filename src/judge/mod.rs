@@ -30,8 +30,8 @@ pub enum Depth<'a> {
     /// What the verdict and the score need.
     Decisive,
     /// The same, as if these verdicts were no failures.
-Past(&'a [Verdict]),
-/// Also the groups that cannot count.
+    Past(&'a [Verdict]),
+    /// Also the groups that cannot count.
     EveryGroup,
     EveryTest,
 }
@@ -47,7 +47,8 @@ impl Depth<'_> {
     }
 }
 
-#[derive(Clone, Debug)] pub struct GroupResult {
+#[derive(Clone, Debug)]
+pub struct GroupResult {
     pub name: String,
     /// `None` if none of it was run.
     pub verdict: Option<Verdict>,
@@ -106,6 +107,8 @@ pub struct Judgement {
     /// Those that were run.
     pub tests: Vec<TestResult>,
     pub test_count: usize,
+/// The time that some run went past, even if it is not among `tests`.
+pub overtime: Option<Duration>,
     pub groups: Vec<GroupResult>,
     /// What it got and what it could have got, if the problem is scored and was judged whole.
     pub score: Option<(f64, f64)>,
@@ -119,8 +122,8 @@ pub struct Judge<'a> {
     pub reproducer: &'a Reproducer,
     /// Whether to rerun a result near the time limit, with nothing else running.
     pub is_careful: bool,
-/// Runs that need not be made again.
-pub timed: &'a Timed,
+    /// Runs that need not be made again.
+    pub timed: &'a Timed,
 }
 
 impl Judge<'_> {
@@ -145,11 +148,11 @@ impl Judge<'_> {
 
     pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth<'_>) -> Judgement {
         let (problem, test_count) = (self.jury.problem, self.set.tests.len());
-        let (mut tests, mut groups) = (Vec::new(), Vec::new());
+        let (mut tests, mut groups, mut overtime) = (Vec::new(), Vec::new(), None);
         let grade = match compiled {
             Ok(Ok(program)) => {
                 let mut sitting = Sitting::new(self, program, depth);
-                sitting.hold().inspect(|_| (tests, groups) = (sitting.tests, sitting.groups))
+                sitting.hold().inspect(|_| (tests, groups, overtime) = (sitting.tests, sitting.groups, sitting.runs.overtime()))
             }
             Ok(Err(error)) => {
                 let failure = Failure::of_compile(error, self.reproducer.judge(source, None));
@@ -166,16 +169,18 @@ impl Judge<'_> {
             source,
             verdict,
             graded: None,
-            tests,
-            test_count,
-            groups,
+            tests, test_count, overtime, groups,
             score: None,
             failure: None,
         };
         let Ok(Grade { verdict, mut score, failure }) = grade else { return judgement };
         let is_graded =
             problem.groups.iter().any(|group| matches!(group.scoring, Scoring::Graded(_)));
-        let is_rejected = is_graded && verdict != Verdict::Accepted;
+        let is_rejected = is_graded
+            && judgement
+                .groups
+                .first()
+                .is_none_or(|whole| whole.verdict != Some(Verdict::Accepted));
         if is_rejected {
             score = 0.0;
         }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
 
 use super::{Failure, Judge, Outcome, TestResult};
 use crate::checkers::convention::Score;
@@ -42,10 +43,29 @@ pub struct Ran {
 impl Ran {
     /// Of no test as yet.
     pub fn new(outcome: Outcome) -> Self {
-        let Outcome { verdict, reason, score: given, message, run: Run { cpu, wall, memory, .. }, .. } = outcome;
-        let message = String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
+        let Outcome {
+            verdict,
+            reason,
+            score: given,
+            message,
+            run: Run { cpu, wall, memory, .. },
+            ..
+        } = outcome;
+        let message =
+            String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
         let (name, entry) = Default::default();
-        let result = TestResult { name, entry, group: None, score: None, verdict, reason, message, cpu, wall, memory };
+        let result = TestResult {
+            name,
+            entry,
+            group: None,
+            score: None,
+            verdict,
+            reason,
+            message,
+            cpu,
+            wall,
+            memory,
+        };
         Self { result, given, failure: None }
     }
 }
@@ -61,13 +81,21 @@ impl<'a> Runs<'a> {
         }
     }
 
+    pub fn overtime(&self) -> Option<Duration> {
+        let limit = OVERTIME * self.judge.jury.problem.limits.time;
+        self.is_plainly_slow.load(Ordering::Relaxed).then_some(limit)
+    }
+
     pub fn run(&self, test: &Test) -> Result<Ran> {
         let done = || self.done.lock().unwrap_or_else(PoisonError::into_inner);
         let likeness =
             if self.judge.jury.problem.groups.is_empty() { None } else { test.likeness() };
         let known = likeness.and_then(|likeness| done().get(&likeness).cloned());
         let limits = self.judge.jury.problem.limits;
-        let is_in_time = |Ran { result, .. }: &Ran| result.cpu <= limits.time.mul_f64(NEAR_LIMIT) && result.wall <= limits.wall_for(limits.time);
+        let is_in_time = |Ran { result, .. }: &Ran| {
+            result.cpu <= limits.time.mul_f64(NEAR_LIMIT)
+                && result.wall <= limits.wall_for(limits.time)
+        };
         let known = known.or_else(|| self.judge.timed.get(self.program, test).filter(is_in_time));
         let mut ran = known.map_or_else(|| self.run_afresh(test), Ok)?;
         if let Some(likeness) = likeness {
@@ -92,7 +120,9 @@ impl<'a> Runs<'a> {
         let evidence =
             (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
         let mut ran = Ran::new(outcome);
-        ran.failure = evidence.is_some().then(|| Arc::new(Failure { evidence, ..self.failure(test, &ran.result) }));
+        ran.failure = evidence
+            .is_some()
+            .then(|| Arc::new(Failure { evidence, ..self.failure(test, &ran.result) }));
         Ok(ran)
     }
 
@@ -115,7 +145,7 @@ impl<'a> Runs<'a> {
             (self.judge.jury, self.judge.jury.problem.limits.for_solution(question.answer.len()));
         let is_doubted = || self.judge.is_careful && !self.is_plainly_slow.load(Ordering::Relaxed);
         // With one job, every run is made alone.
-        if jury.workshop.jobs == 1 && is_doubted()  {
+        if jury.workshop.jobs == 1 && is_doubted() {
             return self.with_overtime(limits, question);
         }
         let shared = self.cores.read();
@@ -134,8 +164,10 @@ impl<'a> Runs<'a> {
         self.is_plainly_slow.fetch_or(outcome.run.cpu > longer.cpu, Ordering::Relaxed);
         let (has_waited, is_slow) = (outcome.run.wall > limits.wall, outcome.run.cpu > limits.cpu);
         if (has_waited || is_slow) && outcome.verdict != Verdict::JudgeError {
-            let (kind, limit) = if is_slow { ("time", limits.cpu) } else { ("wall time", limits.wall) };
-let reason = format!("the program passed the {kind} limit of {} s", limit.as_secs_f64());
+            let (kind, limit) =
+                if is_slow { ("time", limits.cpu) } else { ("wall time", limits.wall) };
+            let reason =
+                format!("the program passed the {kind} limit of {} s", limit.as_secs_f64());
             outcome = Outcome {
                 verdict: Verdict::TimeLimit,
                 reason,

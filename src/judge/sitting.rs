@@ -17,7 +17,7 @@ const SLACK: f64 = 1e-6;
 pub struct Sitting<'a> {
     judge: &'a Judge<'a>,
     program: &'a Program,
-    runs: Runs<'a>,
+    pub runs: Runs<'a>,
     depth: Depth<'a>,
     pub tests: Vec<TestResult>,
     /// In the order of the problem's.
@@ -105,7 +105,8 @@ impl<'a> Sitting<'a> {
         };
         let counts = !self.judge.set.is_whole || group.requires.iter().all(has_passed);
         self.groups[index].counts = counts;
-        if self.void.is_some() || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_)) {
+        if self.void.is_some() || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_))
+        {
             return Ok(None);
         }
         let (members, mut grades, mut is_whole) = (self.members(index), Vec::new(), true);
@@ -209,9 +210,10 @@ impl<'a> Sitting<'a> {
         if self.void.is_some() {
             return Ok(Vec::new());
         }
-        
+
         // A checker that hangs would otherwise do so on every test.
-        let stops = |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
+        let stops =
+            |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
         let stop = |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
         let count = group.map_or(0, |group| self.size_of(group));
         let run = |index: usize| {

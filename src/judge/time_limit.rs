@@ -27,26 +27,33 @@ pub struct Timed(Mutex<HashMap<(Digest, Digest), Ran>>);
 impl Timed {
     pub(super) fn get(&self, program: &Program, test: &Test) -> Option<Ran> {
         let runs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if runs.is_empty() { None } else { runs.get(&(program.identity, test.likeness()?)).cloned() }
+        if runs.is_empty() {
+            None
+        } else {
+            runs.get(&(program.identity, test.likeness()?)).cloned()
+        }
     }
 
     fn keep(&self, program: &Program, test: &Test, outcome: Outcome) {
         if let Some(likeness) = test.likeness().filter(|_| outcome.verdict == Verdict::Accepted) {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).insert((program.identity, likeness), Ran::new(outcome));
+            self.0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert((program.identity, likeness), Ran::new(outcome));
         }
     }
 }
 
 /// The measurement is cached, so that the limit stays put from one command to the next.
 pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Result<Timed> {
-let timed = Timed::default();
-let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(timed) };
+    let timed = Timed::default();
+    let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(timed) };
     problem.limits.time = GENEROUS;
     let steps = (slowest(problem, workshop, &timed)?.as_secs_f64() * factor / step).ceil().max(1.0);
     let seconds = rounded(steps * step).clamp(0.001, crate::limits::MAX_SECONDS);
     problem.limits.time = Duration::from_secs_f64(seconds);
     problem.warnings.push(format!("no time limit is stated; {seconds} s is {factor} times the slowest run here that has to meet it, rounded up"));
-Ok(timed)
+    Ok(timed)
 }
 
 fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<Duration> {
@@ -96,7 +103,9 @@ fn longest_run(
     jury: &Jury<'_>,
     set: &TestSet,
     program: &Program,
-    tests: &[&Test], timed: &Timed) -> Result<Option<Duration>> {
+    tests: &[&Test],
+    timed: &Timed,
+) -> Result<Option<Duration>> {
     jury.workshop.progress.stage(&format!("timing {}", program.path.display()), Some(tests.len()));
     let time = |test: &Test| {
         let (input, answer) = (set.input(test)?, set.answer(test)?);
@@ -115,8 +124,8 @@ fn longest_run(
             );
         }
         let cpu = has_ended.then_some(outcome.run.cpu);
-timed.keep(program, test, outcome);
-Ok(cpu)
+        timed.keep(program, test, outcome);
+        Ok(cpu)
     };
     let stop = |time: &Result<Option<Duration>>| !matches!(time, Ok(Some(_)));
     let times =

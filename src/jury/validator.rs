@@ -84,10 +84,17 @@ impl Jury<'_> {
     }
 
     /// No verdict depends on a validator, so another tool's package can do without one that has no
-    /// toolchain here.
+    /// toolchain here, or lacks a file.
     pub(super) fn is_available(&self, validator: &PathBuf) -> bool {
         let is_missing = |path: &&PathBuf| {
-            let missing = self.toolchains.check_language(path, &self.problem.assembly).err();
+            let missing =
+                match self.problem.assembly.notes(path).filter(|notes| notes.has_broken_link) {
+                    Some(_) => self
+                        .program("validator", path)
+                        .err()
+                        .map(|_| Error::package("it lacks the file behind a broken link")),
+                    None => self.toolchains.check_language(path, &self.problem.assembly).err(),
+                };
             missing
                 .map(|error| {
                     self.warn(format!(

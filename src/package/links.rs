@@ -98,7 +98,7 @@ impl Fence {
         Ok(parts)
     }
 
-    /// The files of a program, or those that come with a test.
+    /// The files of a program.
     pub fn parts_in(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
         let parts = self.files_in(folder, limits::PROGRAM_FILES, warnings)?;
         parts.iter().try_for_each(|(_, path)| self.check_code(path, warnings))?;

@@ -41,6 +41,15 @@ impl PlannedTest {
         }
     }
 
+    /// By its own name, or by that of its entry, its group or a folder that it is in.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_inside = self
+            .name
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        is_inside || self.entry == name || self.group.as_deref() == Some(name)
+    }
+
     pub fn generator(&self) -> Option<&PathBuf> {
         match &self.input {
             Input::Given(_) => None,

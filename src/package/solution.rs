@@ -19,6 +19,8 @@ pub struct Solution {
     pub groups: Vec<(String, Vec<Verdict>)>,
     /// The least and the most.
     pub score: Option<(f64, f64)>,
+    /// The tests, plan entries or groups that it is run on. Empty means all.
+    pub only: Vec<String>,
     /// It has to earn something, but not everything.
     pub is_partial: bool,
     /// With any of these, `expect` only sums them up.
@@ -28,10 +30,15 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Whether it has to pass every test.
+    pub fn is_model(&self) -> bool {
+        self.expect == [Verdict::Accepted] && self.only.is_empty()
+    }
+
     /// Whether an inferred time limit has to leave room for its run on a test.
     pub fn bounds_time(&self, test: &str) -> bool {
         match &self.rules[..] {
-            [] => self.expect == [Verdict::Accepted],
+            [] => self.is_model(),
             rules => rules.iter().any(|rule| rule.bounds_time && rule.covers(test)),
         }
     }
@@ -43,6 +50,7 @@ impl Solution {
             tolerates: None,
             groups: Vec::new(),
             score: None,
+            only: Vec::new(),
             is_partial: false,
             rules: Vec::new(),
             pitfall: None,

@@ -87,7 +87,9 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
     let is_meant_to_fail = caught > 0 && checked.solution.expect != [Verdict::Accepted];
     let note = if is_meant_to_fail { witness(checked) } else { terminal::usage(judgement) };
     let points = judgement.score.map(|(score, _)| format!("{score} points"));
-    let note = points.into_iter().chain(note).collect::<Vec<_>>().join(", ");
+    let part = (!checked.solution.only.is_empty() && !is_meant_to_fail)
+        .then(|| format!("on {}", plural(judgement.test_count, "test")));
+    let note = points.into_iter().chain(part).chain(note).collect::<Vec<_>>().join(", ");
     let mut shown = format!("{mark} {verdict} {label}  {note}").trim_end().to_owned() + "\n";
     if let Some(pitfall) = checked.solution.pitfall.as_ref().filter(|_| in_full) {
         shown += &indent(&printable(&pitfall.why), 9);

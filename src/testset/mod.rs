@@ -7,6 +7,7 @@ mod shelf;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
@@ -48,7 +49,7 @@ pub struct TestSet {
     /// False when only some tests were asked for.
     pub is_whole: bool,
     pub wrote_lock: bool,
-    shelf: Shelf,
+    shelf: Arc<Shelf>,
 }
 
 /// What a build may do with `tests.lock`.
@@ -109,7 +110,19 @@ impl TestSet {
                 "no test is left: other tests cover these edge cases, or the validator refuses them",
             ));
         }
-        Ok(Self { tests, is_whole: only.is_empty(), wrote_lock, shelf })
+        Ok(Self { tests, is_whole: only.is_empty(), wrote_lock, shelf: Arc::new(shelf) })
+    }
+
+    /// `None` if `only` is empty, which means all.
+    pub fn part(&self, only: &[String]) -> Option<Self> {
+        let tests =
+            || self.tests.iter().filter(|test| is_selected(&test.plan, only)).cloned().collect();
+        (!only.is_empty()).then(|| Self {
+            tests: tests(),
+            is_whole: false,
+            wrote_lock: false,
+            shelf: self.shelf.clone(),
+        })
     }
 
     pub fn input<'t>(&self, test: &'t Test) -> Result<Cow<'t, [u8]>> {
@@ -140,12 +153,7 @@ pub fn draw_of(plan: &PlannedTest) -> Option<&Draw> {
 }
 
 fn is_selected(plan: &PlannedTest, only: &[String]) -> bool {
-    only.is_empty()
-        || only.contains(&plan.name)
-        || only.contains(&plan.entry)
-        || only
-            .iter()
-            .any(|folder| plan.name.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
+    only.is_empty() || only.iter().any(|name| plan.is_called(name))
 }
 
 fn select<'p>(problem: &'p Problem, only: &[String]) -> Result<Vec<&'p PlannedTest>> {

@@ -38,6 +38,7 @@ pub struct Notes {
     pub entry: Option<String>,
     /// After the language's own.
     pub flags: Vec<String>,
+    pub has_broken_link: bool,
     /// Every file of a program that has several.
     pub parts: Vec<Part>,
 }

@@ -14,9 +14,11 @@ pub fn depth(solution: &Solution) -> Depth<'_> {
         _ if solution.pitfall.is_some() => Depth::EveryTest,
         [Accepted] if !solution.rules.is_empty() => Depth::EveryGroup,
         _ if !solution.rules.is_empty() => Depth::EveryTest,
-        _ if solution.tolerates.is_some() && solution.groups.is_empty() => Depth::Past(solution.tolerates.as_deref().unwrap_or_default()),
+        _ if solution.tolerates.is_some() && solution.groups.is_empty() => {
+            Depth::Past(solution.tolerates.as_deref().unwrap_or_default())
+        }
         _ if solution.tolerates.is_some() => Depth::EveryGroup,
-[] | [Accepted] => Depth::EveryGroup,
+        [] | [Accepted] => Depth::EveryGroup,
         _ => Depth::EveryTest,
     }
 }

@@ -72,7 +72,9 @@ impl Verification {
         problem: &Problem,
         workshop: &Workshop<'_>,
         reproducer: &Reproducer,
-        locking: Locking, timed: &Timed) -> Self {
+        locking: Locking,
+        timed: &Timed,
+    ) -> Self {
         let name = Some(problem.name.clone());
         let mut verification =
             Self { path, name, root: problem.root.clone().unwrap_or_default(), ..Self::default() };
@@ -131,7 +133,9 @@ impl Verification {
         &mut self,
         jury: &Jury<'_>,
         reproducer: &Reproducer,
-        locking: Locking, timed: &Timed) -> Result<()> {
+        locking: Locking,
+        timed: &Timed,
+    ) -> Result<()> {
         let (problem, workshop, set) =
             (jury.problem, jury.workshop, TestSet::build(jury, locking, &[])?);
         self.validated = jury.has_validator();
@@ -184,6 +188,8 @@ impl Verification {
         solution: &Solution,
         compiled: &Result<Compiled>,
     ) -> Result<()> {
+        let part = judge.set.part(&solution.only);
+        let judge = &Judge { set: part.as_ref().unwrap_or(judge.set), ..*judge };
         let judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
         let (source, place) = (solution.source.display(), solution.place.as_ref());
         let errors_before = self.errors().count();

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::Checked;
 use crate::error::Error;
-use crate::verdict::Verdict;
 
 /// The limit should be this many times the slowest accepted run, and a run that is meant to be too
 /// slow this many times the limit.
@@ -24,12 +23,11 @@ impl Timing {
     pub fn of(solutions: &[Checked], limit: Duration) -> Option<Self> {
         let longest = |checked: &Checked| {
             Some((
-                checked.judgement.tests.iter().map(|result| result.cpu).max()?,
+                checked.judgement.tests.iter().map(|result| result.cpu).chain(checked.judgement.overtime).max()?,
                 checked.solution.source.clone(),
             ))
         };
-        let accepted =
-            solutions.iter().filter(|checked| checked.solution.expect == [Verdict::Accepted]);
+        let accepted = solutions.iter().filter(|checked| checked.solution.is_model());
         // One that only sleeps says nothing about the limit.
         let is_too_slow = |checked: &&Checked| {
             checked.as_expected == Some(true)

@@ -60,7 +60,16 @@ fn polygon_and_kattis_packages_keep_their_verdicts_and_scores() {
     );
     let graded = kattis::graded::scored();
     graded.write("t/submissions/partially_accepted/b.c", BUGGY_C);
-    for desk in [partial, graded, polygon::with_points("complete-group"), polygon::interactive()] {
+    // The test of `hard` that is failed is worth nothing, but `easy` requires it.
+    let gated = polygon::with_points("each-test");
+    gated.edit("t/problem.xml", "points=\"60\"", "points=\"0\"").edit(
+        "t/problem.xml",
+        "each-test\"/>",
+        "each-test\"><dependencies><dependency group=\"hard\"/></dependencies></group>",
+    );
+    for desk in
+        [gated, partial, graded, polygon::with_points("complete-group"), polygon::interactive()]
+    {
         export_and_compare(&desk, "t");
     }
 }
@@ -112,7 +121,7 @@ fn nothing_is_replaced_without_force_and_only_an_export_with_it() {
     ));
     desk.write("p/statement.md", "![leak](../private.png)")
         .write("private.png", "")
-        .write("mine/notes.txt", "");
+        .write("mine/problem.yaml", "");
     desk.run("export p --to kattis --out e")
         .exits(0)
         .says("the picture `../private.png` is left out")
@@ -125,6 +134,7 @@ fn nothing_is_replaced_without_force_and_only_an_export_with_it() {
     desk.write("e/stale", "").run("export p --to kattis --out e").exits(2).says("--force");
     desk.run("export p --to kattis --out mine --force").exits(2).says("no earlier export");
     desk.run("export p --to kattis --out . --force").exits(2).says("holds the package itself");
+    desk.run("export p --to domjudge --out p/double.c --force").exits(2).says("no earlier export");
     desk.write("p/double.c", "broken").run("export p --to kattis --out e --force").exits(2);
     assert!(desk.path("e/stale").exists());
     desk.write("p/double.c", DOUBLE_C).run("export p --to kattis --out e --force").exits(0);

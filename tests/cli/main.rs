@@ -11,6 +11,7 @@ mod kattis;
 mod languages;
 mod manifests;
 mod polygon;
+mod problems;
 mod rink;
 mod scoring;
 mod shrinking;

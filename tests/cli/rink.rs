@@ -10,7 +10,7 @@ fn rink(desk: Desk) -> Desk {
     desk
 }
 
-fn as_input(rink: &str) -> String {
+pub fn as_input(rink: &str) -> String {
     let rows: Vec<&str> = rink.split('/').collect();
     format!("{} {}\n{}\n", rows.len(), rows[0].len(), rows.join("\n"))
 }
@@ -31,6 +31,7 @@ fn the_shipped_problems_verify_as_locked() {
         .iter()
         .filter(|s| s["pitfall"].is_string() && s["as_expected"] == true);
     assert_eq!(caught.count(), 14);
+assert_eq!(verified["packages"].as_array().unwrap().len(), 5);
 }
 
 #[test]

@@ -104,3 +104,17 @@ fn checks_hold_the_validator_and_the_checker_to_what_they_should_take() {
         .says("check `spaced`: the checker should accept it")
         .says("problem.toml:6");
 }
+
+#[test]
+fn a_solution_can_be_held_to_some_of_the_tests() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let tests = "tests = [{ name = 'one', input = '1' }, { name = 'seven', input = '7' }]";
+    desk.doubling_package(&format!("{tests}\n[[solutions]]\nsource = 'buggy.c'\ntests = ['one']"));
+    desk.run("verify p").exits(0).says("on 1 test");
+    desk.edit("p/problem.toml", "['one']", "['seven']").run("verify p").exits(1);
+    desk.edit("p/problem.toml", "['seven']", "['sevn']")
+        .run("verify p")
+        .exits(2)
+        .says("did you mean `seven`");
+}

@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
 """Adds up the groups whose required groups were passed.
 
-Each argument describes one group: the score that passes it, then the places of the groups that it
-requires, with colons between.
+There is an argument for each group. `needs:1:2` says that it requires the first and the second.
 """
 
 import sys
@@ -10,11 +9,10 @@ import sys
 total = 0.0
 passed: list[bool] = []
 failures: list[str] = []
-for index, line in enumerate(sys.stdin):
-    needed, *required = sys.argv[1 + index].split(":")
+for index, line in enumerate(sys.stdin, start=1):
     verdict, score = line.split()
-    counts = all(passed[int(place)] for place in required)
-    passed.append(counts and verdict == "AC" and float(score) >= float(needed) - 1e-5)
+    counts = all(passed[int(number) - 1] for number in sys.argv[index].split(":")[1:])
+    passed.append(counts and verdict == "AC")
     if verdict != "AC":
         failures.append(verdict)
     elif counts:

@@ -48,6 +48,9 @@ impl Loader<'_> {
             }
             Err(error) => return Err(error),
         }
+        self.problem
+            .warnings
+            .extend(settings.0.values().flat_map(|file| file.misspellings(&settings::KEYS)));
         if cases.len() > limits::TEST_COUNT {
             return Err(too_many_tests());
         }
@@ -55,7 +58,12 @@ impl Loader<'_> {
             let mut terms = Terms { reference: solution, ..self.terms(&settings, &test.name)? };
             let own_files = data.join(format!("{}.files", test.name));
             if own_files.is_dir() {
-                terms.run.files = self.fence.parts_in(&own_files, &mut self.problem.warnings)?;
+                terms.run.files = self.fence.files_in(
+                    &own_files,
+                    limits::PROGRAM_FILES,
+                    &mut self.problem.warnings,
+                )?;
+                terms.run.files.iter().try_for_each(|(_, path)| self.fence.check(path))?;
             }
             test.terms = Arc::new(terms);
             self.file(test, output)?;

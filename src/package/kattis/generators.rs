@@ -110,11 +110,11 @@ fn counts(entry: &Yaml) -> Result<Vec<i64>> {
         |first: i64, last: i64| (first..=last).take(MAX_COUNT as usize + 1).collect::<Vec<_>>();
     let values = match &count.value {
         Value::Null => Some(vec![1]),
-        Value::Array(items) => items.iter().map(Value::as_i64).collect(),
-        Value::String(text) => text
-            .split_once("..=")
-            .and_then(|(first, last)| Some(range(first.parse().ok()?, last.parse().ok()?))),
-        other => other.as_i64().map(|last| range(1, last)),
+        Value::Array(items) => items.iter().map(|item| item.as_str()?.parse().ok()).collect(),
+        other => other.as_str().and_then(|text| {
+            let (first, last) = text.split_once("..=").unwrap_or(("1", text));
+            Some(range(first.parse().ok()?, last.parse().ok()?))
+        }),
     };
     values.filter(|values| (1..=MAX_COUNT as usize).contains(&values.len())).ok_or_else(|| {
         count.error(format!(

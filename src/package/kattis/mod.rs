@@ -11,6 +11,7 @@ mod programs;
 mod resources;
 mod settings;
 mod submissions;
+mod tree;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -32,6 +33,16 @@ pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const LEGACY_VERSIONS: usize = 2;
 const VERSIONS: [&str; 7] =
     ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
+/// Those that bear on a verdict.
+const KEYS: [&str; 7] = [
+    "problem_format_version",
+    "type",
+    "limits",
+    "validation",
+    "validator_flags",
+    "grading",
+    "constants",
+];
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
@@ -76,6 +87,7 @@ pub fn load(root: &Path) -> Result<Problem> {
         )));
     }
     loader.problem.is_scored = loader.is("scoring");
+    loader.problem.warnings.extend(loader.config.misspellings(&KEYS));
     loader.set_constants()?;
     loader.set_limits()?;
     loader.set_checker()?;

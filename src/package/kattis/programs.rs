@@ -53,6 +53,8 @@ impl Loader<'_> {
         if is_folder || language.is_some() {
             let notes = self.problem.assembly.notes_mut(path);
             notes.language = language.map(String::from);
+            notes.has_broken_link = files::entries(path)
+                .is_ok_and(|entries| entries.iter().any(|entry| !entry.exists()));
             notes.parts = if is_folder { parts } else { Vec::new() };
         }
         Ok(Some(path.to_owned()))
@@ -67,9 +69,11 @@ impl Loader<'_> {
     /// By its first line, or by what Python 3 no longer has.
     fn is_python_2(&mut self, path: &Path) -> Result<bool> {
         let source = files::read(path, limits::SOURCE_BYTES, "a source")?;
-        let mut lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        let shebang =
-            lines.clone().next().filter(|line| line.starts_with(b"#!")).unwrap_or_default();
+        let shebang = source
+            .split(|&byte| byte == b'\n')
+            .next()
+            .filter(|line| line.starts_with(b"#!"))
+            .unwrap_or_default();
         if ["python2", "pypy2", "python3", "pypy3"].iter().any(|name| text::contains(shebang, name))
         {
             return Ok(["python2", "pypy2"].iter().any(|name| text::contains(shebang, name)));
@@ -86,6 +90,9 @@ impl Loader<'_> {
             line.strip_prefix(b"print ")
                 .is_some_and(|rest| !rest.trim_ascii().starts_with(b"(") && !rest.starts_with(b"="))
         };
+        let text = String::from_utf8_lossy(&source).replace("'''", "\"\"\"");
+        let mut lines =
+            text.split("\"\"\"").step_by(2).flat_map(str::lines).map(|line| line.trim().as_bytes());
         let is_old =
             lines.any(|line| prints(line) || calls(line, "raw_input") || calls(line, "xrange"));
         if is_old {

@@ -7,6 +7,22 @@ use crate::error::{Error, Place, Result};
 use crate::package::{ProblemLimits, TimeRule};
 use crate::{files, limits, text};
 
+const KEYS: [&str; 14] = [
+    "code",
+    "compilation_memory",
+    "compilation_time",
+    "memory",
+    "output",
+    "time_limit",
+    "time_multiplier",
+    "time_multipliers",
+    "time_resolution",
+    "time_safety_margin",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+    "validation_time",
+];
 const USUAL_MEMORY_MIB: f64 = 2048.0;
 const USUAL_OUTPUT_MIB: f64 = 8.0;
 const USUAL_VALIDATION_SECONDS: f64 = 60.0;
@@ -17,6 +33,7 @@ const TIME_FACTOR: f64 = 2.0;
 impl Loader<'_> {
     pub(super) fn set_limits(&mut self) -> Result<()> {
         let given = self.config.get("limits");
+        self.problem.warnings.extend(given.misspellings(&KEYS));
         let size = |key, usual: f64, most| {
             let size = given.get(key);
             ProblemLimits::mebibytes(size.positive()?.unwrap_or(usual).ceil() as u64, most)
@@ -58,10 +75,9 @@ impl Loader<'_> {
             let bytes = text::clean(files::read(&path, limits::SOURCE_BYTES, "a limit")?);
             let (text, mut start) = (String::from_utf8_lossy(&bytes), 0);
             for line in text.split_inclusive('\n') {
-                let value = line
-                    .trim()
-                    .strip_prefix(key)
-                    .filter(|rest| !rest.is_empty() && !rest.starts_with('#'));
+                let content = line.split(['#', ';']).next().unwrap_or_default().trim();
+                let (named, value) = content.split_once('=').unwrap_or(("", content));
+                let value = (named.trim() == key && !content.is_empty()).then_some(value);
                 if let Some(value) = value {
                     let seconds =
                         value.trim_matches([' ', '\t', '=', '\'', '"']).parse().unwrap_or(f64::NAN);

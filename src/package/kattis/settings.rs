@@ -11,6 +11,32 @@ use crate::package::{Checker, Terms};
 
 pub const FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
+pub const KEYS: [&str; 23] = [
+    "accept_score",
+    "args",
+    "description",
+    "full_feedback",
+    "grader_flags",
+    "grading",
+    "hint",
+    "input_validator_args",
+    "input_validator_flags",
+    "input_visualizer_args",
+    "max_score",
+    "on_reject",
+    "output_validator_args",
+    "output_validator_flags",
+    "output_visualizer_args",
+    "range",
+    "reject_score",
+    "require_pass",
+    "score_aggregation",
+    "scoring",
+    "static_validation_score",
+    "static_validator_args",
+    "answer_validator_args",
+];
+
 /// By the name of a test or a folder under `data/`, which is itself the empty name.
 #[derive(Default)]
 pub struct Settings(pub BTreeMap<String, Yaml>);

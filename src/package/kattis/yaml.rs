@@ -27,21 +27,14 @@ impl Yaml {
             span: 0..0,
         };
         let mut yaml = Self { value: Value::Null, place, key: String::new() };
-        let options = serde_saphyr::options! {
-            duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
-            strict_booleans: true,
-            strict_indentation: false,
-            leading_zero_numbers_as_strings: true,
-        };
-        match serde_saphyr::from_str_with_options(&yaml.place.text, options) {
+        match super::tree::parse(&yaml.place.text) {
             Ok(value @ (Value::Object(_) | Value::Null)) => Ok(Self { value, ..yaml }),
             Ok(_) => Err(yaml.error("expected lines of `key: value`")),
-            Err(error) => {
-                let line = error.location().map_or(1, |location| location.line() as usize);
+            Err((line, why)) => {
                 let before = yaml.place.text.split_inclusive('\n').take(line.saturating_sub(1));
                 let start = before.map(str::len).sum();
                 yaml.place.span = start..start;
-                Err(yaml.error(format!("this is not valid YAML: {}", error.without_snippet())))
+                Err(yaml.error(format!("this is not valid YAML: {why}")))
             }
         }
     }
@@ -76,6 +69,16 @@ impl Yaml {
     /// Null if the key is missing.
     pub fn get(&self, key: &str) -> Self {
         self.child(key, &self.value[key], self.place.span.end)
+    }
+
+    /// Warnings of keys that are nearly one of `known`. Others may be some other tool's.
+    pub fn misspellings(&self, known: &[&str]) -> Vec<String> {
+        let keys = self.value.as_object().into_iter().flat_map(|map| map.keys());
+        let warning = |key: &String| {
+            let help = text::suggest(key, known).filter(|help| help.starts_with("did you mean"))?;
+            Some(format!("{}: `{key}` is ignored; {help}", self.get(key).place))
+        };
+        keys.filter(|key| !known.contains(&key.as_str())).filter_map(warning).collect()
     }
 
     /// The first of these keys that has a value.
@@ -165,7 +168,7 @@ impl Yaml {
     /// Its place in `choices`.
     pub fn choice(&self, choices: &[&str]) -> Result<Option<usize>> {
         let find = |word: String| {
-            let place = choices.iter().position(|choice| *choice == word);
+            let place = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&word));
             place.ok_or_else(|| {
                 self.error(format!("`{}: {word}` is not supported", self.key))
                     .help(text::suggest(&word, choices))
@@ -176,9 +179,5 @@ impl Yaml {
 }
 
 fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
+    value.as_str().map(String::from)
 }

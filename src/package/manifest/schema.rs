@@ -105,6 +105,8 @@ pub struct Test {
 #[serde(deny_unknown_fields)]
 pub struct Solution {
     pub source: Text,
+    #[serde(default)]
+    pub tests: Vec<Text>,
     pub expect: Option<Verdicts>,
     #[serde(default)]
     pub groups: BTreeMap<Text, Verdicts>,
@@ -117,6 +119,8 @@ pub struct Pitfall {
     pub name: Text,
     pub why: String,
     pub solution: Text,
+    #[serde(default)]
+    pub tests: Vec<Text>,
     pub expect: Option<Verdicts>,
     #[serde(default)]
     pub groups: BTreeMap<Text, Verdicts>,

@@ -28,6 +28,7 @@ impl Loader<'_> {
         for entry in &manifest.solutions {
             solutions.push(self.solution(
                 &entry.source,
+                &entry.tests,
                 (&entry.expect, &entry.groups, &entry.score),
                 Verdict::Accepted,
                 problem,
@@ -43,6 +44,7 @@ impl Loader<'_> {
             }
             let solution = self.solution(
                 &entry.solution,
+                &entry.tests,
                 (&entry.expect, &entry.groups, &entry.score),
                 Verdict::WrongAnswer,
                 problem,
@@ -54,8 +56,11 @@ impl Loader<'_> {
                     .error(expect, "a pitfall has to fail")
                     .hint("list a right program under [[solutions]]"));
             }
-            solutions
-                .push(Solution { pitfall: Some(self.pitfall(entry, &problem.tests)?), ..solution });
+            let (pitfall, mut solution) = (self.pitfall(entry, &problem.tests)?, solution);
+            if !solution.only.is_empty() {
+                solution.only.extend(pitfall.claims.iter().map(|claim| claim.test.clone()));
+            }
+            solutions.push(Solution { pitfall: Some(pitfall), ..solution });
         }
         Ok(solutions)
     }
@@ -63,6 +68,7 @@ impl Loader<'_> {
     fn solution(
         &self,
         source: &Text,
+        only: &[Text],
         (expect, groups, score): Expectation<'_>,
         usual: Verdict,
         problem: &Problem,
@@ -78,6 +84,18 @@ impl Loader<'_> {
                 .error(score, "the problem is not scored")
                 .hint("add [[groups]], or use `expect`"));
         }
+        if let Some(score) = score.as_ref().filter(|_| !only.is_empty()) {
+            return Err(self.error(score, "a score takes every test").hint("remove `tests`"));
+        }
+        let known = |name: &Text| {
+            if problem.tests.iter().any(|test| test.is_called(name.get_ref())) {
+                return Ok(name.get_ref().clone());
+            }
+            let help = text::suggest(name.get_ref(), problem.tests.iter().map(|test| &test.entry));
+            Err(self
+                .error(name, format!("no test or group is called `{}`", name.get_ref()))
+                .help(help))
+        };
         let in_group = |(name, given): (&Text, _)| {
             self.group_number(name, &problem.groups)
                 .and_then(|_| Ok((name.get_ref().clone(), verdicts(given)?)))
@@ -87,6 +105,7 @@ impl Loader<'_> {
             expect: expect.as_ref().map_or(Ok(usual), verdicts)?,
             groups: groups.iter().map(in_group).collect::<Result<_>>()?,
             score: score.as_ref().map(|score| (score.get_ref().0, score.get_ref().1)),
+            only: only.iter().map(known).collect::<Result<_>>()?,
             place: Some(self.file.place(source.span())),
             ..Solution::accepted(self.source(source)?)
         })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Loader;
 use super::xml::Element;
 use crate::error::Result;
-use crate::package::Solution;
+use crate::package::{Solution, links};
 use crate::verdict::Verdict::{self, *};
 use crate::{files, limits};
 
@@ -62,6 +62,12 @@ impl Loader<'_> {
     /// A resource can be compiled into every solution, as a grader is.
     pub(super) fn add_resources(&mut self) -> Result<()> {
         self.problem.assembly.header_folder = Some(self.root.join("files"));
+        let neighbours = ["files", "solutions"]
+            .map(|folder| links::entries(&self.root.join(folder), &mut self.problem.warnings));
+        for path in neighbours.iter().flatten().filter(|path| links::is_code(path)) {
+            // One that leads to anything but code is refused if it is ever used.
+            let _ = self.fence.check_code(path, &mut self.problem.warnings);
+        }
         for file in self.xml.all("files/resources/file") {
             if file.all("assets/asset").iter().all(|asset| asset.get("name") != Some("solution")) {
                 continue;

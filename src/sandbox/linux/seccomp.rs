@@ -66,8 +66,7 @@ const ALWAYS_ON_THIS_ARCHITECTURE: &[c_long] = &[38];
 const WORKER_ONLY: &[c_long] = &[SYS_fchmodat, SYS_setpgid];
 
 /// These do nothing, with the answer that Mono and Go's linker can go on from.
-const EXCUSED: [(c_long, c_int); 2] =
-    [(SYS_sched_setscheduler, 0), (SYS_fallocate, EOPNOTSUPP)];
+const EXCUSED: [(c_long, c_int); 2] = [(SYS_sched_setscheduler, 0), (SYS_fallocate, EOPNOTSUPP)];
 
 /// A call matches if all the tests of any one of its alternatives hold, or if it has none.
 type Rules = BTreeMap<c_long, Vec<Vec<Test>>>;

@@ -16,7 +16,7 @@ data:
           data:
             - plain: gen.c 1000 {seed}
             - plain: gen.c 1000 {seed:2}
-            - '': {in: 5, ans: ten}
+            - '': {in: 5, ans: 1.10}
             - copied: {copy: manual/x}
             - old: manual/x.in
             - listed: listed
@@ -68,7 +68,7 @@ fn tests_get_the_names_and_the_seeds_that_bapctools_gives_them() {
     for (name, input, answer) in [
         ("1-small/01-plain", 518439495 % 1000, None),
         ("1-small/02-plain", 1921203762 % 1000, None),
-        ("1-small/03", 5, Some("ten")),
+        ("1-small/03", 5, Some("1.10")),
         ("1-small/05-old", 8, None),
         ("1-small/06-listed", 11, None),
         ("2-large/04-copied", 8, None),

@@ -113,3 +113,12 @@ fn a_pass_or_fail_problem_that_goes_on_after_a_failure_gets_the_worst_verdict() 
     let judged = desk.write("t/data/testdata.yaml", "on_reject: continue").judge("c.c", source, "");
     assert!(judged.is("RE").submission["score"].is_null());
 }
+
+#[test]
+fn a_test_that_a_manifest_adds_counts_towards_the_verdict_only() {
+    needs!("gcc");
+    let desk = scored();
+    desk.write("t/problem.toml", "[[tests]]\nname = 'extra'\ninput = '14'");
+    assert_eq!(desk.judge("b.c", BUGGY_C, "").is("WA").submission["score"], 30.0);
+    desk.run("export t --to kattis --out e").exits(2).says("`extra`, a test outside the groups");
+}

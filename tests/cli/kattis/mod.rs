@@ -237,3 +237,19 @@ fn a_manifest_beside_it_adds_a_spec_tests_and_pitfalls() {
         .exits(2)
         .says("not supported");
 }
+
+#[test]
+fn near_misses_in_the_settings_are_named() {
+    needs!("gcc");
+    let desk = package("limits: {timelimit: 1}\nkeywords: any");
+    std::fs::remove_file(desk.path("t/.timelimit")).unwrap();
+    desk.write("t/data/testdata.yaml", "output_validator_flag: x");
+    desk.write("t/domjudge-problem.ini", "timelimit_factor = 9\ntimelimit = 0.5 # half");
+    let output = desk.run("verify t");
+    output
+        .exits(0)
+        .says("time limit 0.5 s")
+        .says("did you mean `time_limit`")
+        .never_says("keywords");
+    output.says("testdata.yaml:1: `output_validator_flag` is ignored");
+}

@@ -83,14 +83,21 @@ fn every_output_validator_has_to_accept() {
 
 #[test]
 fn a_validator_from_another_time_or_language_gets_a_warning() {
-    needs!("gcc", "g++");
+    needs!("gcc", "g++", "python3");
     let desk = package("");
     desk.write("t/input_validators/old.cpp", "int main() { return std::array<int, 1>{42}[0]; }");
     desk.write("t/input_validators/v.rb", "exit 43")
         .write("t/input_validators/v.viva", "")
         .write("t/input_validators/v.py", "print 'x'");
     desk.write("config/rinkside/languages.toml", "[python2]\ntools = ['no-such-tool']");
+    desk.write("t/input_validators/lacking/v.c", "#include \"gone.h\"");
+    std::os::unix::fs::symlink("nowhere", desk.path("t/input_validators/lacking/gone.h")).unwrap();
+    desk.write(
+        "t/submissions/accepted/new.py",
+        "'''\nprint twice the number\n'''\nprint(2 * int(input()))",
+    );
     let output = desk.run("verify t");
+    output.says("2 solutions as expected").says("lacks the file behind a broken link");
     output
         .exits(0)
         .says("all valid")

@@ -1,0 +1,24 @@
+"""Wrong: never enters a vertex twice."""
+
+Vertex = tuple[int, int]
+
+n, m = map(int, input().split())
+used: set[frozenset[Vertex]] = set()
+
+
+def walks(here: Vertex) -> int:
+    # The far corner has two edges, so a walk that leaves it cannot return.
+    if here == (n, m):
+        return 1
+    row, col = here
+    total = 0
+    for there in (row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1):
+        edge = frozenset((here, there))
+        if 0 <= there[0] <= n and 0 <= there[1] <= m and all(there not in old for old in used):
+            used.add(edge)
+            total += walks(there)
+            used.remove(edge)
+    return total
+
+
+print(walks((0, 0)))
