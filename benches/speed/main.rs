@@ -12,7 +12,8 @@ type Group = fn(&Bench) -> Result<()>;
 const GROUPS: [(&str, Group); 4] = [
     ("judging", judging::tiny_tests),
     ("validating", validating::integers),
-    ("shrinking", shrinking::rinks), ("problems", problems::references),
+    ("shrinking", shrinking::rinks),
+    ("problems", problems::references),
 ];
 
 fn main() -> Result<()> {

@@ -25,7 +25,8 @@ pub fn references(bench: &Bench) -> Result<()> {
     bench.run("python3", "-m venv peer", 0)?;
     bench.run("sh", "-c 'peer/bin/pip install --quiet graphillion==2.1'", 0)?;
     let ours = || bench.run("sh", "-c './frontier < rink.in'", 0);
-    let theirs = || bench.run("sh", &format!("-c 'OMP_NUM_THREADS=1 peer/bin/python count.py {SIDE}'"), 0);
+    let theirs =
+        || bench.run("sh", &format!("-c 'OMP_NUM_THREADS=1 peer/bin/python count.py {SIDE}'"), 0);
     if ours()? != theirs()? {
         return Err("the two counts differ".into());
     }
@@ -41,10 +42,16 @@ pub fn references(bench: &Bench) -> Result<()> {
     ] {
         bench.write("reference.rs", std::fs::read(format!("{PROBLEMS}/{source}"))?)?;
         bench.write("t/1.in", input)?;
-        let command = "judge reference.rs -p t --ref reference.rs --time-limit 60 --memory-limit 1024 --json";
+        let command =
+            "judge reference.rs -p t --ref reference.rs --time-limit 60 --memory-limit 1024 --json";
         let document: serde_json::Value = serde_json::from_str(&bench.rinkside(command, 0)?)?;
-        let figure = |key: &str| document["submissions"][0]["tests"][0][key].as_f64().unwrap_or(f64::NAN);
-        println!("  {name:<44} {:>9.1} ms {:>6.0} MiB", figure("cpu_ms"), figure("memory_kib") / 1024.0);
+        let figure =
+            |key: &str| document["submissions"][0]["tests"][0][key].as_f64().unwrap_or(f64::NAN);
+        println!(
+            "  {name:<44} {:>9.1} ms {:>6.0} MiB",
+            figure("cpu_ms"),
+            figure("memory_kib") / 1024.0
+        );
     }
     Ok(())
 }

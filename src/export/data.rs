@@ -194,8 +194,9 @@ impl<'a> Exporter<'a> {
         }
         let runs: Vec<_> = tests.chunk_by(|a, b| a.2 == b.2).collect();
         let own = if let [only] = runs[..] { only[0].2.settings() } else { String::new() };
-        if !tests.is_empty() && !(settings.is_empty() && own.is_empty()) {
-            self.sink.add(&format!("{folder}/testdata.yaml"), format!("{settings}{own}"))?;
+        let settings = format!("{settings}{own}");
+        if !tests.is_empty() && !settings.is_empty() {
+            self.sink.add(&format!("{folder}/testdata.yaml"), settings)?;
         }
         for (place, run) in runs.iter().enumerate() {
             let mut folder = folder.to_owned();

@@ -107,8 +107,8 @@ pub struct Judgement {
     /// Those that were run.
     pub tests: Vec<TestResult>,
     pub test_count: usize,
-/// The time that some run went past, even if it is not among `tests`.
-pub overtime: Option<Duration>,
+    /// The time that some run went past, even if it is not among `tests`.
+    pub overtime: Option<Duration>,
     pub groups: Vec<GroupResult>,
     /// What it got and what it could have got, if the problem is scored and was judged whole.
     pub score: Option<(f64, f64)>,
@@ -152,7 +152,10 @@ impl Judge<'_> {
         let grade = match compiled {
             Ok(Ok(program)) => {
                 let mut sitting = Sitting::new(self, program, depth);
-                sitting.hold().inspect(|_| (tests, groups, overtime) = (sitting.tests, sitting.groups, sitting.runs.overtime()))
+                sitting.hold().inspect(|_| {
+                    (tests, groups, overtime) =
+                        (sitting.tests, sitting.groups, sitting.runs.overtime())
+                })
             }
             Ok(Err(error)) => {
                 let failure = Failure::of_compile(error, self.reproducer.judge(source, None));
@@ -169,7 +172,10 @@ impl Judge<'_> {
             source,
             verdict,
             graded: None,
-            tests, test_count, overtime, groups,
+            tests,
+            test_count,
+            overtime,
+            groups,
             score: None,
             failure: None,
         };

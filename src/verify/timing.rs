@@ -23,7 +23,13 @@ impl Timing {
     pub fn of(solutions: &[Checked], limit: Duration) -> Option<Self> {
         let longest = |checked: &Checked| {
             Some((
-                checked.judgement.tests.iter().map(|result| result.cpu).chain(checked.judgement.overtime).max()?,
+                checked
+                    .judgement
+                    .tests
+                    .iter()
+                    .map(|result| result.cpu)
+                    .chain(checked.judgement.overtime)
+                    .max()?,
                 checked.solution.source.clone(),
             ))
         };

@@ -48,7 +48,11 @@ fn past_the_limits_the_references_are_exact_or_report_overflow() {
     ] {
         let (desk, source) = (Desk::new(), source(reference));
         desk.one_test(&long, &count.to_string()).judge("reference.rs", &source, "").is("AC");
-        desk.one_test(&too_long, "").run("judge reference.rs -p t").exits(1).says("RE").says("overflow: the count needs");
+        desk.one_test(&too_long, "")
+            .run("judge reference.rs -p t")
+            .exits(1)
+            .says("RE")
+            .says("overflow: the count needs");
         desk.one_test("x", "").run("judge reference.rs -p t").exits(1).says("exited with code 1");
     }
 }
@@ -58,8 +62,11 @@ fn the_comb_solution_finds_hoey_s_numbers_of_combs() {
     needs!("g++");
     let desk = Desk::new();
     desk.write("combs.cpp", source("trails/solutions/combs.cpp"));
-    Output::of(desk.program("g++").args(["-O1", "-std=c++17", "-o", "combs", "combs.cpp"]), b"").exits(0);
-    let combs = |height: u32| Output::of(desk.program(desk.path("combs")).arg(height.to_string()), b"").stdout;
+    Output::of(desk.program("g++").args(["-O1", "-std=c++17", "-o", "combs", "combs.cpp"]), b"")
+        .exits(0);
+    let combs = |height: u32| {
+        Output::of(desk.program(desk.path("combs")).arg(height.to_string()), b"").stdout
+    };
     let counts: Vec<u32> = (0..=10).map(|height| combs(height).trim().parse().unwrap()).collect();
     assert_eq!(counts, [1, 2, 6, 16, 50, 156, 532, 1856, 6876, 26200, 104456]);
 }
@@ -69,5 +76,7 @@ fn the_route_checker_fails_when_the_jury_has_missed_a_run() {
     let desk = Desk::new();
     desk.write("checker.rs", source("rink-route/checker.rs")).one_test("1 2\nGD\n", "NONE\n");
     let solution = source("rink-route/solutions/backtrack.rs");
-    desk.judge("a.rs", &solution, "--checker kattis:checker.rs").is("JE").because("the answer file is wrong");
+    desk.judge("a.rs", &solution, "--checker kattis:checker.rs")
+        .is("JE")
+        .because("the answer file is wrong");
 }

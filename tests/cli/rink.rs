@@ -31,7 +31,7 @@ fn the_shipped_problems_verify_as_locked() {
         .iter()
         .filter(|s| s["pitfall"].is_string() && s["as_expected"] == true);
     assert_eq!(caught.count(), 14);
-assert_eq!(verified["packages"].as_array().unwrap().len(), 5);
+    assert_eq!(verified["packages"].as_array().unwrap().len(), 5);
 }
 
 #[test]

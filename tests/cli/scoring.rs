@@ -87,7 +87,7 @@ fn a_checker_gives_partial_scores_only_to_what_it_accepts() {
         5.0
     );
     desk.write("t/problem.toml", "tests = [{ name = 'a', input = '7', answer = 0 }]");
-    desk.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("JE").because("no [[groups]]");
+    desk.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("JE").because("is not scored");
 }
 
 #[test]
