@@ -157,6 +157,9 @@ pub fn load(path: &Path) -> Result<Problem> {
     let (root, mut warnings) = package::unpack(path, &super::setup::store()?.unpacked())?;
     let mut problem = package::load(&root).map_err(|error| error.context(path.display()))?;
     problem.warnings.append(&mut warnings);
+    if Path::new(&problem.name) == root {
+        problem.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
     Ok(Problem { archive: Some(path.to_owned()), ..problem })
 }
 
