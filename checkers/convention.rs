@@ -18,7 +18,7 @@ pub const TESTLIB_OUTPUT_FILE: &str = "output";
 const TESTLIB_POINTS: i32 = 7;
 
 /// What a checker gives an output that it accepts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Score {
     /// Of what the test is worth, from 0 to 1.
     Share(f64),

@@ -1,6 +1,7 @@
 //! Comparing numbers within a tolerance, exactly even on the bound.
 
 use super::decimal::{self, Decimal};
+use super::tokens;
 
 /// A number passes if it is within either bound. A bound that is not given is zero.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +88,17 @@ impl Tolerance {
         } else {
             self.accepts_exactly(answer, output)
         }
+    }
+
+    /// The largest share of its allowance that any number of an accepted output uses.
+    pub fn share_used(&self, answer: &[u8], output: &[u8]) -> f64 {
+        let share = |(wanted, got)| {
+            let (wanted, got) = (decimal::approximate(wanted)?, decimal::approximate(got)?);
+            Some((got - wanted).abs() / self.absolute.rough.max(self.relative.rough * wanted.abs()))
+        };
+        let different =
+            tokens::split(answer).zip(tokens::split(output)).filter(|(wanted, got)| wanted != got);
+        different.filter_map(share).fold(0.0, f64::max).min(1.0)
     }
 
     fn accepts_exactly(&self, answer: &[u8], output: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use super::{Mismatch, Tolerance, exact, tokens};
 pub struct Flags {
     case_sensitive: bool,
     space_sensitive: bool,
-    tolerance: Option<Tolerance>,
+    pub(super) tolerance: Option<Tolerance>,
 }
 
 impl Flags {

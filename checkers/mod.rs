@@ -57,6 +57,14 @@ impl Builtin {
         }))
     }
 
+    pub fn tolerance(&self) -> Option<&Tolerance> {
+        match self {
+            Self::Float(tolerance) => Some(tolerance),
+            Self::Kattis(flags) => flags.tolerance.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn check(&self, answer: &[u8], output: &[u8]) -> Result<(), Mismatch> {
         if answer == output {
             return Ok(());

@@ -9,15 +9,18 @@ mod generators;
 
 mod checktestdata;
 mod cli;
+mod cover;
 mod digest;
 mod doctor;
 mod error;
 mod export;
 mod files;
+mod harden;
 mod judge;
 mod jury;
 mod layout;
 mod limits;
+mod mutation;
 mod package;
 mod parallel;
 mod progress;

@@ -61,10 +61,7 @@ impl Store {
         let (mut stored_checksum, mut value) = ([0; 32], Vec::new());
         file.read_exact(&mut stored_checksum).ok()?;
         file.read_to_end(&mut value).ok()?;
-        if file.metadata().is_ok_and(|metadata| age(&metadata) > HOUR) {
-            // The modification time orders entries for eviction.
-            let _ = file.set_modified(SystemTime::now());
-        }
+        mark_used(&file);
         (checksum(key, &value).0 == stored_checksum).then_some(value)
     }
 
@@ -86,6 +83,20 @@ impl Store {
             Some(value) => Ok(value),
             None => make().inspect(|value| self.put(key, value)),
         }
+    }
+
+    pub fn remove(&self, key: Digest) {
+        let _ = fs::remove_file(self.path(key));
+    }
+
+    /// Where to keep a file that a tool reads in place, if the cache has ample room for `size`.
+    /// It has no checksum, and can be evicted while it is in use.
+    pub fn plain_file(&self, key: Digest, extension: &str, size: u64) -> Option<PathBuf> {
+        let path = self.path(key).with_extension(extension);
+        if let Ok(file) = File::open(&path) {
+            mark_used(&file);
+        }
+        (size <= self.capacity / 4).then_some(path)
     }
 
     /// Evicts the entries used longest ago until the rest fit, and what killed commands left.
@@ -116,6 +127,13 @@ impl Drop for Store {
         if *self.written_since_trim.get_mut() > 0 {
             self.trim();
         }
+    }
+}
+
+/// The modification time orders entries for eviction.
+fn mark_used(file: &File) {
+    if file.metadata().is_ok_and(|metadata| age(&metadata) > HOUR) {
+        let _ = file.set_modified(SystemTime::now());
     }
 }
 

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::package::{ProblemLimits, templates};
 
 const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a finding (a rejected submission, a counterexample, a failed \
-verification); 2 wrong usage, an invalid input or a broken package; 3 the host failed.";
+verification, a proven hole); 2 wrong usage, an invalid input or a broken package; 3 the host failed.";
 
 /// Prepare contest tests, judge solutions safely, and reproduce a failing seed
 #[derive(Parser)]
@@ -81,6 +81,9 @@ pub enum Command {
         after_help = "Example: rinkside shrink fast.cpp big.in --ref slow.py --validator input.spec"
     )]
     Shrink(Shrink),
+    /// Find wrong programs that pass the tests, and the inputs that stop them
+    #[command(after_help = "Example: rinkside harden problems/rink --apply")]
+    Harden(Harden),
     /// Check inputs, exactly as they are, against the validators
     #[command(after_help = "Example: rinkside validate tests/*.in --validator input.spec")]
     Validate(Validate),
@@ -225,6 +228,45 @@ pub struct Shrink {
     pub seconds: Option<Duration>,
     #[command(flatten)]
     pub after: AfterFailure,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Harden {
+    /// The package [default: the enclosing one]
+    #[arg(value_name = "PKG", conflicts_with = "package")]
+    pub path: Option<PathBuf>,
+    /// Add the tests that stop every hole to the package
+    #[arg(long)]
+    pub apply: bool,
+    /// Write those tests and the mutants that they stop into this new folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Stop after this long; the next run goes on from there
+    #[arg(long, value_name = "S", value_parser = duration, default_value = "300")]
+    pub seconds: Duration,
+    /// Decides the order of the mutants and every new input
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Try each program that passes the tests on up to this many new inputs
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub inputs: u32,
+    /// Shrink each input for at most this long
+    #[arg(long, value_name = "S", value_parser = duration, default_value = "5")]
+    pub shrink_seconds: Duration,
+    /// Mutate this solution instead of all the accepted ones; can be repeated
+    #[arg(long, value_name = "SOURCE", conflicts_with = "no_mutants")]
+    pub mutate: Vec<PathBuf>,
+    /// Try only real programs
+    #[arg(long)]
+    pub no_mutants: bool,
+    /// Also try to break this submission, or all those in this folder; can be repeated
+    #[arg(long, value_name = "PATH")]
+    pub suspects: Vec<PathBuf>,
+    /// Also search for an input on which this solution is too slow; can be repeated
+    #[arg(long, value_name = "SOURCE")]
+    pub slow: Vec<PathBuf>,
     #[command(flatten)]
     pub overrides: Overrides,
 }

@@ -1,14 +1,14 @@
 //! The terminal: results on standard output, and progress and complaints on standard error.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::{SigId, flag, low_level};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -20,6 +20,10 @@ pub struct Console {
     /// Draws nothing unless standard error is a terminal.
     bar: ProgressBar,
     interrupted: Arc<AtomicBool>,
+    catching: Once,
+    arming: OnceLock<Option<SigId>>,
+    /// Whether a Ctrl-C ends the process. The first one sets it.
+    is_impatient: Arc<AtomicBool>,
 }
 
 impl Console {
@@ -28,7 +32,14 @@ impl Console {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { json, bar, interrupted: Arc::default() }
+        Self {
+            json,
+            bar,
+            interrupted: Arc::default(),
+            catching: Once::new(),
+            arming: OnceLock::new(),
+            is_impatient: Arc::default(),
+        }
     }
 
     /// Shows part of a result at once, unless the result is wanted as JSON.
@@ -69,6 +80,19 @@ impl Console {
         }
     }
 
+    /// From now on, a signal to end only sets `is_interrupted`, so that a write can be taken back.
+    pub fn hold_signals(&self) {
+        self.arming
+            .get()
+            .into_iter()
+            .flatten()
+            .for_each(|&arming| _ = low_level::unregister(arming));
+        self.is_impatient.store(false, Ordering::Relaxed);
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            let _ = flag::register(signal, self.interrupted.clone());
+        }
+    }
+
     pub fn note(&self, text: &str) {
         let _ = self.bar.suspend(|| anstream::stderr().write_all(text.as_bytes()));
     }
@@ -106,9 +130,12 @@ impl Progress for Console {
     }
 
     fn catch_interrupts(&self) {
-        // In this order, a second Ctrl-C finds the flag set and ends the process.
-        let _ = flag::register_conditional_default(SIGINT, self.interrupted.clone());
-        let _ = flag::register(SIGINT, self.interrupted.clone());
+        self.catching.call_once(|| {
+            // In this order, a second Ctrl-C finds the flag set and ends the process.
+            let _ = flag::register_conditional_default(SIGINT, self.is_impatient.clone());
+            let _ = flag::register(SIGINT, self.interrupted.clone());
+            let _ = self.arming.set(flag::register(SIGINT, self.is_impatient.clone()).ok());
+        });
     }
 
     fn is_interrupted(&self) -> bool {

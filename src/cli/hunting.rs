@@ -9,7 +9,7 @@ use super::{Context, Status};
 use crate::error::{Error, Result};
 use crate::judge::infer_time_limit;
 use crate::jury::Jury;
-use crate::package::{self, Problem};
+use crate::package::{self, NewTest, Problem};
 use crate::report::{json, terminal};
 use crate::stress::{Budget, Hunter, Quarry, Search};
 use crate::{files, text};
@@ -71,8 +71,7 @@ fn hunt(
     infer_time_limit(&mut problem, &workshop)?;
     let (jury, reproducer) =
         (Jury::new(&problem, &workshop)?, overrides.reproducer(&problem, global, None));
-    let mut search =
-        Hunter { jury: &jury, reproducer: &reproducer, shrink_for }.search(source, quarry)?;
+    let mut search = Hunter::new(&jury, &reproducer, shrink_for).search(source, quarry)?;
 
     let mut status =
         search.found.as_ref().map_or(Status::Fine, |found| found.case.failure.verdict.into());
@@ -104,8 +103,10 @@ fn keep(search: &mut Search, problem: &Problem, after: &AfterFailure) -> Result<
             "Gives {program} {}. {how} {}.",
             case.failure.verdict, found.case.failure.subject
         );
-        search.saved =
-            Some(package::save_test(problem, name, &case.input, &case.expected, &comment)?);
+        let comment = text::snippet(comment.as_bytes(), 300);
+        let test =
+            NewTest { name: name.clone(), input: &case.input, answer: &case.expected, comment };
+        search.saved = Some(package::save_test(problem, test)?);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod args;
 mod console;
 mod exporting;
+mod hardening;
 mod hunting;
 mod judging;
 mod making;
@@ -74,6 +75,7 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Stress(args) => hunting::stress(context, &args),
         Command::Replay(args) => hunting::replay(context, &args),
         Command::Shrink(args) => hunting::shrink(context, &args),
+        Command::Harden(args) => hardening::harden(context, &args),
         Command::Validate(args) => making::validate(context, &args),
         Command::Build(args) => making::build(context, &args),
         Command::Solve(args) => making::solve(context, &args),

@@ -70,6 +70,7 @@ pub struct TestResult {
     pub reason: String,
     /// The start of what a Kattis checker wrote for the judges.
     pub message: String,
+    pub tolerance_used: Option<f64>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,

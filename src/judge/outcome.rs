@@ -18,6 +18,8 @@ pub struct Outcome {
     pub score: Option<Score>,
     /// What a Kattis checker wrote for the judges.
     pub message: Vec<u8>,
+    /// How near an accepted output comes to the float tolerance, from 0 to 1.
+    pub tolerance_used: Option<f64>,
     pub run: Run,
     /// Offsets into the answer and the output at which to show them.
     pub(super) difference: Option<(usize, usize)>,
@@ -85,7 +87,24 @@ impl Outcome {
             }
             _ => reason,
         };
-        Ok(Self { verdict, reason, score, message, run, difference, transcript, later_pass })
+        let tolerance = match &jury.problem.checker {
+            Checker::Builtin(builtin) if verdict == Verdict::Accepted && transcript.is_none() => {
+                question.terms.builtin.as_ref().unwrap_or(builtin).tolerance()
+            }
+            _ => None,
+        };
+        let tolerance_used = tolerance.map(|tolerance| tolerance.share_used(answer, &run.stdout));
+        Ok(Self {
+            verdict,
+            reason,
+            score,
+            message,
+            tolerance_used,
+            run,
+            difference,
+            transcript,
+            later_pass,
+        })
     }
 
     pub fn evidence(&self, jury: &Jury<'_>, input: &[u8], answer: &[u8]) -> Evidence {

@@ -48,6 +48,7 @@ impl Ran {
             reason,
             score: given,
             message,
+            tolerance_used,
             run: Run { cpu, wall, memory, .. },
             ..
         } = outcome;
@@ -62,6 +63,7 @@ impl Ran {
             verdict,
             reason,
             message,
+            tolerance_used,
             cpu,
             wall,
             memory,

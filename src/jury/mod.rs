@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::checkers::convention::Convention;
+use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
 use crate::package::{Checker, Problem, RunTerms, Terms};
 use crate::sandbox::{End, File, Limit, Run};
@@ -51,6 +52,7 @@ pub struct Jury<'a> {
     programs: Mutex<HashMap<PathBuf, Slot>>,
     convention: OnceLock<std::result::Result<Convention, String>>,
     unavailable_validators: OnceLock<Vec<PathBuf>>,
+    stand_in: OnceLock<Option<Arc<Program>>>,
     /// Set if warnings are for a report, and not to be shown at once.
     kept_warnings: Option<Mutex<Vec<String>>>,
 }
@@ -65,6 +67,7 @@ impl<'a> Jury<'a> {
             programs: Mutex::default(),
             convention: OnceLock::new(),
             unavailable_validators: OnceLock::new(),
+            stand_in: OnceLock::new(),
             kept_warnings: None,
         })
     }
@@ -91,7 +94,72 @@ impl<'a> Jury<'a> {
     }
 
     fn compile_as(&self, source: &Path, role: Role) -> Result<Compiled> {
-        self.toolchains.compile(source, &self.problem.assembly, role, self.problem.limits.processes)
+        self.toolchains.compile(
+            source,
+            &self.problem.assembly,
+            role,
+            self.problem.limits.processes,
+            |_| {},
+        )
+    }
+
+    /// Compiles a submission as `edit` changes it. Its files stay as they are.
+    pub fn compile_edited(
+        &self,
+        source: &Path,
+        edit: impl FnOnce(&mut Source),
+    ) -> Result<Compiled> {
+        let Problem { assembly, limits, .. } = self.problem;
+        self.toolchains.compile(source, assembly, Role::Submission, limits.processes, edit)
+    }
+
+    /// Covers all that a verdict depends on, besides the submission and the test.
+    pub fn identity(&self) -> Result<Digest> {
+        let problem = self.problem;
+        let rules = (
+            (&problem.checker, &problem.interactor, problem.checks_interactor, problem.passes),
+            (&problem.input_file, &problem.output_file, problem.testlib_points, problem.limits),
+            (problem.is_scored, problem.needs_checker_score),
+        );
+        let mut key = Key::new("jury").part(env!("CARGO_PKG_VERSION")).part(format!("{rules:?}"));
+        for (role, path) in self.deciders() {
+            key = key.part(self.program(role, path)?.identity.0);
+        }
+        Ok(key.finish())
+    }
+
+    /// The programs that rule on a run, with their roles.
+    fn deciders(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let first = match &self.problem.checker {
+            Checker::Program(path, _) => Some(path),
+            Checker::Builtin(_) => None,
+        };
+        let checkers = first.into_iter().chain(&self.problem.further_checkers);
+        let interactor = self.problem.interactor.iter().map(|(path, _)| ("interactor", path));
+        checkers.map(|path| ("checker", path)).chain(interactor)
+    }
+
+    pub fn generator_identity(&self, path: &Path) -> Result<Digest> {
+        Ok(self.program("generator", path)?.identity)
+    }
+
+    /// In another tool's package, one that cannot be built here gives way to an accepted solution.
+    pub fn reference(&self, path: &Path) -> Result<Arc<Program>> {
+        let accepted = || self.problem.solutions.iter().filter(|solution| solution.is_model());
+        let is_replaceable = self.problem.is_foreign && accepted().any(|own| own.source == path);
+        self.program("reference", path).or_else(|error| {
+            let find = || {
+                let other =
+                    accepted().find_map(|own| self.program("reference", &own.source).ok())?;
+                let (path, other_path) = (path.display(), other.path.display());
+                self.warn(format!(
+                    "{path} cannot be built here, so {other_path} gives the answers"
+                ));
+                Some(other)
+            };
+            let can_stand_in = is_replaceable && error.kind != Kind::Host;
+            can_stand_in.then(|| self.stand_in.get_or_init(find).clone()).flatten().ok_or(error)
+        })
     }
 
     /// A program's language and files.
@@ -115,11 +183,7 @@ impl<'a> Jury<'a> {
                 .filter(|path| self.is_available(path))
                 .map(|path| ("validator", path)),
         );
-        if let Checker::Program(path, _) = &self.problem.checker {
-            wanted.push(("checker", path));
-        }
-        wanted.extend(self.problem.further_checkers.iter().map(|path| ("checker", path)));
-        wanted.extend(self.problem.interactor.iter().map(|(path, _)| ("interactor", path)));
+        wanted.extend(self.deciders());
         for path in generators {
             if !wanted.contains(&("generator", path)) {
                 wanted.push(("generator", path));
@@ -187,7 +251,7 @@ impl<'a> Jury<'a> {
                 Error::usage("there is no reference solution to give the answer")
                     .hint("name one with --ref SOURCE, or with `reference` in problem.toml")
             })?;
-        let reference = self.program("reference", path)?;
+        let reference = self.reference(path)?;
         let mut limits = self.problem.limits.for_helper();
         (limits.cpu, limits.wall) = (limits.cpu.min(time), limits.wall.min(time));
         let question = Question { input, answer: b"", terms: &terms.run };

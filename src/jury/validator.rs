@@ -115,6 +115,20 @@ impl Jury<'_> {
         self.problem.validators.iter().any(is_usable)
     }
 
+    /// Covers all that validity depends on, besides the input and its terms.
+    pub fn validators_identity(&self) -> Result<Digest> {
+        let mut key = Key::new("validators").part(env!("CARGO_PKG_VERSION"));
+        for validator in &self.problem.validators {
+            key = match validator {
+                Validator::Spec(spec) => key.part(&*spec.text),
+                Validator::Checktestdata(script) => key.part(&*script.text),
+                Validator::Program(path) if !self.is_available(path) => key,
+                Validator::Program(path) => key.part(self.program("validator", path)?.identity.0),
+            };
+        }
+        Ok(key.number(self.problem.validators_exit_with_42.into()).finish())
+    }
+
     /// Only an input that passed is remembered.
     fn unless_known_valid(
         &self,

@@ -3,6 +3,7 @@
 //! A spec knows this exactly and the shrinker can guess it, and both edit inputs through it.
 
 mod document;
+mod growth;
 mod removal;
 
 use std::ops::Range;

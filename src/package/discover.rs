@@ -22,11 +22,10 @@ pub fn load(path: &Path) -> Result<Problem> {
         )));
     }
     let shown = files::or_here(root).display();
-    let has = |name| root.join(name).symlink_metadata().is_ok();
-    let foreign = if has(kattis::FILE) || has(kattis::DOMJUDGE_FILE) && !has(polygon::FILE) {
+    let foreign = if is_kattis(root) {
         Some(kattis::load(root))
     } else {
-        has(polygon::FILE).then(|| polygon::load(root))
+        root.join(polygon::FILE).symlink_metadata().is_ok().then(|| polygon::load(root))
     };
     let foreign = foreign.transpose().map_err(Error::in_package)?;
     match foreign {
@@ -49,6 +48,11 @@ pub fn load(path: &Path) -> Result<Problem> {
         .hint("`rinkside new NAME` starts a package"));
     }
     Ok(problem)
+}
+
+pub(super) fn is_kattis(root: &Path) -> bool {
+    let has = |name| root.join(name).symlink_metadata().is_ok();
+    has(kattis::FILE) || has(kattis::DOMJUDGE_FILE) && !has(polygon::FILE)
 }
 
 /// People also name a package by its manifest. The current folder is the empty path.

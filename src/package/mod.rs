@@ -1,5 +1,6 @@
 //! One model of a problem, and a loader for each way of storing one.
 
+mod addition;
 mod archive;
 mod discover;
 mod folder;
@@ -28,6 +29,7 @@ use crate::spec::{self, Spec};
 use crate::toolchain::{Assembly, Template};
 use crate::verdict::Verdict;
 use crate::{checktestdata, files, limits, text};
+pub use addition::{Addition, NEW_TEST_PREFIX, NewTest, check_can_add, fresh_names};
 pub use archive::{has_archive_name, is_archive, unpack};
 pub use discover::{enclosing, load, packages_in};
 pub use folder::{OUT_RECORD, OUT_UNFINISHED};
@@ -128,6 +130,19 @@ impl Problem {
         for terms in tests.map(|test| &mut test.terms).chain([&mut self.terms]) {
             change(Arc::make_mut(terms));
         }
+    }
+
+    /// The group that new tests go into: the last, which usually has the widest bounds.
+    pub fn home_group(&self) -> Option<&str> {
+        if self.is_foreign {
+            return self
+                .tests
+                .iter()
+                .rev()
+                .filter(|test| !test.sample)
+                .find_map(|test| test.group.as_deref());
+        }
+        self.groups.last().map(|group| group.name.as_str())
     }
 
     /// The spec that inputs are generated from and shrunk by.

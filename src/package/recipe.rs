@@ -89,6 +89,21 @@ impl Recipe {
         given.iter().map(|word| word.replace("{seed}", &seed)).chain(last).collect()
     }
 
+    pub fn written_arguments(&self) -> &[String] {
+        &self.words[1..]
+    }
+
+    pub fn with_arguments(&self, arguments: Vec<String>) -> Result<Self> {
+        let generator = match &self.generator {
+            Generator::Family(family, _) => {
+                Generator::Family(family, Values::parse(family.params, &arguments)?)
+            }
+            Generator::Spec(spec, _) => from_spec(spec, &arguments)?,
+            Generator::Program(_) => self.generator.clone(),
+        };
+        Ok(Self { generator, words: [&self.words[..1], &arguments].concat() })
+    }
+
     pub fn program(&self) -> Option<&PathBuf> {
         if let Generator::Program(path) = &self.generator { Some(path) } else { None }
     }

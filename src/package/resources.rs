@@ -37,6 +37,10 @@ impl Default for ProblemLimits {
 }
 
 impl ProblemLimits {
+    pub fn timed(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
     /// Unless the package sets an output limit, it leaves room for the answer twice over.
     pub fn for_solution(&self, answer_size: usize) -> Limits {
         let output_mib = self.output_mib.unwrap_or((2 * answer_size as u64).div_ceil(MIB).max(8));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
-use super::{Problem, manifest};
+use super::{Addition, NewTest, Problem, manifest};
 use crate::error::{Error, Result};
 use crate::{files, limits, text};
 
@@ -41,35 +41,42 @@ pub fn check_new_name(problem: &Problem, name: &str) -> Result<PathBuf> {
     Ok(input)
 }
 
-/// Returns the path of the input. The file that makes the test count is written last.
-pub fn save_test(
-    problem: &Problem,
-    name: &str,
-    input: &[u8],
-    answer: &[u8],
-    comment: &str,
-) -> Result<PathBuf> {
-    let path = check_new_name(problem, name)?;
-    let manifest = problem.root.clone().unwrap_or_default().join(manifest::FILE);
-    if !manifest.exists() {
-        files::create(&path.with_extension("ans"), answer)?;
-        files::create(&path, input)?;
-        return Ok(path);
-    }
-    let mut entry = Table::new();
-    entry.insert("name", value(name));
-    entry.insert("file", value(format!("{FOLDER}/{name}.in")));
-    if text::blemish(input).is_some() {
-        entry.insert("raw", value(true));
-    }
-    entry.decor_mut().set_prefix(format!("\n# {}\n", text::snippet(comment.as_bytes(), 300)));
-    let edited = with_test(&manifest, entry)?;
-    files::create(&path, input)?;
-    files::replace(&manifest, &edited)?;
-    Ok(path)
+/// Returns the path of the input.
+pub fn save_test(problem: &Problem, test: NewTest<'_>) -> Result<PathBuf> {
+    let (path, root) =
+        (check_new_name(problem, &test.name)?, problem.root.clone().unwrap_or_default());
+    let addition = if root.join(manifest::FILE).exists() {
+        addition(problem, &root, &[test])
+    } else {
+        Addition::of(problem, &[test])
+    };
+    addition?.commit(|| Ok(())).map(|_| path)
 }
 
-fn with_test(manifest: &Path, entry: Table) -> Result<Vec<u8>> {
+pub(super) fn addition<'a>(
+    problem: &Problem,
+    root: &Path,
+    tests: &[NewTest<'a>],
+) -> Result<Addition<'a>> {
+    let (manifest, mut files, mut entries) = (root.join(manifest::FILE), Vec::new(), Vec::new());
+    for NewTest { name, input, comment, .. } in tests {
+        let (mut entry, file) = (Table::new(), format!("{FOLDER}/{name}.in"));
+        files.push((root.join(&file), *input));
+        entry.insert("name", value(name));
+        if let Some(group) = problem.home_group().filter(|_| !problem.is_foreign) {
+            entry.insert("group", value(group));
+        }
+        entry.insert("file", value(file));
+        if text::blemish(input).is_some() {
+            entry.insert("raw", value(true));
+        }
+        entry.decor_mut().set_prefix(format!("\n# {comment}\n"));
+        entries.push(entry);
+    }
+    Ok(Addition { files, listing: Some((manifest.clone(), with_tests(&manifest, entries)?)) })
+}
+
+fn with_tests(manifest: &Path, entries: Vec<Table>) -> Result<Vec<u8>> {
     let original = files::read(manifest, limits::TOML_BYTES, "a TOML file")?;
     let has_crlf = text::contains(&original, "\r\n");
     let broken =
@@ -78,8 +85,10 @@ fn with_test(manifest: &Path, entry: Table) -> Result<Vec<u8>> {
         String::from_utf8(text::clean(original)).map_err(|cause| broken(cause.to_string()))?;
     let mut document: DocumentMut = cleaned.parse().map_err(|cause| broken(format!("{cause}")))?;
     match document.entry("tests").or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
-        Item::ArrayOfTables(tests) => tests.push(entry),
-        Item::Value(Value::Array(tests)) => push_like_last(tests, entry),
+        Item::ArrayOfTables(tests) => tests.extend(entries),
+        Item::Value(Value::Array(tests)) => {
+            entries.into_iter().for_each(|entry| push_like_last(tests, entry))
+        }
         _ => return Err(broken("`tests` is not a list".to_owned())),
     }
     let edited = document.to_string();

@@ -25,7 +25,7 @@ pub fn path(path: &Path) -> Value {
     crate::files::or_here(path).to_string_lossy().into()
 }
 
-fn milliseconds(time: Duration) -> f64 {
+pub(super) fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
@@ -64,7 +64,7 @@ pub fn judgement(judgement: &Judgement) -> Value {
         "verdict": judgement.verdict.as_ref().ok(),
         "score": judgement.score.map(|(score, _)| score),
         "graded": judgement.graded,
-            "groups": judgement.groups.iter().map(group).collect::<Value>(),
+        "groups": judgement.groups.iter().map(group).collect::<Value>(),
         "message": failure.map(|failure| &failure.reason),
         "replay": failure.map(|failure| &failure.command),
         "error": judgement.verdict.as_ref().err().map(error),
@@ -107,6 +107,8 @@ pub fn verification(verification: &Verification) -> Value {
         "ok": verification.ok(),
         "test_count": verification.test_count,
         "timing": verification.timing.as_ref().map(timing),
+        "pretests": verification.audit.pretests.as_ref().map(|pretests| &pretests.names),
+        "tolerance_used": verification.audit.closest.as_ref().map(|closest| closest.share),
         "findings": verification.findings.iter().map(finding).collect::<Value>(),
         "submissions": verification.solutions.iter().map(submission).collect::<Value>(),
     })

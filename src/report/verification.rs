@@ -6,7 +6,7 @@ use crate::judge::Judgement;
 use crate::package::Behaviour;
 use crate::text::{self, plural, printable};
 use crate::verdict::Verdict;
-use crate::verify::{Checked, Severity, Timing, Verification};
+use crate::verify::{Audit, Checked, Severity, Timing, Verification};
 
 /// The list of tests that catch a pitfall is cut near this width.
 const CATCHERS_WIDTH: usize = 60;
@@ -41,6 +41,7 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
         shown += &indent(&solution(checked, &format!("{:<width$}", label(checked)), in_full), 2);
     }
     shown += &verification.timing.as_ref().map_or_else(String::new, timing);
+    shown += &audit(&verification.audit);
     for finding in &verification.findings {
         shown += &match finding.severity {
             Severity::Warning => terminal::warning(&finding.error),
@@ -48,6 +49,23 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
         };
     }
     shown + &summary(verification, &path)
+}
+
+fn audit(Audit { pretests, closest }: &Audit) -> String {
+    let closest = closest.iter().map(|closest| {
+        format!(
+            "  accepted solutions use at most {:.1}% of the float tolerance\n",
+            100.0 * closest.share
+        )
+    });
+    let pretests = pretests.iter().map(|pretests| {
+        let programs = plural(pretests.program_count, "wrong program");
+        format!(
+            "  pretests, the fewest that catch its {programs}: {}\n",
+            printable(pretests.names.join(", "))
+        )
+    });
+    closest.chain(pretests).collect()
 }
 
 fn timing(timing: &Timing) -> String {

@@ -46,10 +46,13 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Bytes in any one file that a program writes.
-    pub const FILE_SIZE: u64 = 64 << 20;
     /// Threads and processes together.
     pub const TASKS: u64 = 256;
+
+    /// Bytes in any one file that a program writes.
+    pub fn file_size(&self) -> u64 {
+        self.output.max(64 << 20)
+    }
 }
 
 pub struct Job<'a> {

@@ -25,7 +25,7 @@ pub use job::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, attachm
 use linux::{Reaper, Worker};
 pub use linux::{
     Wires, converse, create_file, create_private_folder, describe_signal, hard_stack_limit,
-    serve_if_worker,
+    make_readable, serve_if_worker,
 };
 pub use transcript::{Speaker, Transcript};
 
@@ -116,6 +116,15 @@ impl Runner {
         let run = worker.run(job).map_err(failed)?;
         lock(&self.idle).push(worker);
         Ok(run)
+    }
+
+    pub fn files(&self) -> &[File] {
+        &self.image.files
+    }
+
+    /// Ends the idle workers. The next run starts another.
+    pub fn rest(&self) {
+        lock(&self.idle).clear();
     }
 }
 

@@ -22,7 +22,7 @@ pub trait Oracle: Sync {
 }
 
 /// One way of taking inputs apart: a spec's, or a guess.
-pub type Reading<'a> = Box<dyn Fn(&[u8]) -> Option<Layout> + 'a>;
+pub type Reading<'a> = Box<dyn Fn(&[u8]) -> Option<Layout> + Send + Sync + 'a>;
 
 /// Into how many parts a pass cuts things at first. It grows fourfold whenever nothing works.
 const FIRST_EFFORT: usize = 4;

@@ -20,7 +20,7 @@ pub struct Spec {
     pub path: PathBuf,
     /// Changes with the spec's words, but not with its comments or spacing.
     pub fingerprint: String,
-    pub(super) text: Arc<str>,
+    pub text: Arc<str>,
     pub(super) blocks: Vec<Block>,
     pub(super) fields: Vec<Field>,
     /// A slot comes after all those that it depends on.

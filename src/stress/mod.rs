@@ -5,7 +5,7 @@ mod schedule;
 mod shrinking;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::digest::Digest;
@@ -102,13 +102,35 @@ enum Attempt {
 }
 
 pub struct Hunter<'a> {
-    pub jury: &'a Jury<'a>,
-    pub reproducer: &'a Reproducer,
+    jury: &'a Jury<'a>,
+    reproducer: &'a Reproducer,
     /// How long to shrink a failure for, if at all.
-    pub shrink_for: Option<Duration>,
+    shrink_for: Option<Duration>,
+    small_inputs: OnceLock<Vec<Vec<u8>>>,
 }
 
-impl Hunter<'_> {
+impl<'a> Hunter<'a> {
+    pub fn new(
+        jury: &'a Jury<'a>,
+        reproducer: &'a Reproducer,
+        shrink_for: Option<Duration>,
+    ) -> Self {
+        Self { jury, reproducer, shrink_for, small_inputs: OnceLock::new() }
+    }
+
+    /// `None` unless the program fails on the input, and reliably so on the result.
+    pub fn shrink_input(
+        &self,
+        program: &Program,
+        input: &[u8],
+        time: Duration,
+    ) -> Result<Option<Vec<u8>>> {
+        let Some(case) = self.try_input(program, input, Default::default)? else { return Ok(None) };
+        let mut found = Counterexample::new(case, None);
+        self.shrink(program, &mut found, time)?;
+        Ok(found.shrunk.map(|shrunk| shrunk.case.input))
+    }
+
     pub fn search(&self, source: &Path, quarry: &Quarry<'_>) -> Result<Search> {
         let problem = self.jury.problem;
         if problem.reference.is_none() && problem.has_reference_answers() {

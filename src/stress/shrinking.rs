@@ -164,7 +164,9 @@ impl Hunter<'_> {
 
     fn run_passes(&self, referee: &Referee<'_>, is_validated: bool) -> Vec<u8> {
         let (jury, input) = (self.jury, &referee.original.input);
-        let small = samples::small_inputs(jury, || referee.should_stop());
+        let started = Instant::now();
+        let is_enough = || referee.should_stop() || started.elapsed() > SAMPLING_TIME;
+        let small = self.small_inputs.get_or_init(|| samples::small_inputs(jury, is_enough));
         let readings: Vec<Reading<'_>> = match jury.problem.spec() {
             Some(spec) => vec![Box::new(|input| spec.layout(input))],
             None => {
@@ -178,11 +180,11 @@ impl Hunter<'_> {
         };
         let mut shrinker = Shrinker::new(input.clone(), referee, jury.workshop.jobs, is_validated);
         if input.len() > LARGE_INPUT {
-            try_others(&mut shrinker, &small, 2, 40);
+            try_others(&mut shrinker, small, 2, 40);
         }
         shrinker.reduce(&readings);
         // Edits get stuck where the failure needs all its parts; a fresh small input may not.
-        if try_others(&mut shrinker, &small, 50, 700) {
+        if try_others(&mut shrinker, small, 50, 700) {
             shrinker.reduce(&readings);
         }
         shrinker.best

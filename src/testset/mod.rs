@@ -13,11 +13,11 @@ use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::jury::{Care, Jury};
 use crate::package::{Draw, Input, PlannedTest, Problem};
-use crate::{parallel, text};
+use crate::{files, limits, parallel, text};
 use lock::{Entry, Lock};
 use maker::Maker;
 pub use out::write_out;
-use shelf::{Held, Shelf};
+pub use shelf::{Held, Shelf};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -127,6 +127,21 @@ impl TestSet {
 
     pub fn input<'t>(&self, test: &'t Test) -> Result<Cow<'t, [u8]>> {
         self.shelf.fetch(&test.input)
+    }
+
+    /// Covers all of a test that a verdict depends on, with the contents of its files.
+    pub fn identity(&self, test: &Test) -> Result<Digest> {
+        let hash = |held| self.shelf.fetch(held).map(|bytes| Digest::of(&bytes));
+        let Hashes { input, answer } = match test.hashes {
+            Some(hashes) => hashes,
+            None => Hashes { input: hash(&test.input)?, answer: hash(&test.answer)? },
+        };
+        let terms = &test.plan.terms.run;
+        let mut key = Key::new("test").part(input.0).part(answer.0).part(format!("{terms:?}"));
+        for (_, path) in &terms.files {
+            key = key.part(files::read(path, limits::TEST_BYTES, "a test")?);
+        }
+        Ok(key.finish())
     }
 
     /// Makes one test by itself, without validating it.

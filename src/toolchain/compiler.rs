@@ -1,6 +1,6 @@
 //! One language's installed tools, compiling in the sandbox and through the cache.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,11 +12,11 @@ use super::template::Template;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
 use crate::limits::MIB;
-use crate::sandbox::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Runner, Sandbox};
+use crate::sandbox::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, Sandbox};
 use crate::store::Store;
 use crate::{files, text};
 
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
     wall: Duration::from_secs(90),
     memory: 2048 * MIB,
@@ -36,9 +36,9 @@ pub struct Compiler {
     pub supported: Vec<String>,
     /// The tools of the languages that it `uses`.
     used: Vec<Tool>,
-    language: Arc<Language>,
+    pub(super) language: Arc<Language>,
     sandbox: Arc<Sandbox>,
-    store: Arc<Store>,
+    pub(super) store: Arc<Store>,
 }
 
 impl Compiler {
@@ -138,11 +138,12 @@ impl Compiler {
             may_read_clock: ["time", "clock", "date"]
                 .iter()
                 .any(|word| text::contains(&lowercase, word)),
+            build: key,
             language: self.language.clone(),
             source_name,
             command,
             data: source.data,
-            runner: self.runner(files, may_fork),
+            runner: self.runner(files, None, may_fork),
         }))
     }
 
@@ -161,17 +162,10 @@ impl Compiler {
         {
             return Ok(Ok(files));
         }
-        let argv = command.words().to_vec();
-        let job = Job {
-            argv,
-            stdin: b"",
-            attachments: &[],
-            limits: LIMITS,
-            wires: None,
-            files: &[],
-            collect_files: true,
+        let run = match self.run_with_prelude(source) {
+            Some(run) => run,
+            None => self.run_compiler(source, &[], None, LIMITS)?,
         };
-        let run = self.runner(source.files.clone(), true).run(&job)?;
         // The driver reports what ended its child as a fault of its own.
         let is_too_large =
             run.end != End::Exited(0) && text::contains(&run.stderr, "File size limit exceeded");
@@ -188,13 +182,35 @@ impl Compiler {
         Ok(Err(CompileError(message)))
     }
 
-    fn key(&self, purpose: &str) -> Key {
+    pub(super) fn run_compiler(
+        &self,
+        source: &Source,
+        more_flags: &[String],
+        readable: Option<PathBuf>,
+        limits: Limits,
+    ) -> Result<Run> {
+        let flags = [&["{flags}".to_owned()], more_flags].concat();
+        let argv =
+            self.command(&self.language.compile.splice("flags", &flags), source).words().to_vec();
+        let job = Job {
+            argv,
+            stdin: b"",
+            attachments: &[],
+            limits,
+            wires: None,
+            files: &[],
+            collect_files: true,
+        };
+        self.runner(source.files.clone(), readable, true).run(&job)
+    }
+
+    pub(super) fn key(&self, purpose: &str) -> Key {
         let key = Key::new(purpose).part(env!("CARGO_PKG_VERSION")).part(self.tool.identity.0);
         let key = self.used.iter().fold(key, |key, tool| key.part(tool.identity.0));
         key.part(self.sandbox.tier().to_string()).list(&self.env()).list(&self.language.expose)
     }
 
-    fn command(&self, template: &Template, source: &Source) -> Template {
+    pub(super) fn command(&self, template: &Template, source: &Source) -> Template {
         template
             .splice("flags", &[self.language.flags.words(), &source.flags].concat())
             .splice(
@@ -227,8 +243,8 @@ impl Compiler {
         env.iter().map(|(name, value)| format!("{name}={value}")).collect()
     }
 
-    fn runner(&self, files: Vec<File>, may_fork: bool) -> Runner {
-        let expose = self.tools().flat_map(|tool| tool.expose.clone()).collect();
+    fn runner(&self, files: Vec<File>, readable: Option<PathBuf>, may_fork: bool) -> Runner {
+        let expose = self.tools().flat_map(|tool| tool.expose.clone()).chain(readable).collect();
         let image = Image { files, expose, env: self.env(), may_fork };
         Runner::new(self.sandbox.clone(), image)
     }

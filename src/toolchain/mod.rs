@@ -4,6 +4,7 @@ mod assembly;
 mod compiler;
 mod java;
 mod locate;
+mod prelude;
 mod program;
 mod source;
 mod table;
@@ -61,8 +62,10 @@ impl Toolchains {
         assembly: &Assembly,
         role: Role,
         may_fork: bool,
+        edit: impl FnOnce(&mut Source),
     ) -> Result<Compiled> {
-        let (mut id, source) = self.source(path, assembly, role)?;
+        let (mut id, mut source) = self.source(path, assembly, role)?;
+        edit(&mut source);
         let notes = assembly.notes(path);
         let is_left_open =
             role == Role::Submission && notes.is_none_or(|notes| notes.language.is_none());

@@ -25,6 +25,8 @@ pub struct Program {
     pub identity: Digest,
     /// Whether the source has a word that suggests reading the clock.
     pub may_read_clock: bool,
+    /// The cache entry of what the compiler wrote.
+    pub build: Digest,
     pub(super) language: Arc<Language>,
     pub(super) source_name: String,
     pub(super) command: Template,
@@ -95,6 +97,17 @@ impl Program {
             run.stderr = with_real_name(&run.stderr, &self.source_name, &self.path);
         }
         Ok(run)
+    }
+
+    /// The same for two sources that compile to the same bytes.
+    pub fn object_code(&self) -> Digest {
+        let files = self.runner.files().iter();
+        files.fold(Key::new("object code"), |key, file| key.part(&file.bytes)).finish()
+    }
+
+    /// Frees its workers until the next run.
+    pub fn rest(&self) {
+        self.runner.rest();
     }
 
     /// A cache key for what `call` prints.
@@ -168,7 +181,7 @@ pub(super) fn failure(end: End, limits: &Limits) -> Option<Failure> {
             ),
             Limit::FileSize => (
                 Verdict::OutputLimit,
-                format!("wrote a file of more than {} MiB", size(Limits::FILE_SIZE)),
+                format!("wrote a file of more than {} MiB", size(limits.file_size())),
             ),
             Limit::Tasks => (
                 Verdict::RuntimeError,

@@ -21,6 +21,10 @@ pub struct Source {
     pub data: Vec<File>,
     pub main_class: String,
     pub flags: Vec<String>,
+    /// How many of the first `units` the package has added.
+    pub included_count: usize,
+    /// Whether many sources like it are about to be compiled.
+    pub is_one_of_many: bool,
 }
 
 impl Source {
@@ -88,24 +92,20 @@ impl Source {
                 source.files.push(file);
             }
         }
-        source.start_from(notes.entry.as_deref(), included_count, language)?;
+        source.included_count = included_count;
+        source.start_from(notes.entry.as_deref(), language)?;
         Ok(source)
     }
 
     /// An included driver comes before the stated entry, and that before any file called `main`.
-    fn start_from(
-        &mut self,
-        entry: Option<&str>,
-        included_count: usize,
-        language: &Language,
-    ) -> Result<()> {
+    fn start_from(&mut self, entry: Option<&str>, language: &Language) -> Result<()> {
         let stem = |name: &str| Path::new(name).with_extension("").to_string_lossy().into_owned();
         let is_entry = |name: &str| {
             entry.is_some_and(|entry| entry == name || entry.replace('.', "/") == stem(name))
         };
         let rank = |file: &File| {
             let is_included =
-                self.units.iter().position(|unit| *unit == file.name)? < included_count;
+                self.units.iter().position(|unit| *unit == file.name)? < self.included_count;
             let is_main = ["main", "__main__"].contains(&stem(&file.name).to_lowercase().as_str());
             let has_main =
                 text::contains(&file.bytes, " main(") || text::contains(&file.bytes, "__main__");

@@ -29,6 +29,7 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub source: Option<String>,
     pub interpreted: bool,
+    pub precompile: Template,
     pub compile: Template,
     pub flags: Template,
     pub supported: Vec<Vec<String>>,

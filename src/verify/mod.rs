@@ -1,5 +1,6 @@
 //! Holding a package to everything that it says of itself.
 
+mod audit;
 mod drills;
 mod expectation;
 mod timing;
@@ -18,6 +19,7 @@ use crate::toolchain::{Compiled, Program};
 use crate::verdict::Verdict;
 use crate::workshop::Workshop;
 use crate::{parallel, text};
+pub use audit::Audit;
 use expectation::surprise;
 pub use timing::Timing;
 
@@ -55,6 +57,7 @@ pub struct Verification {
     pub wrote_lock: bool,
     pub solutions: Vec<Checked>,
     pub timing: Option<Timing>,
+    pub audit: Audit,
     pub findings: Vec<Finding>,
 }
 
@@ -178,7 +181,9 @@ impl Verification {
         )?;
         self.timing = Timing::of(&self.solutions, problem.limits.time);
         let warnings: Vec<Error> = self.timing.iter().flat_map(Timing::warnings).collect();
-        warnings.into_iter().for_each(|warning| self.warn(warning));
+        let (audit, doubts) = Audit::run(jury, &set, &self.solutions)?;
+        self.audit = audit;
+        warnings.into_iter().chain(doubts).for_each(|warning| self.warn(warning));
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! version decides only where they disagree. Whatever would change a verdict and is not supported
 //! is refused by name.
 
+mod addition;
 mod data;
 mod generators;
 mod groups;
@@ -24,6 +25,7 @@ use crate::checkers::convention::Convention;
 use crate::error::{Error, Result};
 use crate::toolchain::{Assembly, Role};
 use crate::{checktestdata, files, text};
+pub use addition::addition;
 pub use programs::language_code;
 use yaml::Yaml;
 

@@ -1,5 +1,6 @@
 //! Loading a Polygon package in place.
 
+mod addition;
 mod programs;
 mod testset;
 mod xml;
@@ -12,6 +13,7 @@ use crate::checkers::convention::{Convention, Points};
 use crate::error::Result;
 use crate::limits::{self, MIB};
 use crate::{files, text};
+pub use addition::addition;
 use xml::Element;
 
 pub const FILE: &str = "problem.xml";
@@ -42,15 +44,19 @@ pub fn load(root: &Path) -> Result<Problem> {
     let mut loader = Loader { root, fence, xml, problem };
 
     let judging = xml.child("judging")?;
-    let testsets = judging.all("testset");
-    let testset = testsets.iter().find(|testset| testset.get("name") == Some(TESTSET));
-    let testset = testset.copied().map_or_else(|| judging.child("testset"), Ok)?;
+    let testset = judged_testset(judging)?;
     loader.set_judging(judging, testset)?;
     loader.add_resources()?;
     loader.add_assets()?;
     loader.add_tests(testset)?;
     loader.add_solutions(testset)?;
     Ok(loader.problem)
+}
+
+fn judged_testset(judging: Element<'_>) -> Result<Element<'_>> {
+    let named =
+        judging.all("testset").into_iter().find(|testset| testset.get("name") == Some(TESTSET));
+    named.map_or_else(|| judging.child("testset"), Ok)
 }
 
 impl Loader<'_> {

@@ -8,8 +8,8 @@ use super::Loader;
 use super::xml::Element;
 use crate::error::Result;
 use crate::package::{
-    Cleaning, Command, Data, Drill, Group, Input, PlannedTest, Recipe, Scoring, Terms,
-    too_many_tests,
+    Cleaning, Command, Data, Drill, Group, Input, NEW_TEST_PREFIX, PlannedTest, Recipe, Scoring,
+    Terms, too_many_tests,
 };
 use crate::{files, limits};
 
@@ -54,7 +54,10 @@ impl Loader<'_> {
                 .first("answer-path-pattern")
                 .map(|answers| answers.numbered(self.root, number))
                 .transpose()?;
+            let is_added =
+                entry.get("description").is_some_and(|text| text.starts_with(NEW_TEST_PREFIX));
             self.problem.tests.push(PlannedTest {
+                entry: if is_added { NEW_TEST_PREFIX.to_owned() } else { name.clone() },
                 sample: entry.get("sample") == Some("true"),
                 group: entry.get("group").map(String::from),
                 answer: answer

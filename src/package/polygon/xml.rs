@@ -43,6 +43,10 @@ impl<'a> Element<'a> {
         self.file.place(self.node.range().start)
     }
 
+    pub fn span(self) -> std::ops::Range<usize> {
+        self.node.range()
+    }
+
     pub fn error(self, message: impl Into<String>) -> Error {
         Error::package(message).at(Some(&self.place()))
     }

@@ -77,3 +77,8 @@ pub fn create_file(path: &Path, is_executable: bool) -> io::Result<std::fs::File
     let mode = if is_executable { 0o777 } else { 0o666 };
     std::fs::File::options().write(true).create_new(true).mode(mode).open(path)
 }
+
+/// For the user that programs run as, whatever the umask.
+pub fn make_readable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o644))
+}

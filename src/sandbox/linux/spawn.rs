@@ -110,7 +110,7 @@ impl Launcher {
         let stack = (4 * limits.memory).min(self.host_memory / 2);
         let wanted = [
             (Resource::Stack, stack),
-            (Resource::Fsize, Limits::FILE_SIZE),
+            (Resource::Fsize, limits.file_size()),
             (Resource::Nofile, OPEN_FILES),
             // Unlike 0, a limit of 1 also stops dumps that are piped to a crash reporter.
             (Resource::Core, 1),

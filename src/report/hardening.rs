@@ -1,0 +1,285 @@
+//! The result of `harden`: each hole as a change of the source, beside the input that proves it.
+
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+use similar::{ChangeTag, TextDiff};
+
+use super::json::{milliseconds, path, text};
+use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
+use crate::harden::{Fate, Hardening, Hole, Kind, SlowSearch, Suspect};
+use crate::text::{head, plural, printable, snippet};
+
+const HOLES_SHOWN: usize = 12;
+const LINES_SHOWN: usize = 12;
+const CODE_WIDTH: usize = 76;
+/// A wider input goes under the code.
+const INPUT_WIDTH: usize = 36;
+
+/// What became of the new tests.
+#[derive(Default)]
+pub struct Kept {
+    pub root: PathBuf,
+    pub names: Vec<String>,
+    /// The files of the package that `--apply` wrote.
+    pub changed: Vec<PathBuf>,
+    pub written: Option<PathBuf>,
+}
+
+type Line = (Style, String);
+
+pub fn hardening(hardening: &Hardening, kept: &Kept, in_full: bool) -> String {
+    let most = if in_full { usize::MAX } else { HOLES_SHOWN };
+    let mut shown: String =
+        hardening.holes.iter().take(most).map(|found| hole("hole", found, kept)).collect();
+    if let Some(more @ 1..) = hardening.holes.len().checked_sub(most) {
+        shown += &format!("… and {}; -v shows them all\n\n", plural(more, "more hole"));
+    }
+    for dispute in &hardening.disputes {
+        shown += &hole("dispute", dispute, kept);
+        shown += "    It or the reference is wrong, or the validator allows too much. Such inputs are not added.\n\n";
+    }
+    for (suspect, _) in hardening
+        .fates
+        .iter()
+        .filter(|(suspect, fate)| in_full && *fate == Fate::Unresolved && is_counted(suspect))
+    {
+        shown += &format!(
+            "{} {}\n",
+            paint(DOUBTFUL, "unresolved"),
+            printable(suspect.describe(&kept.root))
+        );
+        shown += &indent(&beside(&code(suspect), &[]), 4);
+    }
+    let is_open =
+        |search: &&SlowSearch| hardening.holes.iter().all(|hole| hole.suspect.path != search.path);
+    shown.extend(hardening.slow.iter().filter(is_open).map(slow));
+    shown + &table(hardening, &kept.root) + &summary(hardening, kept)
+}
+
+fn is_counted(suspect: &Suspect) -> bool {
+    matches!(suspect.kind, Kind::Mutant { .. } | Kind::Submission)
+}
+
+fn hole(title: &str, Hole { suspect, proof, unvalidated, test }: &Hole, kept: &Kept) -> String {
+    let witness = &proof.witness;
+    let input = |title: &str, bytes: &[u8]| {
+        let lines = Vec::from_iter(
+            head(bytes, LINES_SHOWN).lines().map(|line| (Style::new(), line.to_owned())),
+        );
+        [vec![(FAINT, format!("{title} ({}):", style::size(bytes.len() as u64)))], lines].concat()
+    };
+    let mut body = beside(&code(suspect), &input("input", &witness.input));
+    body += &format!(
+        "{} {}\n",
+        style::verdict(proof.verdict),
+        printable(head(proof.reason.as_bytes(), 3).trim_end())
+    );
+    if let Some(smaller) = unvalidated {
+        body += &beside(&[], &input("it also fails this, which no validator has checked", smaller));
+    }
+    let stopper = test
+        .and_then(|test| kept.names.get(test))
+        .map_or_else(String::new, |name| format!("; new test `{name}` stops it"));
+    let origin = format!(
+        "{} {}{stopper}",
+        if witness.is_shrunk { "shrunk from" } else { "from" },
+        witness.origin
+    );
+    let title = format!("{} {}", paint(BAD, title), paint(STRONG, suspect.describe(&kept.root)));
+    format!("{title}\n{}\n", indent(&(body + &paint(FAINT, origin)), 4))
+}
+
+/// The lines that a mutant changes, without their common indentation.
+fn code(suspect: &Suspect) -> Vec<Line> {
+    let Some((old, new)) = suspect.change() else { return Vec::new() };
+    let [old, new] = [old, &new].map(String::from_utf8_lossy);
+    let diff = TextDiff::from_lines(&*old, &*new);
+    let changes =
+        Vec::from_iter(diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal));
+    let margin = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = changes.iter().map(|change| margin(change.value())).min().unwrap_or(0);
+    let mut lines = Vec::from_iter(changes.iter().take(LINES_SHOWN).map(|change| {
+        let (sign, colour) = if change.tag() == ChangeTag::Delete {
+            ('-', AnsiColor::Red)
+        } else {
+            ('+', AnsiColor::Green)
+        };
+        let (number, code) = (
+            change.old_index().or(change.new_index()).unwrap_or(0) + 1,
+            change.value()[shared..].trim_end().replace('\t', "    "),
+        );
+        (colour.on_default(), format!("{number:>3} {sign} {}", snippet(code.as_bytes(), 200)))
+    }));
+    lines.extend((changes.len() > LINES_SHOWN).then(|| (FAINT, "    …".to_owned())));
+    lines
+}
+
+/// In two columns if both are narrow enough, and otherwise one after the other.
+fn beside(left: &[Line], right: &[Line]) -> String {
+    let width =
+        |lines: &[Line]| lines.iter().map(|(_, line)| line.chars().count()).max().unwrap_or(0);
+    if left.is_empty() || right.is_empty() || width(left) > CODE_WIDTH || width(right) > INPUT_WIDTH
+    {
+        return left.iter().chain(right).map(|(style, line)| paint(*style, line) + "\n").collect();
+    }
+    let cell = |lines: &[Line], row: usize, width: usize| {
+        let (style, line) = lines.get(row).cloned().unwrap_or_default();
+        paint(style, format_args!("{line:<width$}"))
+    };
+    (0..left.len().max(right.len()))
+        .map(|row| format!("{}  │ {}\n", cell(left, row, width(left)), cell(right, row, 0)))
+        .collect()
+}
+
+fn slow(search: &SlowSearch) -> String {
+    let best = search.longest.as_ref().map_or_else(String::new, |(time, witness)| {
+        format!("; the slowest takes {}: {}", style::time(*time), printable(&witness.origin))
+    });
+    let (path, on_tests, tried) = (
+        style::path(&search.path),
+        style::time(search.longest_test),
+        plural(search.tried, "new input"),
+    );
+    format!(
+        "{} {path} should be too slow, but needs {on_tests} for the tests and is in time on {tried}{best}\n",
+        paint(DOUBTFUL, "unresolved")
+    )
+}
+
+fn table(hardening: &Hardening, root: &Path) -> String {
+    let mut paths = Vec::from_iter(
+        hardening
+            .fates
+            .iter()
+            .filter(|(suspect, _)| suspect.is_mutant())
+            .map(|(suspect, _)| &suspect.path),
+    );
+    paths.sort();
+    paths.dedup();
+    let row = |label: String, is_wanted: &dyn Fn(&Suspect) -> bool| {
+        let counts = [Fate::Killed, Fate::Hole, Fate::Unresolved, Fate::Untried, Fate::Dropped]
+            .map(|fate| hardening.count(is_wanted, fate));
+        if counts == [0; 5] {
+            String::new()
+        } else {
+            counts.map(|count| format!("{count:>11}")).concat() + &format!("  {label}\n")
+        }
+    };
+    let label = |path: &Path| {
+        format!("mutants of {}", style::path(path.strip_prefix(root).unwrap_or(path)))
+    };
+    let rows: String = paths
+        .iter()
+        .map(|&path| row(label(path), &|suspect| suspect.is_mutant() && suspect.path == *path))
+        .collect();
+    let rows =
+        rows + &row("submissions".to_owned(), &|suspect| matches!(suspect.kind, Kind::Submission));
+    let titles = ["killed", "holes", "unresolved", "untried", "dropped"]
+        .map(|title| format!("{title:>11}"))
+        .concat();
+    if rows.is_empty() { rows } else { format!("{}\n{rows}", paint(FAINT, titles)) }
+}
+
+fn summary(hardening: &Hardening, kept: &Kept) -> String {
+    let (tests, time) = (plural(hardening.test_count, "test"), style::time(hardening.elapsed));
+    let found = match hardening.holes.len() {
+        0 => paint(GOOD, "no hole proved"),
+        count => paint(BAD, format_args!("{} proved", plural(count, "hole"))),
+    };
+    let disputes = Some(hardening.disputes.len())
+        .filter(|count| *count > 0)
+        .map_or_else(String::new, |count| format!(", and {}", plural(count, "dispute")));
+    let mut shown = format!("{found} in {tests}{disputes} ({time}, seed {})\n", hardening.seed);
+    if hardening.is_interrupted || hardening.count(|_| true, Fate::Untried) > 0 {
+        let why = if hardening.is_interrupted { "interrupted" } else { "out of time" };
+        shown += &format!(
+            "{} the same command goes on from here\n",
+            paint(DOUBTFUL, format_args!("{why}:"))
+        );
+    }
+    let new = plural(hardening.tests.len(), "new test");
+    shown.extend(
+        kept.written.iter().map(|folder| format!("wrote {new} to {}\n", style::path(folder))),
+    );
+    match (&kept.changed[..], &kept.names[..]) {
+        (_, []) => shown,
+        ([], _) => shown + &format!("--apply adds {new}, which would stop every hole\n"),
+        (paths, _) => {
+            let paths: String =
+                paths.iter().map(|path| format!("  {}\n", style::path(path))).collect();
+            shown
+                + &format!(
+                    "added {new}; `rinkside verify` shows what the other solutions make of that\n{paths}"
+                )
+        }
+    }
+}
+
+fn unified_diff(suspect: &Suspect) -> Option<String> {
+    let ((old, new), name) = (suspect.change()?, suspect.file().display().to_string());
+    let [old, new] = [old, &new].map(String::from_utf8_lossy);
+    Some(TextDiff::from_lines(&*old, &*new).unified_diff().header(&name, &name).to_string())
+}
+
+pub fn hardening_json(hardening: &Hardening, kept: &Kept) -> Value {
+    let counts = |is_wanted: &dyn Fn(&Suspect) -> bool| {
+        let [killed, holes, unresolved, untried, dropped] =
+            [Fate::Killed, Fate::Hole, Fate::Unresolved, Fate::Untried, Fate::Dropped]
+                .map(|fate| hardening.count(is_wanted, fate));
+        json!({ "total": killed + holes + unresolved, "killed": killed, "holes": holes, "unresolved": unresolved, "untried": untried, "dropped": dropped })
+    };
+    let program = |suspect: &Suspect| {
+        let kind = match suspect.kind {
+            Kind::Mutant { .. } => "mutant",
+            Kind::Submission => "submission",
+            Kind::Accepted => "accepted",
+            Kind::TooSlow => "slow",
+        };
+        let (mutation, diff) = (suspect.describe(&kept.root), unified_diff(suspect));
+        json!({ "kind": kind, "mutation": mutation, "path": path(&suspect.file()), "line": suspect.line(), "diff": diff })
+    };
+    let hole = |Hole { suspect, proof, unvalidated, test }: &Hole| {
+        let mut value = program(suspect);
+        let details = [
+            ("input", text(&proof.witness.input)),
+            ("expected", text(&proof.witness.answer)),
+            ("output", text(&proof.output)),
+            ("verdict", json!(proof.verdict)),
+            ("message", proof.reason.clone().into()),
+            ("origin", proof.witness.origin.clone().into()),
+            ("shrunk", proof.witness.is_shrunk.into()),
+            ("unvalidated", unvalidated.as_deref().map(text).into()),
+            ("test", test.and_then(|test| kept.names.get(test).cloned()).into()),
+        ];
+        details.into_iter().for_each(|(key, detail)| value[key] = detail);
+        value
+    };
+    let slow = |search: &SlowSearch| {
+        json!({
+            "path": path(&search.path),
+            "longest_test_ms": milliseconds(search.longest_test),
+            "tried": search.tried,
+            "longest_ms": search.longest.as_ref().map(|(time, _)| milliseconds(*time)),
+            "origin": search.longest.as_ref().map(|(_, witness)| &witness.origin),
+        })
+    };
+    let unresolved = hardening
+        .fates
+        .iter()
+        .filter(|(suspect, fate)| *fate == Fate::Unresolved && is_counted(suspect));
+    let test = |(witness, name): (&crate::harden::Witness, &String)| json!({ "name": name, "input": text(&witness.input), "answer": text(&witness.answer) });
+    json!({
+        "seed": hardening.seed.to_string(),
+        "finished": !hardening.is_interrupted && hardening.count(|_| true, Fate::Untried) == 0,
+        "mutants": counts(&Suspect::is_mutant),
+        "submissions": counts(&|suspect| matches!(suspect.kind, Kind::Submission)),
+        "holes": hardening.holes.iter().map(hole).collect::<Value>(),
+        "disputes": hardening.disputes.iter().map(hole).collect::<Value>(),
+        "unresolved": unresolved.map(|(suspect, _)| program(suspect)).collect::<Value>(),
+        "slow": hardening.slow.iter().map(slow).collect::<Value>(),
+        "tests": hardening.tests.iter().zip(&kept.names).map(test).collect::<Value>(),
+        "applied": kept.changed.iter().map(|changed| path(changed)).collect::<Value>(),
+    })
+}
