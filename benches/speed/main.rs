@@ -1,6 +1,7 @@
 //! Speed as ratios to a baseline that is measured in the same run: `cargo bench [-- NAME]`.
 
 mod bench;
+mod hardening;
 mod judging;
 mod problems;
 mod shrinking;
@@ -9,10 +10,11 @@ mod validating;
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 4] = [
+const GROUPS: [(&str, Group); 5] = [
     ("judging", judging::tiny_tests),
     ("validating", validating::integers),
     ("shrinking", shrinking::rinks),
+    ("hardening", hardening::rink),
     ("problems", problems::references),
 ];
 

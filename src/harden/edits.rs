@@ -264,3 +264,25 @@ impl Editor<'_> {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::shrink::guess_readings;
+
+    #[test]
+    fn lists_grids_permutations_and_trees_keep_their_form_as_they_grow() {
+        for (input, grown) in [
+            ("3\n70 80 90\n", "5\n70 80 90 70 80\n"),
+            ("4\n2 4 1 3\n", "5\n2 4 1 3 5\n"),
+            ("2 3\n#..\n.#.\n", "5 3\n#..\n.#.\n#..\n.#.\n#..\n"),
+            ("2 3\n#..\n.#.\n", "2 5\n#..#.\n.#..#\n"),
+            ("4\n1 2 50\n1 3 60\n3 4 70\n", "5\n1 2 50\n1 3 60\n3 4 70\n4 5 70\n"),
+        ] {
+            let layout = guess_readings(input.as_bytes(), &[], true)[0](input.as_bytes()).unwrap();
+            let all = (0..layout.dimensions.len())
+                .filter_map(|dimension| layout.repeated(dimension, 5, 1000));
+            let all = Vec::from_iter(all.map(|bytes| String::from_utf8(bytes).unwrap()));
+            assert!(all.iter().any(|made| made == grown), "{all:?}");
+        }
+    }
+}

@@ -94,7 +94,7 @@ pub(super) fn settle(
             true => None,
             false => settler
                 .shrink(&survivor.program, &proof.witness)?
-                .filter(|input| input.len() < proof.witness.input.len()),
+                .filter(|input| **input != *proof.witness.input),
         };
         let (suspect, fate) = &mut hardening.fates[survivor.index];
         *fate = Fate::Hole;

@@ -16,6 +16,7 @@ use crate::verdict::Verdict::{self, Accepted, JudgeError, TimeLimit};
 
 /// What a mutant may spend for each input of `--inputs`: on light inputs, and again on heavy ones.
 const TIME_PER_INPUT: Duration = Duration::from_millis(2);
+const LEAST_TIME: Duration = Duration::from_secs(2);
 /// A real program is worth this many mutants.
 const REAL_EFFORT: u32 = 8;
 /// A run has to pass this multiple of the time limit to be too slow on any machine.
@@ -167,7 +168,7 @@ impl<'a> Hunt<'a> {
             return Ok(());
         }
         let effort = if suspect.is_mutant() { 1 } else { REAL_EFFORT };
-        let allowed = TIME_PER_INPUT * self.pool.size() as u32 * effort;
+        let allowed = (TIME_PER_INPUT * self.pool.size() as u32).max(LEAST_TIME) * effort;
         let (mut spent, mut tried, mut was_short) = ([Duration::ZERO; 2], HashSet::new(), false);
         for draw in 0..self.pool.size() {
             if self.run.should_stop() {

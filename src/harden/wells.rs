@@ -6,7 +6,6 @@ use crate::error::Result;
 use crate::jury::Jury;
 use crate::package::{Generator, Recipe, SPEC};
 
-
 /// The `spec` recipes that are drawn again and again, from small to large.
 const SMALL_SPECS: [&str; 9] = [
     "size=0..3 style=small",

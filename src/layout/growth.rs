@@ -5,15 +5,24 @@ use std::collections::HashMap;
 use super::{Document, Items, Layout, Piece};
 
 impl Layout {
-    /// `None` where repeating would break the structure, or make much more than `most_bytes`.
+    /// A permutation goes on counting, and a tree grows a path. `None` if that would add much more
+    /// than `most_bytes`.
     pub fn repeated(&self, dimension: usize, size: usize, most_bytes: usize) -> Option<Vec<u8>> {
         let (dimension, pieces) = (&self.dimensions[dimension], &self.document.0);
         let extra = size.checked_sub(dimension.size).filter(|_| dimension.size > 0)?;
         let (mut inserted, mut replaced, mut room) =
             (HashMap::<usize, Vec<Piece>>::new(), HashMap::new(), most_bytes);
         let mut take = |count: usize| room.checked_sub(count).map(|left| room = left);
-        if dimension.graphs.iter().any(|graph| graph.counted_by.is_none()) {
-            return None;
+        let numbers = |base: i128| (dimension.size..size).map(move |index| index as i128 + base);
+        let integer = |value| Piece::Number { value, places: 0 };
+        for tree in dimension.graphs.iter().filter(|graph| graph.counted_by.is_none()) {
+            let &[start, end] = tree.edges.last_chunk()?;
+            let rest = pieces.get(start + 2..end)?;
+            take(extra.checked_mul(2 * (end - start))?)?;
+            let edge = |vertex| {
+                [integer(vertex - 1), integer(vertex)].into_iter().chain(rest.iter().cloned())
+            };
+            inserted.entry(end).or_default().extend(numbers(tree.base).flat_map(edge));
         }
         for sequence in &dimension.sequences {
             let count = extra.checked_mul(sequence.stride)?;
@@ -49,12 +58,14 @@ impl Layout {
                         inserted.entry(*bounds.last()?).or_default().extend_from_slice(block);
                     }
                 }
-                Items::Permutation(..) | Items::Parents(..) => return None,
+                Items::Permutation(span, base) | Items::Parents(span, base) => {
+                    take(2 * count)?;
+                    let first = base - i128::from(matches!(sequence.items, Items::Parents(..)));
+                    inserted.entry(span.end).or_default().extend(numbers(first).map(integer));
+                }
             }
         }
-        replaced.extend(
-            dimension.count.map(|count| (count, Piece::Number { value: size as i128, places: 0 })),
-        );
+        replaced.extend(dimension.count.map(|count| (count, integer(size as i128))));
         let mut grown = Vec::new();
         for at in 0..=pieces.len() {
             grown.extend(inserted.remove(&at).unwrap_or_default());

@@ -193,3 +193,36 @@ fn the_further_languages_run_in_both_tiers() {
         }
     }
 }
+
+#[test]
+fn java_is_compiled_for_whichever_version_is_installed() {
+    needs!("javac");
+    let source = "public class A { public static void main(String[] x) throws Exception {
+        java.io.DataInputStream own = new java.io.DataInputStream(A.class.getResourceAsStream(\"A.class\"));
+        own.skipBytes(6);
+        System.out.println(System.getProperty(\"java.class.version\").equals(own.readShort() + \".0\")); } }";
+    Desk::new().one_test("", "true").judge("A.java", source, "").is("AC");
+}
+
+#[test]
+fn a_precompiled_header_changes_no_verdict_even_when_it_is_damaged() {
+    needs!("g++");
+    let desk = Desk::new().with_empty_cache();
+    let source =
+        |rest: &str| format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {rest}; }}\n");
+    let headers = || {
+        let entries = std::fs::read_dir(desk.cache.join("v1/entries"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        Vec::from_iter(
+            entries.filter(|path| path.extension().is_some_and(|extension| extension == "gch")),
+        )
+    };
+    desk.one_test("", "1").judge("a.cpp", &source("1"), "").is("AC");
+    assert!(headers().is_empty());
+    desk.judge("a.cpp", &source("2"), "").is("WA");
+    desk.judge("a.cpp", &source("unknown"), "").is("CE").because("a.cpp:2:");
+    std::fs::write(&headers()[0], "damaged").unwrap();
+    desk.judge("a.cpp", &source("0 + 1"), "").is("AC");
+    assert!(headers().is_empty());
+}

@@ -1,8 +1,10 @@
 //! End-to-end tests of the `rinkside` command. They are one binary, which links once.
 
+mod auditing;
 mod building;
 mod checking;
 mod exporting;
+mod hardening;
 mod interacting;
 mod interrupts;
 mod isolation;

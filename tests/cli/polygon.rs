@@ -198,3 +198,20 @@ fn what_is_broken_or_not_supported_is_named_at_its_line() {
         desk.run("verify t").exits(2).says(&format!("t/problem.xml:{line}:")).says(complaint);
     }
 }
+
+#[test]
+fn a_main_solution_that_does_not_build_here_gives_way_to_an_accepted_one() {
+    needs!("gcc");
+    let desk = polygon();
+    desk.write("t/solutions/a.c", "#include <windows.h>\n").write("t/solutions/c.c", DOUBLE_C);
+    desk.feed("solve -p t", "40\n").exits(2).says("does not compile");
+    desk.edit(
+        "t/problem.xml",
+        "\"do-not-run\"><source path=\"solutions/b.c",
+        "\"accepted\"><source path=\"solutions/c.c",
+    );
+    assert_eq!(
+        desk.feed("solve -p t", "40\n").exits(0).says("c.c gives the answers").stdout,
+        "80\n"
+    );
+}

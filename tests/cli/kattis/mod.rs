@@ -8,7 +8,7 @@ mod zipped;
 
 use crate::support::{BUGGY_C, DOUBLE_C, Desk, fixture, needs};
 
-fn package(config: &str) -> Desk {
+pub fn package(config: &str) -> Desk {
     let desk = Desk::new();
     desk.write("t/problem.yaml", config)
         .write("t/.timelimit", "0.5\n")
