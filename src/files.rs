@@ -73,6 +73,30 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
+/// Of two regular files, without holding either in memory. Any trouble counts as a difference.
+pub fn have_same_bytes(a: &Path, b: &Path) -> bool {
+    const CHUNK: u64 = 128 << 10;
+    let compare = || -> Option<()> {
+        let mut left = checked_size(a, u64::MAX, "")
+            .ok()
+            .filter(|&size| checked_size(b, u64::MAX, "").ok() == Some(size))?;
+        let mut sides = [
+            (File::open(a).ok()?, vec![0; CHUNK as usize]),
+            (File::open(b).ok()?, vec![0; CHUNK as usize]),
+        ];
+        while left > 0 {
+            let size = left.min(CHUNK) as usize;
+            sides
+                .iter_mut()
+                .try_for_each(|(file, buffer)| file.read_exact(&mut buffer[..size]))
+                .ok()?;
+            left = (sides[0].1 == sides[1].1).then_some(left - size as u64)?;
+        }
+        Some(())
+    };
+    compare().is_some()
+}
+
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

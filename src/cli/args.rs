@@ -87,6 +87,9 @@ pub enum Command {
     /// Check inputs, exactly as they are, against the validators
     #[command(after_help = "Example: rinkside validate tests/*.in --validator input.spec")]
     Validate(Validate),
+    /// Check an output against an answer
+    #[command(after_help = "Example: rinkside compare 1.ans mine.out --checker float:1e-6")]
+    Compare(Compare),
     /// Write a self-contained package for a contest system
     #[command(after_help = "Example: rinkside export problems/rink --to domjudge --out rink.zip")]
     Export(Export),
@@ -103,6 +106,9 @@ pub struct Verify {
     /// Packages, or folders of packages [default: the enclosing package]
     #[arg(value_name = "PKG")]
     pub packages: Vec<PathBuf>,
+    /// Run every solution, even if nothing that it depends on has changed
+    #[arg(long)]
+    pub rerun: bool,
     #[command(flatten)]
     pub lock: LockFlags,
     #[command(flatten)]
@@ -279,6 +285,19 @@ pub struct Validate {
     /// Hold them to this group of the spec
     #[arg(long, value_name = "NAME")]
     pub group: Option<String>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// The right answer
+    pub answer: PathBuf,
+    /// What a program printed, or `-` for standard input
+    pub output: PathBuf,
+    /// The input, for a checker program
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
     #[command(flatten)]
     pub overrides: Overrides,
 }

@@ -1,4 +1,4 @@
-//! `verify` and `judge`.
+//! `judge`.
 
 use std::path::PathBuf;
 
@@ -6,48 +6,13 @@ use serde_json::{Value, json};
 
 use super::args::{self, LockFlags};
 use super::{Context, Status};
-use crate::error::{Error, Kind, Result};
+use crate::error::Result;
 use crate::files;
 use crate::judge::{Depth, Judge, Timed, infer_time_limit};
 use crate::jury::Jury;
-use crate::package;
 use crate::progress::Progress;
-use crate::report::{self, json, terminal};
+use crate::report::{json, terminal};
 use crate::testset::{Locking, TestSet};
-use crate::verify::Verification;
-
-pub fn verify(Context { global, console }: &Context, args: &args::Verify) -> Result<Status> {
-    let overrides = &args.overrides;
-    let named: Vec<PathBuf> = args.packages.iter().chain(&overrides.package).cloned().collect();
-    let paths: Vec<PathBuf> = match named[..] {
-        [] => package::packages_in(&package::enclosing().unwrap_or_default()),
-        _ => named.iter().flat_map(|path| package::packages_in(path)).collect(),
-    };
-    let (workshop, locking) =
-        (global.workshop(console)?, overrides.locking(&args.lock, Locking::Follow)?);
-    let (mut status, mut documents) = (Status::Fine, Vec::new());
-    for path in paths {
-        let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
-        let timed = loaded.and_then(|mut problem| {
-            infer_time_limit(&mut problem, &workshop).map(|timed| (problem, timed))
-        });
-        let verification = match timed {
-            Ok((problem, timed)) => {
-                let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
-                Verification::run(path, &problem, &workshop, &reproducer, locking, &timed)
-            }
-            Err(error) => Verification::of_broken(path, error),
-        };
-        let status_of = |error: &Error| {
-            if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() }
-        };
-        status = verification.errors().map(status_of).fold(status, Status::max);
-        console.show(|| report::verification(&verification, global.verbose))?;
-        documents.push(json::verification(&verification));
-    }
-    console.document(|| json!({ "packages": documents }))?;
-    Ok(status)
-}
 
 pub fn judge(Context { global, console }: &Context, args: &args::Judge) -> Result<Status> {
     let mut problem = args.overrides.problem_with_tests(None, &args.extra)?;

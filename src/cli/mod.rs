@@ -1,6 +1,7 @@
 //! The command line: the only layer that prints or exits.
 
 mod args;
+mod comparing;
 mod console;
 mod exporting;
 mod hardening;
@@ -9,6 +10,7 @@ mod judging;
 mod making;
 mod overrides;
 mod setup;
+mod verifying;
 
 use std::process::ExitCode;
 
@@ -70,13 +72,14 @@ pub fn main() -> ExitCode {
 
 fn run(context: &Context, command: Command) -> Result<Status> {
     match command {
-        Command::Verify(args) => judging::verify(context, &args),
+        Command::Verify(args) => verifying::verify(context, &args),
         Command::Judge(args) => judging::judge(context, &args),
         Command::Stress(args) => hunting::stress(context, &args),
         Command::Replay(args) => hunting::replay(context, &args),
         Command::Shrink(args) => hunting::shrink(context, &args),
         Command::Harden(args) => hardening::harden(context, &args),
         Command::Validate(args) => making::validate(context, &args),
+        Command::Compare(args) => comparing::compare(context, &args),
         Command::Build(args) => making::build(context, &args),
         Command::Solve(args) => making::solve(context, &args),
         Command::Gen(args) => making::generate(context, &args),

@@ -273,9 +273,9 @@ impl<'a> Exporter<'a> {
         let line = |(speaker, text): &(Speaker, Vec<u8>)| {
             [if *speaker == Speaker::Solution { b">" } else { b"<" }, &text[..], b"\n"].concat()
         };
-        let whole = outcome
-            .transcript
-            .filter(|transcript| transcript.is_whole() && outcome.later_pass.is_none());
+        let whole = outcome.transcript.filter(|transcript| {
+            transcript.is_whole() && !transcript.first.is_empty() && outcome.later_pass.is_none()
+        });
         Ok(whole.map(|transcript| {
             transcript.first.iter().chain(&transcript.last).flat_map(line).collect()
         }))

@@ -84,7 +84,7 @@ impl<'a> Pool<'a> {
         for well in &wells.all {
             let Well::Recipe(recipe) = well else { continue };
             key = match &recipe.generator {
-                Generator::Program(path) => match jury.generator_identity(path) {
+                Generator::Program(path) => match jury.helper_identity("generator", path) {
                     Err(error) if jury.problem.is_foreign && error.kind != Kind::Host => key,
                     identity => key.part(identity?.0),
                 },

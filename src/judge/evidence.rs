@@ -1,5 +1,7 @@
 //! The part of a failed run that is worth showing. Its size is bounded, whatever the run printed.
 
+use serde::{Deserialize, Serialize};
+
 use super::Outcome;
 use crate::checkers::tokens;
 use crate::sandbox::{Speaker, Transcript};
@@ -12,7 +14,7 @@ const LINES_FROM: usize = 5;
 const LINE_WIDTH: usize = 100;
 
 /// All the text is escaped.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub input: String,
     pub input_size: usize,
@@ -24,7 +26,7 @@ pub struct Evidence {
     pub stderr: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Window {
     pub first_line: usize,
     pub lines: Vec<String>,
@@ -45,7 +47,7 @@ impl Evidence {
             input: text::head(input, INPUT_LINES),
             input_size: input.len(),
             windows,
-            transcript: outcome.transcript.as_ref().map(script),
+            transcript: outcome.transcript.as_ref().map(script).filter(|script| !script.is_empty()),
             later_input: outcome
                 .later_pass
                 .as_ref()

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::jury::Jury;
 
@@ -25,7 +27,7 @@ use sitting::{Grade, Sitting};
 pub use time_limit::{Timed, infer_time_limit};
 
 /// How much to run of a submission that fails.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth<'a> {
     /// What the verdict and the score need.
     Decisive,
@@ -47,7 +49,7 @@ impl Depth<'_> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
     /// `None` if none of it was run.
@@ -59,7 +61,7 @@ pub struct GroupResult {
     pub points: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
     /// The plan entry that the test comes from.
@@ -76,7 +78,7 @@ pub struct TestResult {
     pub memory: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub verdict: Verdict,
     /// Which input, as in "test `big-3`". Empty for a compile error.

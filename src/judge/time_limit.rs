@@ -71,31 +71,23 @@ fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<
         let tests = Some(tests_of(solution)).filter(|tests| !tests.is_empty())?;
         Some((jury.compile(&solution.source).ok()?.ok()?, tests))
     });
-    let mut key = Key::new("slowest").part(format!("{:?}", problem.limits));
+    let mut times = Vec::new();
     for (program, tests) in entrants.iter().flatten() {
-        key = key
-            .part(program.identity.0)
-            .list(&Vec::from_iter(tests.iter().map(|test| &test.plan.name)));
-    }
-    for test in &set.tests {
-        key = match test.likeness() {
-            Some(likeness) => key.part(likeness.0),
-            None => key.part(set.input(test)?).part(set.answer(test)?),
-        };
-    }
-    let microseconds = workshop.store.get_or_make(key.finish(), || {
-        let times = entrants
+        let key =
+            Key::new("slowest").part(format!("{:?}", problem.limits)).part(program.identity.0);
+        let key = tests
             .iter()
-            .flatten()
-            .map(|(program, tests)| longest_run(&jury, &set, program, tests, timed));
-        let slowest =
-            times.collect::<Result<Vec<_>>>()?.into_iter().flatten().max().ok_or_else(|| {
-                Error::package("no time limit is stated, and no accepted solution runs here")
-                    .hint("give one with --time-limit")
-            })?;
-        Ok(slowest.as_micros().to_string().into_bytes())
-    })?;
-    Ok(Duration::from_micros(String::from_utf8_lossy(&microseconds).parse().unwrap_or_default()))
+            .try_fold(key, |key, test| set.identity(test).map(|identity| key.part(identity.0)))?;
+        let time = workshop.store.get_or_make(key.finish(), || {
+            Ok(postcard::to_stdvec(&longest_run(&jury, &set, program, tests, timed)?)
+                .unwrap_or_default())
+        })?;
+        times.extend(postcard::from_bytes::<Option<Duration>>(&time).unwrap_or_default());
+    }
+    times.into_iter().max().ok_or_else(|| {
+        Error::package("no time limit is stated, and no accepted solution runs here")
+            .hint("give one with --time-limit")
+    })
 }
 
 /// A run that never ends says nothing about the limit, and neither does one past the memory limit.

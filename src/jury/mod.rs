@@ -52,6 +52,8 @@ pub struct Jury<'a> {
     programs: Mutex<HashMap<PathBuf, Slot>>,
     convention: OnceLock<std::result::Result<Convention, String>>,
     unavailable_validators: OnceLock<Vec<PathBuf>>,
+    /// Whether its generators, validators and reference run from fork servers.
+    is_warm: bool,
     stand_in: OnceLock<Option<Arc<Program>>>,
     /// Set if warnings are for a report, and not to be shown at once.
     kept_warnings: Option<Mutex<Vec<String>>>,
@@ -67,9 +69,21 @@ impl<'a> Jury<'a> {
             programs: Mutex::default(),
             convention: OnceLock::new(),
             unavailable_validators: OnceLock::new(),
+            is_warm: false,
             stand_in: OnceLock::new(),
             kept_warnings: None,
         })
+    }
+
+    /// A jury whose results are quick guesses, and are not to be cached. `None` where runs need more
+    /// than the standard streams.
+    pub fn warm(&self) -> Option<Self> {
+        let problem = self.problem;
+        let is_plain = problem.has_reference_answers()
+            && problem.input_file.is_none()
+            && problem.output_file.is_none();
+        let jury = is_plain.then(|| Self::new(problem, self.workshop).ok()).flatten()?;
+        Some(Self { is_warm: true, convention: self.convention.clone(), ..jury.keeping_warnings() })
     }
 
     pub fn keeping_warnings(self) -> Self {
@@ -121,7 +135,8 @@ impl<'a> Jury<'a> {
             (&problem.input_file, &problem.output_file, problem.testlib_points, problem.limits),
             (problem.is_scored, problem.needs_checker_score),
         );
-        let mut key = Key::new("jury").part(env!("CARGO_PKG_VERSION")).part(format!("{rules:?}"));
+        let mut key =
+            Key::new("jury").part(crate::sandbox::host_stamp()).part(format!("{rules:?}"));
         for (role, path) in self.deciders() {
             key = key.part(self.program(role, path)?.identity.0);
         }
@@ -139,8 +154,8 @@ impl<'a> Jury<'a> {
         checkers.map(|path| ("checker", path)).chain(interactor)
     }
 
-    pub fn generator_identity(&self, path: &Path) -> Result<Digest> {
-        Ok(self.program("generator", path)?.identity)
+    pub fn helper_identity(&self, role: &str, path: &Path) -> Result<Digest> {
+        Ok(self.program(role, path)?.identity)
     }
 
     /// In another tool's package, one that cannot be built here gives way to an accepted solution.
@@ -218,7 +233,20 @@ impl<'a> Jury<'a> {
         let slot = programs.entry(path.to_owned()).or_default().clone();
         drop(programs);
         let kind = if role == "reference" { Role::Submission } else { Role::Helper };
-        let compile = || match self.compile_own(path, kind) {
+        let build = || {
+            let Problem { assembly, limits, .. } = self.problem;
+            let wants_server =
+                self.is_warm && ["generator", "validator", "reference"].contains(&role);
+            let warm = || {
+                self.toolchains
+                    .compile(path, assembly, kind, limits.processes, |source| source.is_warm = true)
+            };
+            wants_server
+                .then(warm)
+                .filter(|warm| matches!(warm, Ok(Ok(_))))
+                .unwrap_or_else(|| self.compile_own(path, kind))
+        };
+        let compile = || match build() {
             Ok(Ok(program)) => Ok(Arc::new(program)),
             Ok(Err(CompileError(said))) => Err(Error::package(format!(
                 "the {role} {} does not compile:\n{}",

@@ -8,8 +8,13 @@ use crate::checkers::convention::{
     Convention, KATTIS_MESSAGE_FILE, KATTIS_NEXT_PASS_FILE, TESTLIB_OUTPUT_FILE,
 };
 use crate::error::{Error, Result};
-use crate::sandbox::{End, File, Limit, Limits, Run, Transcript, Wires, attachment_path, converse};
+use crate::sandbox::{
+    End, File, Limit, Limits, Route, Run, Transcript, Wires, attachment_path, converse,
+};
 use crate::toolchain::{Call, Program};
+
+/// A dialogue that is longer than this starts again, without the judge in between.
+const FEW_MESSAGES: usize = 500;
 
 /// The last pass that was run.
 pub struct Trial {
@@ -190,22 +195,47 @@ impl Jury<'_> {
         };
         let rule =
             |run: &Run| self.read_ruling("interactor", &interactor, *convention, run, &helper);
-        let dialogue =
-            converse(limits.output, speak, listen, |run| matches!(rule(run), Ruling::Right(_)))?;
-
-        let (ruling, other) = (rule(&dialogue.interactor), dialogue.interactor);
-        let has_failed = !matches!(dialogue.solution.end, End::Exited(0) | End::Stopped);
-        // Once the interactor is left without a partner, what it makes of that says nothing.
-        let is_moot = other.saw_end_of_input
-            || other.end == End::Stopped
-            || matches!(ruling, Ruling::Right(_));
-        let ruling = (!(has_failed && is_moot)).then_some(ruling);
-        Ok(Trial {
-            run: dialogue.solution,
-            ruling,
-            transcript: Some(dialogue.transcript),
-            later_pass: None,
-            feedback: other.files,
-        })
+        let talk = |route| {
+            let dialogue = converse(route, limits.output, speak, listen, |run| {
+                matches!(rule(run), Ruling::Right(_))
+            })?;
+            Ok(dialogue.map(|dialogue| {
+                let (ruling, other) = (rule(&dialogue.interactor), dialogue.interactor);
+                let has_failed = !matches!(dialogue.solution.end, End::Exited(0) | End::Stopped);
+                // Once the interactor is left without a partner, what it makes of that says nothing.
+                let is_moot = other.saw_end_of_input
+                    || other.end == End::Stopped
+                    || matches!(ruling, Ruling::Right(_));
+                let ruling = (!(has_failed && is_moot)).then_some(ruling);
+                Trial {
+                    run: dialogue.solution,
+                    ruling,
+                    transcript: Some(dialogue.transcript),
+                    later_pass: None,
+                    feedback: other.files,
+                }
+            }))
+        };
+        let in_full = || {
+            talk(Route::Relayed(usize::MAX))?.ok_or_else(|| Error::host("the dialogue was cut off"))
+        };
+        if let Some(trial) = talk(Route::Relayed(FEW_MESSAGES))? {
+            return Ok(trial);
+        }
+        let Some(mut trial) = talk(Route::Direct)? else { return in_full() };
+        // The verdict stands. Another run only lends its transcript, if it ends in the same way.
+        let ending = |trial: &Trial| {
+            (
+                trial.ruling.as_ref().map(std::mem::discriminant),
+                trial.ruling.is_none().then_some(trial.run.end),
+            )
+        };
+        if !matches!(trial.ruling, Some(Ruling::Right(_))) {
+            let again = in_full()?;
+            if ending(&again) == ending(&trial) {
+                trial.transcript = again.transcript;
+            }
+        }
+        Ok(trial)
     }
 }

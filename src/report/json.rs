@@ -87,7 +87,7 @@ pub fn verification(verification: &Verification) -> Value {
             "suggested_limit_ms": milliseconds(timing.suggested_limit()),
         })
     };
-    let submission = |Checked { solution, judgement, as_expected }: &Checked| {
+    let submission = |Checked { solution, judgement, as_expected, is_cached }: &Checked| {
         let caught = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
         json!({
             "path": path(&solution.source),
@@ -95,6 +95,7 @@ pub fn verification(verification: &Verification) -> Value {
             "score": judgement.score.map(|(score, _)| score),
             "graded": judgement.graded,
             "as_expected": as_expected,
+            "cached": is_cached,
             "expected": solution.expect,
             "pitfall": solution.pitfall.as_ref().map(|pitfall| &pitfall.name),
             "caught_by": caught.map(|result| result.name.as_str()).collect::<Value>(),

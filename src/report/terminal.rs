@@ -201,6 +201,13 @@ fn shrunk(original: &Case, shrunk: &Shrunk) -> String {
         )
 }
 
+pub fn comparison(verdict: Verdict, message: Option<&str>) -> String {
+    format!("{} {}", style::verdict(verdict), printable(message.unwrap_or_default()))
+        .trim_end()
+        .to_owned()
+        + "\n"
+}
+
 pub fn families() -> String {
     let (mut shown, all) = (String::new(), generators::families().collect::<Vec<_>>());
     let names = |family: &generators::Family| {

@@ -184,5 +184,11 @@ fn summary(verification: &Verification, path: &str) -> String {
     let warnings = verification.findings.len() - errors;
     parts.extend((warnings > 0).then(|| plural(warnings, "warning")));
     let word = if errors == 0 { paint(GOOD, "verified") } else { paint(BAD, "failed") };
-    format!("{word} {path}: {}\n", parts.join(", "))
+    let cached = verification.solutions.iter().filter(|checked| checked.is_cached).count();
+    let cached = if cached > 0 {
+        format!("; {cached} unchanged and not run again without --rerun")
+    } else {
+        String::new()
+    };
+    format!("{word} {path}: {}{cached}\n", parts.join(", "))
 }

@@ -102,4 +102,6 @@ pub struct Run {
     pub files: Vec<File>,
     /// With wires: whether its input was ended while it still ran.
     pub saw_end_of_input: bool,
+    /// With wires: the bytes that it wrote to anything, where the kernel counts them.
+    pub written: Option<u64>,
 }

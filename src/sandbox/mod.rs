@@ -22,11 +22,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 pub use job::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, attachment_path};
-use linux::{Reaper, Worker};
 pub use linux::{
-    Wires, converse, create_file, create_private_folder, describe_signal, hard_stack_limit,
-    make_readable, serve_if_worker,
+    Line, Route, Wires, converse, create_file, create_private_folder, describe_signal, file_stamp,
+    hard_stack_limit, host_stamp, make_readable, serve_if_worker,
 };
+use linux::{Reaper, Worker};
 pub use transcript::{Speaker, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

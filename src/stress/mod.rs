@@ -2,6 +2,7 @@
 
 mod samples;
 mod schedule;
+mod scout;
 mod shrinking;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use crate::sandbox::End;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 pub use schedule::Budget;
+pub use scout::Scout;
 pub use shrinking::{Ending, Shrunk};
 
 /// How often a failure has to repeat before it is believed.

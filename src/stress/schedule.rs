@@ -8,14 +8,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Attempt, Counterexample, Hunter};
+use super::{Attempt, Counterexample, Hunter, Scout};
 use crate::error::{Error, Kind, Result};
 use crate::generators::iteration_seed;
+use crate::judge::Outcome;
 use crate::jury::Care;
 use crate::package::{Generator, Recipe};
 use crate::parallel;
 use crate::spec::{LADDER, seed_on_rung};
 use crate::toolchain::Program;
+use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -84,7 +86,7 @@ impl Hunter<'_> {
         workshop.progress.stage(&label, budget.iterations);
         let (most, mut done, mut rungs) =
             (budget.iterations.unwrap_or(usize::MAX / 2), 0, LADDER.len());
-        let skipped = AtomicUsize::new(0);
+        let (skipped, scout) = (AtomicUsize::new(0), Scout::new(self.jury, program));
         let all_passed = |tried: usize| match skipped.load(Ordering::Relaxed) {
             0 => Ok((tried, None)),
             skipped if skipped >= tried => Err(Error::package(
@@ -109,12 +111,22 @@ impl Hunter<'_> {
                     .recipe_for(seed)
                     .is_ok_and(|recipe| recipe.climbs())
                     .then(|| rung_of(index) % rungs);
-                let tried = self.attempt(
-                    program,
-                    rung.map_or(seed, |rung| seed_on_rung(seed, rung)),
-                    None,
-                    true,
-                );
+                let seed = rung.map_or(seed, |rung| seed_on_rung(seed, rung));
+                let passes = scout.finds_dull(|jury, program| {
+                    let input = jury.generate(self.recipe_for(seed)?, seed, Care::Quick)?;
+                    let outcome =
+                        || Outcome::new(jury, program, &input, &jury.answer(&input, Care::Quick)?);
+                    Ok(jury.validate(&input, None, Care::Quick)?.is_ok()
+                        && outcome()?.verdict == Verdict::Accepted)
+                });
+                let tried = if passes == Some(true) {
+                    Ok(Attempt::Passed)
+                } else {
+                    self.attempt(program, seed, None, true)
+                };
+                if passes == Some(false) && matches!(tried, Ok(Attempt::Passed)) {
+                    scout.was_wrong();
+                }
                 workshop.progress.step();
                 match tried {
                     Ok(Attempt::Passed) => None,

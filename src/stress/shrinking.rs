@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use super::{Case, Counterexample, Hunter, samples};
+use super::{Case, Counterexample, Hunter, Scout, samples};
 use crate::error::{Error, Kind, Result};
 use crate::judge::Outcome;
-use crate::jury::Care;
+use crate::jury::{Care, Jury};
 use crate::limits;
 use crate::sandbox::Limits;
 use crate::shrink::{Oracle, Reading, Shrinker, guess_readings};
@@ -37,6 +37,7 @@ pub struct Shrunk {
 struct Referee<'a> {
     hunter: &'a Hunter<'a>,
     program: &'a Program,
+    scout: Scout<'a>,
     original: &'a Case,
     /// An edit can make either program loop, and a smaller input should not take longer.
     reference_time: Duration,
@@ -47,9 +48,27 @@ struct Referee<'a> {
 
 impl Referee<'_> {
     fn judge(&self, input: &[u8]) -> Result<bool> {
-        let jury = self.hunter.jury;
-        if jury.validate(input, None, Care::Quick)?.is_err() {
+        let is_dull = self.scout.finds_dull(|jury, program| {
+            Ok(self
+                .outcome(jury, program, input)?
+                .is_none_or(|outcome| outcome.verdict == Verdict::Accepted))
+        });
+        if is_dull == Some(true) {
             return Ok(false);
+        }
+        let fails = self
+            .outcome(self.hunter.jury, self.program, input)
+            .map(|outcome| outcome.is_some_and(|outcome| self.original.is_like(&outcome)));
+        if is_dull == Some(false) && !matches!(fails, Ok(true)) {
+            self.scout.was_wrong();
+        }
+        fails
+    }
+
+    /// `None` if the input is invalid.
+    fn outcome(&self, jury: &Jury<'_>, program: &Program, input: &[u8]) -> Result<Option<Outcome>> {
+        if jury.validate(input, None, Care::Quick)?.is_err() {
+            return Ok(None);
         }
         let expected =
             jury.answer_within(input, &jury.problem.terms, self.reference_time, Care::Quick)?;
@@ -59,12 +78,7 @@ impl Referee<'_> {
             wall: usual.wall.min(jury.problem.limits.wall_for(self.program_time)),
             ..usual
         };
-        Ok(self.original.is_like(&Outcome::within(
-            limits,
-            jury,
-            self.program,
-            jury.question(input, &expected),
-        )?))
+        Outcome::within(limits, jury, program, jury.question(input, &expected)).map(Some)
     }
 
     fn ending(&self) -> Ending {
@@ -134,6 +148,7 @@ impl Hunter<'_> {
         let referee = Referee {
             hunter: self,
             program,
+            scout: Scout::new(jury, program),
             original,
             reference_time,
             program_time,

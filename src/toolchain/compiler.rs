@@ -48,7 +48,7 @@ impl Compiler {
         sandbox: Arc<Sandbox>,
         store: Arc<Store>,
     ) -> Result<Self> {
-        let (tool, language) = (locate(language)?, Arc::new(language.clone()));
+        let (tool, language) = (locate(language, &store)?, Arc::new(language.clone()));
         let mut compiler = Self { tool, supported: Vec::new(), used, language, sandbox, store };
         let key = compiler.key("probe").part(format!("{:?}", compiler.language)).finish();
         let flags =
@@ -107,7 +107,14 @@ impl Compiler {
         })
     }
 
-    pub fn compile(&self, source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
+    pub fn compile(&self, mut source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
+        let origin = Box::new((self.clone(), source.clone(), may_fork));
+        let run = if source.is_warm {
+            self.language.warm.add_to(&mut source, &self.language.run)
+        } else {
+            None
+        };
+        let is_warm = run.is_some();
         let compile = self.command(&self.language.compile, &source);
         let key = source
             .files
@@ -118,7 +125,7 @@ impl Compiler {
             Ok(files) => files,
             Err(error) => return Ok(Err(error)),
         };
-        let command = self.command(&self.language.run, &source);
+        let command = self.command(run.as_ref().unwrap_or(&self.language.run), &source);
         let program_file =
             command.words().first().and_then(|word| word.strip_prefix(PROGRAM_FOLDER));
         let source_name = source.main().name.clone();
@@ -129,7 +136,7 @@ impl Compiler {
         if program_file.is_some_and(|name| !has_executable(&files, name.trim_start_matches('/'))) {
             return Ok(Err(CompileError(b"the compiler made no program".to_vec())));
         }
-        let may_fork = may_fork || self.language.processes;
+        let may_fork = may_fork || self.language.processes || is_warm;
         let identity =
             Key::new("program").part(key.0).list(command.words()).number(may_fork.into());
         Ok(Ok(Program {
@@ -139,11 +146,13 @@ impl Compiler {
                 .iter()
                 .any(|word| text::contains(&lowercase, word)),
             build: key,
+            origin,
             language: self.language.clone(),
             source_name,
             command,
             data: source.data,
-            runner: self.runner(files, None, may_fork),
+            runner: Arc::new(self.runner(files, None, may_fork)),
+            servers: is_warm.then(Default::default),
         }))
     }
 

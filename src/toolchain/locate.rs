@@ -6,11 +6,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
+use super::asking::recall;
 use super::table::Language;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
+use crate::store::Store;
 use crate::{files, text};
 
 /// The parts of an installation that a tool needs. The rest may be someone's home.
@@ -30,7 +31,7 @@ pub struct Tool {
     pub identity: Digest,
 }
 
-pub fn locate(language: &Language) -> Result<Tool> {
+pub fn locate(language: &Language, store: &Store) -> Result<Tool> {
     let name = &language.name;
     let missing = |why: String| Error::new(Kind::Toolchain, why).help(language.install.clone());
     let found = language
@@ -49,8 +50,10 @@ pub fn locate(language: &Language) -> Result<Tool> {
     let mut path = std::path::absolute(&found).map_err(|cause| broken(cause.to_string()))?;
     let mut said = String::new();
     if !language.locate.is_empty() {
-        said = ask(&path, language.locate.words()).map_err(broken)?;
-        path = located(&path, &said, &language.locate_label).unwrap_or(path);
+        let find = |said: &str| located(&path, said, &language.locate_label);
+        let is_no_shim = |said: &str| find(said).is_some_and(|real| files::is_same(&real, &path));
+        said = recall(&path, language.locate.words(), store, is_no_shim).map_err(broken)?;
+        path = find(&said).unwrap_or(path);
     }
     let hops = link_chain(&path);
     let real = fs::canonicalize(&path).map_err(|cause| broken(cause.to_string()))?;
@@ -58,10 +61,10 @@ pub fn locate(language: &Language) -> Result<Tool> {
     let path = hops.iter().find(|hop| installation(hop).is_some()).unwrap_or(&real).clone();
 
     let version = match language.version.as_ref().map(|version| version.words()) {
-        None => ask(&path, &["--version".to_owned()]).unwrap_or_default(),
+        None => recall(&path, &["--version".to_owned()], store, |_| true).unwrap_or_default(),
         // `locate` has ended on it, and starting the tool again would be slow.
         Some([]) => said.lines().last().unwrap_or_default().to_owned(),
-        Some(arguments) => ask(&path, arguments).map_err(broken)?,
+        Some(arguments) => recall(&path, arguments, store, |_| true).map_err(broken)?,
     };
     let version = text::printable(version.trim().lines().next().unwrap_or_default());
 
@@ -82,18 +85,6 @@ pub fn locate(language: &Language) -> Result<Tool> {
 fn is_no_wrapper(tool: &PathBuf) -> bool {
     let real = fs::canonicalize(tool).unwrap_or_default();
     !WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper))
-}
-
-/// Runs a trusted tool and returns all that it printed.
-fn ask(tool: &Path, arguments: &[String]) -> std::result::Result<String, String> {
-    // In a package's folder, a `rust-toolchain.toml` or the like could name any program to run.
-    let mut command = Command::new(tool);
-    let output = command.args(arguments).current_dir("/").stdin(Stdio::null()).output();
-    let output = output.map_err(|cause| cause.to_string())?;
-    if !output.status.success() {
-        return Err(format!("{}\n{}", output.status, text::head(&output.stderr, 5)));
-    }
-    Ok(String::from_utf8_lossy(&[output.stderr, output.stdout].join(&b'\n')).trim().to_owned())
 }
 
 /// Reads the real tool, or the folder that it is installed in, from what `locate` printed.

@@ -1,5 +1,6 @@
 //! Turning a source file, in any language of the table, into a program that can be run.
 
+mod asking;
 mod assembly;
 mod compiler;
 mod java;
@@ -9,6 +10,7 @@ mod program;
 mod source;
 mod table;
 mod template;
+mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -20,6 +22,7 @@ use crate::store::Store;
 use crate::{files, limits, text};
 pub use assembly::{ANY_LANGUAGE, Assembly, Part, Role, SCRIPT};
 pub use compiler::{CompileError, Compiled, Compiler};
+pub use locate::locate;
 pub use program::{Call, Program};
 pub use source::Source;
 pub use table::Table;
@@ -49,8 +52,10 @@ impl Toolchains {
         let (language, slot) =
             entry.ok_or_else(|| Error::usage(format!("unknown language `{id}`")))?;
         let compiler = slot.get_or_init(|| {
-            let used =
-                language.uses.iter().filter_map(|id| locate::locate(self.table.0.get(id)?).ok());
+            let used = language
+                .uses
+                .iter()
+                .filter_map(|id| locate::locate(self.table.0.get(id)?, &self.store).ok());
             Compiler::new(language, used.collect(), self.sandbox.clone(), self.store.clone())
         });
         compiler.as_ref().map_err(Error::clone)

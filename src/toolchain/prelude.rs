@@ -26,7 +26,9 @@ static MAKING: Mutex<()> = Mutex::new(());
 impl Compiler {
     /// `None` unless it compiled.
     pub(super) fn run_with_prelude(&self, source: &Source) -> Option<Run> {
-        if self.language.precompile.is_empty() || source.units.len() != 1 {
+        if self.language.precompile.is_empty()
+            || source.units.len() != 1 + usize::from(source.is_warm)
+        {
             return None;
         }
         let text = match leading_includes(&String::from_utf8_lossy(&source.main().bytes)) {

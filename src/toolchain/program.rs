@@ -4,8 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::compiler::Compiler;
+use super::source::Source;
 use super::table::Language;
 use super::template::Template;
+use super::warm::Servers;
 use crate::digest::{Digest, Key};
 use crate::error::Result;
 use crate::limits::MIB;
@@ -28,10 +31,14 @@ pub struct Program {
     /// The cache entry of what the compiler wrote.
     pub build: Digest,
     pub(super) language: Arc<Language>,
+    /// What it was compiled by and from, and whether it may fork.
+    pub(super) origin: Box<(Compiler, Source, bool)>,
     pub(super) source_name: String,
     pub(super) command: Template,
     pub(super) data: Vec<File>,
-    pub(super) runner: Runner,
+    pub(super) runner: Arc<Runner>,
+    /// With these, a run is only a quick guess at how an ordinary one would go.
+    pub(super) servers: Option<Servers>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +82,9 @@ impl Program {
         let heap_mib = limits.memory / MIB + u64::from(self.language.runtime_memory) / 3;
         let command = command.fill("heap_mib", &heap_mib.to_string());
         limits.memory += u64::from(self.language.runtime_memory) * MIB;
+        if let Some(servers) = &self.servers {
+            return Ok(servers.run(&self.runner, command.words(), Call { limits, ..call }));
+        }
         let Call { stdin, attachments, wires, files, collect_files, .. } = call;
         let is_free = |own: &&File| files.iter().all(|file| file.name != own.name);
         let files = &self.data.iter().filter(is_free).chain(files).cloned().collect::<Vec<_>>();
@@ -105,9 +115,23 @@ impl Program {
         files.fold(Key::new("object code"), |key, file| key.part(&file.bytes)).finish()
     }
 
+    /// The same source, built to run from a fork server where its language has one.
+    pub fn warmed(&self) -> Option<Self> {
+        let (compiler, source, may_fork) = &*self.origin;
+        compiler
+            .compile(Source { is_warm: true, ..source.clone() }, &self.path, *may_fork)
+            .ok()?
+            .ok()
+    }
+
+    pub fn is_warm(&self) -> bool {
+        self.servers.is_some()
+    }
+
     /// Frees its workers until the next run.
     pub fn rest(&self) {
         self.runner.rest();
+        self.servers.iter().for_each(Servers::rest);
     }
 
     /// A cache key for what `call` prints.

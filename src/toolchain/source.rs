@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::sandbox::File;
 use crate::{files, limits, text};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Source {
     /// The one to start from comes first.
     pub files: Vec<File>,
@@ -25,6 +25,8 @@ pub struct Source {
     pub included_count: usize,
     /// Whether many sources like it are about to be compiled.
     pub is_one_of_many: bool,
+    /// Whether to start its runs from a fork server, if its language has one.
+    pub is_warm: bool,
 }
 
 impl Source {

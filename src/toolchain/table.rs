@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::template::Template;
+use super::warm::Server;
 use crate::error::{Error, Result};
 use crate::text;
 use crate::toml_file::TomlFile;
@@ -30,6 +31,7 @@ pub struct Language {
     pub source: Option<String>,
     pub interpreted: bool,
     pub precompile: Template,
+    pub warm: Server,
     pub compile: Template,
     pub flags: Template,
     pub supported: Vec<Vec<String>>,

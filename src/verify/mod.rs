@@ -3,6 +3,8 @@
 mod audit;
 mod drills;
 mod expectation;
+mod fingerprint;
+mod memory;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +23,8 @@ use crate::workshop::Workshop;
 use crate::{parallel, text};
 pub use audit::Audit;
 use expectation::surprise;
+pub use fingerprint::fingerprint;
+use memory::{Memory, Prints};
 pub use timing::Timing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,8 @@ pub struct Checked {
     pub judgement: Judgement,
     /// `None` when it was skipped.
     pub as_expected: Option<bool>,
+    /// Whether the judgement is from an earlier run.
+    pub is_cached: bool,
 }
 
 #[derive(Debug, Default)]
@@ -77,6 +83,7 @@ impl Verification {
         reproducer: &Reproducer,
         locking: Locking,
         timed: &Timed,
+        reruns: bool,
     ) -> Self {
         let name = Some(problem.name.clone());
         let mut verification =
@@ -86,7 +93,7 @@ impl Verification {
         }
         let checked =
             Jury::new(problem, workshop).map(Jury::keeping_warnings).and_then(|mut jury| {
-                let checked = verification.check_all(&jury, reproducer, locking, timed);
+                let checked = verification.check_all(&jury, reproducer, locking, timed, reruns);
                 jury.take_warnings()
                     .into_iter()
                     .for_each(|warning| verification.warn(Error::package(warning)));
@@ -138,6 +145,7 @@ impl Verification {
         reproducer: &Reproducer,
         locking: Locking,
         timed: &Timed,
+        reruns: bool,
     ) -> Result<()> {
         let (problem, workshop, set) =
             (jury.problem, jury.workshop, TestSet::build(jury, locking, &[])?);
@@ -174,10 +182,11 @@ impl Verification {
         }
         let solutions = problem.all_solutions();
         let judge = Judge { jury, set: &set, reproducer, is_careful: true, timed };
+        let memory = Memory::new(&judge, reruns)?;
         judge.for_each_compiled(
             &solutions,
             |solution| &solution.source,
-            |solution, compiled| self.check(&judge, solution, &compiled),
+            |solution, compiled| self.check(&judge, &memory, solution, &compiled),
         )?;
         self.timing = Timing::of(&self.solutions, problem.limits.time);
         let warnings: Vec<Error> = self.timing.iter().flat_map(Timing::warnings).collect();
@@ -190,12 +199,19 @@ impl Verification {
     fn check(
         &mut self,
         judge: &Judge<'_>,
+        memory: &Memory<'_>,
         solution: &Solution,
         compiled: &Result<Compiled>,
     ) -> Result<()> {
         let part = judge.set.part(&solution.only);
         let judge = &Judge { set: part.as_ref().unwrap_or(judge.set), ..*judge };
-        let judgement = judge.judge(&solution.source, compiled, expectation::depth(solution));
+        let program = compiled.as_ref().ok().and_then(|compiled| compiled.as_ref().ok());
+        let known = program.and_then(|program| memory.recall(solution, program));
+        let is_cached = known.is_some();
+        let (judgement, mut prints) = known.unwrap_or_else(|| {
+            (judge.judge(&solution.source, compiled, expectation::depth(solution)), Prints::new())
+        });
+        let prints_before = prints.len();
         let (source, place) = (solution.source.display(), solution.place.as_ref());
         let errors_before = self.errors().count();
         let mut is_skipped = false;
@@ -219,6 +235,7 @@ impl Verification {
                     solution: solution.clone(),
                     judgement,
                     as_expected: Some(false),
+                    is_cached,
                 });
                 return Err(error);
             }
@@ -226,13 +243,25 @@ impl Verification {
                 if let Some(error) = surprise(solution, &judgement, *verdict) {
                     self.fail(error.at(place));
                 }
-                if let (Some(pitfall), Ok(Ok(program))) = (&solution.pitfall, compiled) {
-                    self.check_claims(judge, pitfall, program, &judgement)?;
+                if let Some((pitfall, program)) = solution.pitfall.as_ref().zip(program) {
+                    self.check_claims(judge, pitfall, program, &judgement, &mut prints)?;
                 }
             }
         }
         let as_expected = (!is_skipped).then(|| self.errors().count() == errors_before);
-        self.solutions.push(Checked { solution: solution.clone(), judgement, as_expected });
+        match program {
+            Some(program) if as_expected != Some(true) => memory.forget(solution, program),
+            Some(program) if !is_cached || prints.len() > prints_before => {
+                memory.keep(solution, program, &judgement, &prints)
+            }
+            _ => {}
+        }
+        self.solutions.push(Checked {
+            solution: solution.clone(),
+            judgement,
+            as_expected,
+            is_cached,
+        });
         Ok(())
     }
 
@@ -242,6 +271,7 @@ impl Verification {
         pitfall: &Pitfall,
         program: &Program,
         judgement: &Judgement,
+        prints: &mut Prints,
     ) -> Result<()> {
         let verdict_on = |claim: &Claim| {
             judgement
@@ -264,9 +294,15 @@ impl Verification {
                     refute(claim, format!("gets {verdict} on `{test}`, which it is said to pass"))
                 }
                 Behaviour::Prints(claimed) => {
-                    let printed = printed(judge, program, test)?;
-                    if !tokens::split(&printed).eq(tokens::split(claimed.as_bytes())) {
-                        let [printed, claimed] = [&printed, claimed.as_bytes()]
+                    if prints.iter().all(|(known, _)| known != test) {
+                        prints.push((test.clone(), printed(judge, program, test)?));
+                    }
+                    let printed = prints
+                        .iter()
+                        .find(|(known, _)| known == test)
+                        .map_or(&[][..], |(_, printed)| printed);
+                    if !tokens::split(printed).eq(tokens::split(claimed.as_bytes())) {
+                        let [printed, claimed] = [printed, claimed.as_bytes()]
                             .map(|bytes| text::snippet(bytes.trim_ascii(), 60));
                         refute(claim, format!("prints `{printed}` on `{test}`, not `{claimed}`"));
                     }

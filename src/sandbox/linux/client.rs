@@ -79,8 +79,17 @@ impl Worker {
         wire::send(&self.socket, &request, &inputs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
         drop(inputs);
 
-        let Report { end, cpu, wall, memory, stdout_size, stderr, files, saw_end_of_input } =
-            self.reply()?;
+        let Report {
+            end,
+            cpu,
+            wall,
+            memory,
+            stdout_size,
+            stderr,
+            files,
+            saw_end_of_input,
+            written,
+        } = self.reply()?;
         let mut offset = 0;
         let mut take = |size: u64| -> io::Result<Vec<u8>> {
             let mut bytes = vec![0; size as usize];
@@ -94,7 +103,7 @@ impl Worker {
         if offset > KEPT_SPOOL {
             self.spool.set_len(0)?;
         }
-        Ok(Run { end, cpu, wall, memory, stdout, stderr, files, saw_end_of_input })
+        Ok(Run { end, cpu, wall, memory, stdout, stderr, files, saw_end_of_input, written })
     }
 
     fn put_in_spool(&self, files: &[File]) -> io::Result<Listing> {

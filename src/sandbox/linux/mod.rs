@@ -12,6 +12,7 @@ mod streams;
 mod supervise;
 mod usage;
 mod wire;
+mod wires;
 mod workdir;
 mod worker;
 
@@ -21,8 +22,9 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 pub use client::{Reaper, Worker};
-pub use dialogue::{Wires, converse};
+pub use dialogue::{Route, converse};
 use rustix::process::{Resource, getrlimit};
+pub use wires::{Line, Wires};
 pub use worker::serve_if_worker;
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -81,4 +83,32 @@ pub fn create_file(path: &Path, is_executable: bool) -> io::Result<std::fs::File
 /// For the user that programs run as, whatever the umask.
 pub fn make_readable(path: &Path) -> io::Result<()> {
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o644))
+}
+
+/// Changes whenever the file does, unless that is within a clock tick of the last change. With it
+/// comes the time of that change, in seconds since 1970.
+pub fn file_stamp(path: &Path) -> Option<(String, i64)> {
+    use std::os::unix::fs::MetadataExt;
+    let file = path.metadata().ok()?;
+    let stamp = (
+        file.dev(),
+        file.ino(),
+        file.size(),
+        file.mtime(),
+        file.mtime_nsec(),
+        file.ctime(),
+        file.ctime_nsec(),
+    );
+    Some((format!("{stamp:?}"), file.ctime()))
+}
+
+/// Changes with this executable, and with whatever about the host could change a sandbox.
+pub fn host_stamp() -> String {
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    format!(
+        "{:?} {boot} {:?} {:?}",
+        file_stamp(Path::new("/proc/self/exe")),
+        rustix::process::geteuid(),
+        hard_stack_limit()
+    )
 }

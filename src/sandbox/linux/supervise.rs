@@ -19,7 +19,8 @@ use super::wire::{Report, Request};
 use super::workdir::Workdir;
 use crate::sandbox::{End, Limit, Limits};
 
-const TICK: Duration = Duration::from_millis(5);
+/// A run is sampled a thousand times within its time limit, but not more or less often than this.
+const TICKS: (Duration, Duration) = (Duration::from_millis(5), Duration::from_millis(25));
 /// While output only trickles, the pipes go unwatched for this long. Otherwise a program that
 /// flushes every line would be charged for waking the worker each time.
 const NAP: Duration = Duration::from_millis(1);
@@ -72,6 +73,7 @@ pub fn run(
         stderr: streams.into_stderr(),
         files: Vec::new(),
         saw_end_of_input,
+        written: None,
     })
 }
 
@@ -84,7 +86,8 @@ fn watch(
     judge: &UnixStream,
     leash: &mut Option<Leash>,
 ) -> io::Result<Option<End>> {
-    let mut next_check = Instant::now() + TICK;
+    let tick = (limits.cpu / 1000).clamp(TICKS.0, TICKS.1);
+    let mut next_check = Instant::now() + tick;
     let mut napping = true;
     loop {
         let orders = leash.as_ref().map_or(judge.as_fd(), |leash| leash.orders.as_fd());
@@ -118,7 +121,7 @@ fn watch(
         if exceeded.is_none() && Instant::now() >= next_check {
             exceeded = meter.check();
             leash.iter_mut().for_each(|leash| leash.check(|| meter.is_idle()));
-            next_check = Instant::now() + TICK;
+            next_check = Instant::now() + tick;
         }
         if exceeded.is_some() {
             return Ok(exceeded.map(End::Exceeded));

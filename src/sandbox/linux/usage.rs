@@ -166,3 +166,15 @@ fn cpu_time(pid: i32) -> Option<Duration> {
     };
     found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
+
+/// From `/proc/self/io`, which takes in each child that has been waited for.
+pub fn bytes_written(traffic: &fs::File) -> Option<u64> {
+    let mut buffer = [0; 512];
+    let size = rustix::io::pread(traffic, &mut buffer, 0).ok()?;
+    str::from_utf8(&buffer[..size])
+        .ok()?
+        .lines()
+        .find_map(|line| line.strip_prefix("wchar: "))?
+        .parse()
+        .ok()
+}

@@ -58,6 +58,7 @@ pub struct Report {
     pub stdout_size: u64,
     pub stderr: Vec<u8>,
     pub saw_end_of_input: bool,
+    pub written: Option<u64>,
     pub files: Listing,
 }
 

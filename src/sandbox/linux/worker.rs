@@ -11,7 +11,7 @@ use rustix::process;
 use super::spawn::Launcher;
 use super::wire::{self, Reply, Report, Request, Setup};
 use super::workdir::{self, Scratch, Workdir};
-use super::{Step, container, landlock, privileges, seccomp, supervise};
+use super::{Step, container, landlock, privileges, seccomp, supervise, usage};
 use crate::sandbox::{End, Tier};
 
 /// If this process was started as a worker, serves until the judge goes and returns true.
@@ -44,6 +44,7 @@ struct Worker {
     launcher: Launcher,
     workdir: Workdir,
     spool: File,
+    traffic: Option<File>,
     _scratch: Option<Scratch>,
 }
 
@@ -51,7 +52,12 @@ impl Worker {
     /// `None` in the process that only waited for the container's first process.
     fn set_up(setup: Setup, spool: File) -> io::Result<Option<Self>> {
         let visible: Vec<PathBuf> = setup.visible.iter().map(PathBuf::from).collect();
-        let install = |home: &Path| workdir::install(home, &setup.files, &spool);
+        let mut traffic = None;
+        let mut install = |home: &Path| {
+            // This is the last moment at which the worker may open it.
+            traffic = File::open("/proc/self/io").ok();
+            workdir::install(home, &setup.files, &spool)
+        };
         let (home, scratch) = if setup.tier == Tier::Container {
             if !container::enter(&visible, install)? {
                 return Ok(None);
@@ -78,7 +84,7 @@ impl Worker {
             launcher.filter = seccomp::per_run(setup.may_fork, signals_are_confined)?;
             seccomp::install_allowlist(setup.may_fork)?;
         }
-        Ok(Some(Self { launcher, workdir, spool, _scratch: scratch }))
+        Ok(Some(Self { launcher, workdir, spool, traffic, _scratch: scratch }))
     }
 
     fn run(
@@ -90,8 +96,12 @@ impl Worker {
         if !request.files.is_empty() {
             workdir::unpack(self.workdir.path(), &request.files, &self.spool)?;
         }
+        let written =
+            || self.traffic.as_ref().filter(|_| request.is_wired).and_then(usage::bytes_written);
+        let before = written();
         let mut report =
             supervise::run(&mut self.launcher, request, inputs, &self.workdir, &self.spool, judge)?;
+        report.written = written().zip(before).map(|(after, before)| after.saturating_sub(before));
         if request.collect_files && matches!(report.end, End::Exited(_)) {
             report.files = self.workdir.collect(&self.spool, report.stdout_size)?;
         }

@@ -1,0 +1,120 @@
+//! `verify`.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{Context, Status, args, setup};
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Kind, Result};
+use crate::judge::infer_time_limit;
+use crate::package::{self, Problem};
+use crate::report::{self, json};
+use crate::store::Store;
+use crate::testset::Locking;
+use crate::verify::{self, Verification};
+use crate::workshop::Workshop;
+
+pub fn verify(
+    context @ Context { global, console }: &Context,
+    args: &args::Verify,
+) -> Result<Status> {
+    let overrides = &args.overrides;
+    let named: Vec<PathBuf> = args.packages.iter().chain(&overrides.package).cloned().collect();
+    let paths: Vec<PathBuf> = match named[..] {
+        [] => package::packages_in(&package::enclosing().unwrap_or_default()),
+        _ => named.iter().flat_map(|path| package::packages_in(path)).collect(),
+    };
+    let (store, locking) = (setup::store()?, overrides.locking(&args.lock, Locking::Follow)?);
+    // Starting the sandbox takes longer than repeating a report does.
+    let workshop = OnceCell::<Result<Workshop<'_>>>::new();
+    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    for path in paths {
+        let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
+        let key = |problem: &Problem| report_key(context, args, &path, problem, locking, &store);
+        let key_before = loaded.as_ref().ok().and_then(key);
+        if let Some((text, document)) =
+            key_before.filter(|_| !args.rerun).and_then(|key| recall(&store, key))
+        {
+            console.show(|| text)?;
+            documents.extend(
+                global.json.then(|| serde_json::from_str::<Value>(&document).ok()).flatten(),
+            );
+            continue;
+        }
+        let workshop =
+            workshop.get_or_init(|| global.workshop(console)).as_ref().map_err(Error::clone)?;
+        let verified = loaded.and_then(|mut problem| {
+            let timed = infer_time_limit(&mut problem, workshop)?;
+            let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
+            Ok((
+                Verification::run(
+                    path.clone(),
+                    &problem,
+                    workshop,
+                    &reproducer,
+                    locking,
+                    &timed,
+                    args.rerun,
+                ),
+                problem,
+            ))
+        });
+        let (mut verification, is_unchanged) = match verified {
+            Ok((verification, problem)) => {
+                (verification, key_before.is_some() && key(&problem) == key_before)
+            }
+            Err(error) => (Verification::of_broken(path.clone(), error), false),
+        };
+        let status_of = |error: &Error| {
+            if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() }
+        };
+        status = verification.errors().map(status_of).fold(status, Status::max);
+        console.show(|| report::verification(&verification, global.verbose))?;
+        documents.push(json::verification(&verification));
+
+        // A toolchain that does not work may be mended without any change that shows.
+        let is_whole = verification.solutions.iter().all(|checked| checked.as_expected.is_some());
+        match key_before {
+            Some(key) if is_unchanged && is_whole && verification.ok() => {
+                verification.solutions.iter_mut().for_each(|checked| checked.is_cached = true);
+                let shown = (
+                    report::verification(&verification, global.verbose),
+                    json::verification(&verification).to_string(),
+                );
+                store.put(key, &postcard::to_stdvec(&shown).unwrap_or_default());
+            }
+            Some(key) => store.remove(key),
+            None => {}
+        }
+    }
+    console.document(|| json!({ "packages": documents }))?;
+    Ok(status)
+}
+
+fn recall(store: &Store, key: Digest) -> Option<(String, String)> {
+    postcard::from_bytes(&store.get(key)?).ok()
+}
+
+/// `None` where the report cannot be kept whole.
+fn report_key(
+    Context { global, .. }: &Context,
+    args: &args::Verify,
+    path: &Path,
+    problem: &Problem,
+    locking: Locking,
+    store: &Store,
+) -> Option<Digest> {
+    let fingerprint = verify::fingerprint(problem, &global.table().ok()?, store)?;
+    let reproducer = args.overrides.reproducer(problem, global, Some(&args.extra));
+    let options = (
+        path,
+        locking,
+        global.verbose,
+        reproducer.binary,
+        reproducer.options,
+        reproducer.test_options,
+    );
+    Some(Key::new("report").part(fingerprint.0).part(format!("{options:?}")).finish())
+}

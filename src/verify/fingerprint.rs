@@ -1,0 +1,98 @@
+//! A hash of all that verifying one of our own packages depends on, taken without running anything.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::digest::{Digest, Key};
+use crate::files;
+use crate::package::{Checker, Data, Generator, Input, Problem, Validator};
+use crate::sandbox::{file_stamp, host_stamp};
+use crate::store::Store;
+use crate::testset::draw_of;
+use crate::toolchain::{Table, locate};
+
+const MOST_FILES: usize = 20_000;
+/// A larger file is known by its times, once they are too old for another change to share them.
+const SMALL_FILE: u64 = 64 << 10;
+const SETTLED_SECONDS: i64 = 3;
+
+/// `None` if the package reaches outside its folder, or if that cannot be told.
+pub fn fingerprint(problem: &Problem, table: &Table, store: &Store) -> Option<Digest> {
+    let root = problem.root.as_deref().filter(|_| problem.lock.is_some())?;
+    let (programs, others) = named_files(problem)?;
+    let is_inside = |path: &&Path| {
+        path.strip_prefix(root)
+            .ok()
+            .and_then(files::inside)
+            .is_some_and(|path| !path.starts_with(".git"))
+    };
+    if !programs.iter().chain(&others).all(is_inside) {
+        return None;
+    }
+    let mut key = Key::new("package").part(host_stamp()).part(format!("{table:?}"));
+    let languages = programs
+        .iter()
+        .map(|path| Some(table.identify(path).ok()?.0))
+        .collect::<Option<BTreeSet<_>>>()?;
+    let used =
+        languages.iter().flat_map(|&id| table.0[id].uses.iter().map(String::as_str).chain([id]));
+    for language in used.filter_map(|id| table.0.get(id)) {
+        key = key.part(format!("{:?}", locate(language, store).map_err(|error| error.message)));
+    }
+    let now = SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs() as i64;
+    let (mut pending, mut room) = (files::entries(root).ok()?, MOST_FILES);
+    while let Some(path) = pending.pop() {
+        room = room.checked_sub(1)?;
+        key = key.part(path.as_os_str().as_encoded_bytes());
+        if path.is_dir() {
+            pending.extend(if path == root.join(".git") {
+                Vec::<PathBuf>::new()
+            } else {
+                files::entries(&path).ok()?
+            });
+        } else if let Ok(bytes) = files::read(&path, SMALL_FILE, "") {
+            key = key.part(bytes);
+        } else if let Some((stamp, changed)) = file_stamp(&path) {
+            key = (now - changed >= SETTLED_SECONDS).then(|| key.part(stamp))?;
+        }
+    }
+    Some(key.finish())
+}
+
+/// The programs, and the other files.
+fn named_files(problem: &Problem) -> Option<(Vec<&Path>, Vec<&Path>)> {
+    let mut programs = Vec::from_iter(
+        problem.reference.iter().chain(problem.solutions.iter().map(|solution| &solution.source)),
+    );
+    let mut others = Vec::new();
+    programs.extend(problem.interactor.iter().map(|(path, _)| path));
+    if let Checker::Program(path, _) = &problem.checker {
+        programs.push(path);
+    }
+    for validator in &problem.validators {
+        match validator {
+            Validator::Program(path) => programs.push(path),
+            Validator::Spec(spec) => others.push(&spec.path),
+            Validator::Checktestdata(_) => return None,
+        }
+    }
+    for test in &problem.tests {
+        let given = if let Input::Given(data) = &test.input { Some(data) } else { None };
+        others.extend(
+            given
+                .into_iter()
+                .chain(&test.answer)
+                .filter_map(|data| if let Data::File(path, _) = data { Some(path) } else { None }),
+        );
+        match draw_of(test).map(|draw| &draw.recipe.generator) {
+            Some(Generator::Program(path)) => programs.push(path),
+            Some(Generator::Spec(spec, _)) => others.push(&spec.path),
+            _ => {}
+        }
+    }
+    Some((
+        programs.into_iter().map(PathBuf::as_path).collect(),
+        others.into_iter().map(PathBuf::as_path).collect(),
+    ))
+}

@@ -1,0 +1,107 @@
+//! Judgements that `verify` need not make again, since nothing that they depend on has changed.
+//!
+//! Only one that was as expected is kept, so that a bad moment of the host does not stick.
+
+use super::expectation;
+use crate::digest::{Digest, Key};
+use crate::error::Result;
+use crate::judge::{Judge, Judgement};
+use crate::package::{Scoring, Solution};
+use crate::parallel;
+use crate::store::Store;
+use crate::toolchain::Program;
+
+/// What a pitfall printed on the tests that the package quotes.
+pub type Prints = Vec<(String, Vec<u8>)>;
+
+pub struct Memory<'a> {
+    store: &'a Store,
+    /// Covers the tests, and how they are judged and scored.
+    setting: Key,
+    is_ignored: bool,
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(Judge { jury, set, reproducer, .. }: &Judge<'a>, is_ignored: bool) -> Result<Self> {
+        let (problem, commands) =
+            (jury.problem, (&reproducer.binary, &reproducer.options, &reproducer.test_options));
+        let mut setting = Key::new("judgement").part(jury.identity()?.0);
+        setting =
+            setting.part(format!("{:?} {} {commands:?}", problem.groups, problem.is_lower_better));
+        for group in &problem.groups {
+            if let Scoring::Graded(grading) = &group.scoring
+                && let Some(path) = &grading.program
+            {
+                // One that does not compile is reported when it is needed.
+                setting = setting.part(format!("{:?}", jury.helper_identity("grader", path).ok()));
+            }
+        }
+        let identities =
+            parallel::try_map(jury.workshop.jobs, &set.tests, |test| set.identity(test))?;
+        for (test, identity) in set.tests.iter().zip(identities) {
+            let (plan, recipe) =
+                (&test.plan, crate::testset::draw_of(&test.plan).map(|draw| &draw.recipe));
+            setting = setting.part(identity.0).part(format!(
+                "{:?}",
+                (&plan.name, &plan.entry, &plan.group, plan.points, test.seed, recipe)
+            ));
+        }
+        Ok(Self { store: &jury.workshop.store, setting, is_ignored })
+    }
+
+    fn key(&self, solution: &Solution, program: &Program) -> Digest {
+        let how = (&solution.source, &solution.only, expectation::depth(solution));
+        self.setting.clone().part(program.identity.0).part(format!("{how:?}")).finish()
+    }
+
+    pub fn recall(&self, solution: &Solution, program: &Program) -> Option<(Judgement, Prints)> {
+        let bytes = self.store.get(self.key(solution, program)).filter(|_| !self.is_ignored)?;
+        let (verdict, graded, tests, test_count, overtime, groups, score, failure, prints) =
+            postcard::from_bytes(&bytes).ok()?;
+        let source = solution.source.clone();
+        Some((
+            Judgement {
+                source,
+                verdict: Ok(verdict),
+                graded,
+                tests,
+                test_count,
+                overtime,
+                groups,
+                score,
+                failure,
+            },
+            prints,
+        ))
+    }
+
+    pub fn keep(
+        &self,
+        solution: &Solution,
+        program: &Program,
+        judgement: &Judgement,
+        prints: &Prints,
+    ) {
+        let Judgement {
+            source: _,
+            verdict: Ok(verdict),
+            graded,
+            tests,
+            test_count,
+            overtime,
+            groups,
+            score,
+            failure,
+        } = judgement
+        else {
+            return;
+        };
+        let stored = (verdict, graded, tests, test_count, overtime, groups, score, failure, prints);
+        self.store
+            .put(self.key(solution, program), &postcard::to_stdvec(&stored).unwrap_or_default());
+    }
+
+    pub fn forget(&self, solution: &Solution, program: &Program) {
+        self.store.remove(self.key(solution, program));
+    }
+}
