@@ -1,16 +1,18 @@
 //! A scratch folder, and fair timing of several contenders.
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub type Contender<'a> = (&'a str, &'a dyn Fn() -> Result<()>);
 
-const ROUNDS: usize = 7;
+pub const ADD: &str = "#include <cstdio>\nint main() { int a, b; if (std::scanf(\"%d %d\", &a, &b) == 2) std::printf(\"%d\\n\", a + b); }";
+const ROUNDS: usize = 5;
+const PEERS: &str = "online-judge-tools==11.5.1 bapctools==2026.10.0 problemtools==1.20260907 graphillion==2.1 setuptools";
 
 pub struct Bench(tempfile::TempDir);
 
@@ -49,6 +51,24 @@ impl Bench {
         self.run(env!("CARGO_BIN_EXE_rinkside"), arguments, status)
     }
 
+    /// The folder of the other tools' commands, which are installed on first use.
+    pub fn peers(&self) -> Result<String> {
+        let home = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers");
+        if !Path::new(home).join("bin/verifyproblem").exists() {
+            self.run("python3", &format!("-m venv {}", shlex::try_quote(home)?), 0)?;
+            self.run(&format!("{home}/bin/pip"), &format!("install --quiet {PEERS}"), 0)?;
+        }
+        Ok(format!("{home}/bin"))
+    }
+
+    /// `count` tests for `ADD`.
+    pub fn additions(&self, folder: &str, count: usize, answer_extension: &str) -> Result<()> {
+        (0..count).try_for_each(|test| {
+            self.write(&format!("{folder}/{test}.in"), format!("{test} 1\n"))?;
+            self.write(&format!("{folder}/{test}.{answer_extension}"), format!("{}\n", test + 1))
+        })
+    }
+
     /// Builds `NAME.cpp` into `NAME` with the compiler and flags that Rinkside uses.
     pub fn compile_like_rinkside(&self, name: &str) -> Result<PathBuf> {
         let doctor: serde_json::Value = serde_json::from_str(&self.rinkside("doctor --json", 0)?)?;
@@ -64,28 +84,51 @@ impl Bench {
     }
 }
 
-/// Prints each contender's median wall time on one core, and its ratio to the first's. They take
-/// turns, after a round that warms the caches, so that a slow spell of the host hits them alike.
-pub fn race_on_one_core(contenders: &[Contender<'_>]) -> Result<()> {
+/// Runs `work`, and all that it starts, on one core.
+pub fn on_one_core<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let (all_cores, mut one_core) = (sched_getaffinity(None)?, CpuSet::new());
     one_core.set(sched_getcpu());
     sched_setaffinity(None, &one_core)?;
+    let result = work();
+    sched_setaffinity(None, &all_cores)?;
+    result
+}
+
+pub fn seconds(work: &dyn Fn() -> Result<()>) -> Result<f64> {
+    let started = Instant::now();
+    work().map(|()| started.elapsed().as_secs_f64())
+}
+
+pub fn show(name: &str, seconds: f64, baseline: f64) {
+    println!("  {name:<44} {:>9.1} ms {:>7.2}×", seconds * 1000.0, seconds / baseline);
+}
+
+/// Prints each contender's median wall time and its ratio to the first's, which it returns. They take
+/// turns, after a round that warms the caches, so that a slow spell of the host hits them alike.
+pub fn race(contenders: &[Contender<'_>]) -> Result<f64> {
     let mut times = vec![Vec::new(); contenders.len()];
     for round in 0..=ROUNDS {
         for ((_, contender), times) in contenders.iter().zip(&mut times) {
-            let started = Instant::now();
-            contender()?;
-            times.extend((round > 0).then(|| started.elapsed()));
+            times.extend(Some(seconds(contender)?).filter(|_| round > 0));
         }
     }
-    sched_setaffinity(None, &all_cores)?;
-    let median = |mut times: Vec<Duration>| {
-        times.sort();
-        times[ROUNDS / 2].as_secs_f64()
-    };
-    let medians: Vec<f64> = times.into_iter().map(median).collect();
-    for ((name, _), seconds) in contenders.iter().zip(&medians) {
-        println!("  {name:<44} {:>9.1} ms {:>6.2}×", seconds * 1000.0, seconds / medians[0]);
+    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    for ((name, _), own) in contenders.iter().zip(&times) {
+        show(name, own[ROUNDS / 2], times[0][ROUNDS / 2]);
     }
-    Ok(())
+    Ok(times[0][ROUNDS / 2])
+}
+
+pub fn race_on_one_core(contenders: &[Contender<'_>]) -> Result<f64> {
+    on_one_core(|| race(contenders))
+}
+
+/// The standard library starts it with `posix_spawn`. The output is not even read.
+pub fn spawn_bare(binary: &Path, arguments: &[&str], input: &Path) -> Result<()> {
+    let status = Command::new(binary)
+        .args(arguments)
+        .stdin(fs::File::open(input)?)
+        .stdout(Stdio::null())
+        .status()?;
+    if status.success() { Ok(()) } else { Err("the program failed".into()) }
 }

@@ -1,38 +1,47 @@
-//! The cost of judging, beside the cost of merely starting the program.
+//! The cost of judging, beside that of merely starting the program, and beside other tools.
 
-use std::fs::File;
-use std::process::{Command, Stdio};
-
-use crate::bench::{Bench, Result, race_on_one_core};
+use crate::bench::{ADD, Bench, Result, on_one_core, race_on_one_core, seconds, show, spawn_bare};
 
 const TESTS: usize = 2000;
-const ADD: &str = "#include <cstdio>\nint main() { int a, b; if (std::scanf(\"%d %d\", &a, &b) == 2) std::printf(\"%d\\n\", a + b); }";
+/// `oj` without its look for a newer version.
+const OJ: &str =
+    "import onlinejudge_command.main as oj\noj.update_checking.run = lambda: True\noj.main()\n";
 
 pub fn tiny_tests(bench: &Bench) -> Result<()> {
-    for test in 0..TESTS {
-        bench.write(&format!("tests/{test}.in"), format!("{test} 1\n"))?;
-        bench.write(&format!("tests/{test}.ans"), format!("{}\n", test + 1))?;
-    }
+    bench.additions("tests", TESTS, "out")?;
     bench.write("add.cpp", ADD)?;
     let binary = bench.compile_like_rinkside("add")?;
-    // The standard library starts these with `posix_spawn`. The output is not even read.
     let bare = || {
-        for test in 0..TESTS {
-            let input = File::open(bench.path(&format!("tests/{test}.in")))?;
-            if !Command::new(&binary).stdin(input).stdout(Stdio::null()).status()?.success() {
-                return Err("the program failed".into());
-            }
-        }
-        Ok(())
+        (0..TESTS)
+            .try_for_each(|test| spawn_bare(&binary, &[], &bench.path(&format!("tests/{test}.in"))))
     };
     let judge = |tier| {
         move || {
             bench.rinkside(&format!("judge add.cpp -p tests -j 1 --sandbox {tier}"), 0).map(drop)
         }
     };
-    race_on_one_core(&[
+    let baseline = race_on_one_core(&[
         ("2,000 bare spawns", &bare),
         ("rinkside judge, container", &judge("container")),
         ("rinkside judge, landlock", &judge("landlock")),
-    ])
+    ])?;
+
+    bench.additions("package/data/secret", TESTS, "ans")?;
+    bench.write("package/problem.yaml", "problem_format_version: 2025-09\nname: Add\nuuid: 5d1a7c0e-3b0f-4a55-9d0e-0c1f2a3b4c5d\nlimits: {time_limit: 2}\n")?;
+    bench.write("package/submissions/accepted/add.cpp", ADD)?;
+    bench.write("package/statement/problem.en.tex", "\\problemname{Add}\n")?;
+    bench.write("run_oj.py", OJ)?;
+    let peers = bench.peers()?;
+    for (name, program, arguments) in [
+        ("oj test", "python", "run_oj.py test -c ./add -d tests"),
+        ("BAPCtools, bt run", "bt", "run --problem package -G -j 1 --no-bar"),
+        ("problemtools, verifyproblem", "verifyproblem", "package -p submissions -t 2"),
+    ] {
+        // They are slow enough for one round.
+        let time = on_one_core(|| {
+            seconds(&|| bench.run(&format!("{peers}/{program}"), arguments, 0).map(drop))
+        })?;
+        show(name, time, baseline);
+    }
+    Ok(())
 }

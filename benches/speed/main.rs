@@ -1,17 +1,30 @@
 //! Speed as ratios to a baseline that is measured in the same run: `cargo bench [-- NAME]`.
 
 mod bench;
+mod comparing;
+mod editing;
 mod hardening;
+mod interacting;
 mod judging;
 mod problems;
+mod scaling;
 mod shrinking;
+mod stressing;
 mod validating;
 
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 5] = [
+const GROUPS: [(&str, Group); 13] = [
     ("judging", judging::tiny_tests),
+    ("stress-compiled", stressing::compiled),
+    ("stress-python", stressing::python),
+    ("cores", scaling::cores),
+    ("sizes", scaling::sizes),
+    ("unchanged", editing::unchanged),
+    ("edited", editing::edited),
+    ("comparing", comparing::tokens),
+    ("interacting", interacting::exchanges),
     ("validating", validating::integers),
     ("shrinking", shrinking::rinks),
     ("hardening", hardening::rink),

@@ -22,11 +22,9 @@ pub fn references(bench: &Bench) -> Result<()> {
     bench.write("count.py", GRAPHILLION)?;
     bench.write("frontier.rs", std::fs::read(format!("{PROBLEMS}/{RINK}"))?)?;
     bench.run("rustc", "-O --edition 2021 frontier.rs", 0)?;
-    bench.run("python3", "-m venv peer", 0)?;
-    bench.run("sh", "-c 'peer/bin/pip install --quiet graphillion==2.1'", 0)?;
+    let python = format!("{}/python", bench.peers()?);
     let ours = || bench.run("sh", "-c './frontier < rink.in'", 0);
-    let theirs =
-        || bench.run("sh", &format!("-c 'OMP_NUM_THREADS=1 peer/bin/python count.py {SIDE}'"), 0);
+    let theirs = || bench.run(&python, &format!("count.py {SIDE}"), 0);
     if ours()? != theirs()? {
         return Err("the two counts differ".into());
     }

@@ -22,4 +22,5 @@ pub fn integers(bench: &Bench) -> Result<()> {
         ("scanf loop, 10^6 integers", &|| bench.run(&scanf, "1e6.in", 0).map(drop)),
         ("rinkside validate, 10^7 integers", &validate("1e7")),
     ])
+    .map(drop)
 }

@@ -11,6 +11,7 @@ use super::{Kind, Run, Survivor, Suspect, Witness};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::judge::Outcome;
+use crate::stress::Scout;
 use crate::toolchain::Program;
 use crate::verdict::Verdict::{self, Accepted, JudgeError, TimeLimit};
 
@@ -170,6 +171,7 @@ impl<'a> Hunt<'a> {
         let effort = if suspect.is_mutant() { 1 } else { REAL_EFFORT };
         let allowed = (TIME_PER_INPUT * self.pool.size() as u32).max(LEAST_TIME) * effort;
         let (mut spent, mut tried, mut was_short) = ([Duration::ZERO; 2], HashSet::new(), false);
+        let scout = Scout::new(self.run.jury, &survivor.program);
         for draw in 0..self.pool.size() {
             if self.run.should_stop() {
                 return Ok(());
@@ -185,8 +187,17 @@ impl<'a> Hunt<'a> {
                 continue;
             }
             let started = Instant::now();
-            let verdict =
-                self.outcome(&survivor.program, &probe.input, &probe.answer, PLAINLY_SLOW)?.verdict;
+            let verdict = |program: &Program| {
+                self.outcome(program, &probe.input, &probe.answer, PLAINLY_SLOW)
+                    .map(|outcome| outcome.verdict)
+            };
+            let passes = (is_heavy == 0)
+                .then(|| scout.finds_dull(|_, warm| Ok(verdict(warm)? == Accepted)))
+                .flatten();
+            let verdict = if passes == Some(true) { Accepted } else { verdict(&survivor.program)? };
+            if passes == Some(false) && verdict == Accepted {
+                scout.was_wrong();
+            }
             if !matches!(verdict, Accepted | JudgeError) {
                 survivor.proof = self.prove(&survivor.program, &probe.witness())?;
                 // An accepted solution's failure has just become a dispute, to be found again next time.
@@ -199,6 +210,7 @@ impl<'a> Hunt<'a> {
                 break;
             }
         }
+        drop(scout);
         self.remember(survivor, was_short);
         Ok(())
     }

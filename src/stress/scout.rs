@@ -10,15 +10,18 @@ use crate::error::Result;
 use crate::jury::Jury;
 use crate::toolchain::Program;
 
-/// Servers have to be compiled and started, which a search that ends before this would not repay.
-const PATIENCE: Duration = Duration::from_millis(250);
+/// A search that ends before this would not repay starting the servers, or compiling them.
+const PATIENCE: Duration = Duration::from_millis(200);
+const PATIENCE_TO_COMPILE: Duration = Duration::from_millis(1500);
+/// One input in this many gets ordinary runs anyway, for faults that a server would hide.
+const ORDINARY_EVERY: usize = 64;
 /// A scout is dismissed once this many of its alarms, and a tenth of all its reports, were false.
 const FALSE_ALARMS: usize = 5;
 
 pub struct Scout<'a> {
     jury: &'a Jury<'a>,
     program: &'a Program,
-    started: Instant,
+    ready_at: Instant,
     is_called: AtomicBool,
     warm: OnceLock<(Jury<'a>, Option<Program>)>,
     reports: AtomicUsize,
@@ -28,7 +31,16 @@ pub struct Scout<'a> {
 impl<'a> Scout<'a> {
     pub fn new(jury: &'a Jury<'a>, program: &'a Program) -> Self {
         let (is_called, warm, reports, false_alarms) = Default::default();
-        Self { jury, program, started: Instant::now(), is_called, warm, reports, false_alarms }
+        let patience = if program.is_cheap_to_warm() { PATIENCE } else { PATIENCE_TO_COMPILE };
+        Self {
+            jury,
+            program,
+            ready_at: Instant::now() + patience,
+            is_called,
+            warm,
+            reports,
+            false_alarms,
+        }
     }
 
     /// What `is_dull` says with the warm jury and program, if they are ready and worth asking.
@@ -36,7 +48,7 @@ impl<'a> Scout<'a> {
         &self,
         is_dull: impl FnOnce(&Jury<'_>, &Program) -> Result<bool>,
     ) -> Option<bool> {
-        if self.started.elapsed() > PATIENCE && !self.is_called.swap(true, Relaxed) {
+        if Instant::now() > self.ready_at && !self.is_called.swap(true, Relaxed) {
             // The other threads go on in the ordinary way meanwhile.
             let jury = self.jury.warm()?;
             let program = self.program.warmed().filter(Program::is_warm);
@@ -45,7 +57,9 @@ impl<'a> Scout<'a> {
         let is_trusted =
             self.false_alarms.load(Relaxed) < FALSE_ALARMS.max(self.reports.load(Relaxed) / 10);
         let (jury, program) = self.warm.get().filter(|_| is_trusted)?;
-        self.reports.fetch_add(1, Relaxed);
+        if self.reports.fetch_add(1, Relaxed) % ORDINARY_EVERY == ORDINARY_EVERY - 1 {
+            return None;
+        }
         Some(is_dull(jury, program.as_ref().unwrap_or(self.program)).unwrap_or(false))
     }
 

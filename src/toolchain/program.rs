@@ -118,10 +118,20 @@ impl Program {
     /// The same source, built to run from a fork server where its language has one.
     pub fn warmed(&self) -> Option<Self> {
         let (compiler, source, may_fork) = &*self.origin;
+        compiler.store.put(self.warmed_key(), b"");
         compiler
             .compile(Source { is_warm: true, ..source.clone() }, &self.path, *may_fork)
             .ok()?
             .ok()
+    }
+
+    /// Whether `warmed` needs no compiler, or has been through one before.
+    pub fn is_cheap_to_warm(&self) -> bool {
+        self.language.interpreted || self.origin.0.store.get(self.warmed_key()).is_some()
+    }
+
+    fn warmed_key(&self) -> Digest {
+        Key::new("warmed").part(self.identity.0).finish()
     }
 
     pub fn is_warm(&self) -> bool {

@@ -105,3 +105,30 @@ fn a_checker_that_always_exits_with_0_or_1_decides_nothing() {
             .because("`testlib:` or `kattis:`");
     }
 }
+
+#[test]
+fn compare_rules_on_two_files() {
+    let desk = Desk::new();
+    let long = "1 2\n".repeat(100_000);
+    desk.write("answer", &long)
+        .write("same", &long)
+        .write("last", long.replace("1 2\n", "1 2 ").trim_end().to_owned() + "0");
+    desk.write("late", long[..long.len() - 2].to_owned() + "3\n")
+        .write("spaced", long.replace('\n', "\r\n"));
+    desk.run("compare answer same").exits(0);
+    desk.run("compare answer spaced").exits(0);
+    desk.run("compare answer spaced --checker exact").exits(1);
+    desk.run("compare answer last").exits(1).says("expected `2`, found `20`");
+    assert_eq!(
+        desk.run("compare answer late --json").exits(1).json()["message"],
+        "line 100000: expected `2`, found `3`"
+    );
+    desk.write("half", "0.5").feed("compare half - --checker float:1e-3", "0.5001").exits(0);
+    desk.run("compare answer missing").exits(2).says("does not exist");
+    needs!("gcc");
+    desk.write("no.c", "int main(void) { return 43; }")
+        .run("compare answer same --checker kattis:no.c")
+        .exits(2)
+        .says("--input");
+    desk.run("compare answer same --checker kattis:no.c --input half").exits(1);
+}

@@ -129,3 +129,43 @@ fn passes_share_the_checkers_files_but_not_the_solutions() {
             .says("asks for pass 3, but `passes` is 2");
     }
 }
+
+#[test]
+fn a_long_dialogue_gets_the_same_verdicts_without_the_judge_in_between() {
+    let interactor = "#include <stdio.h>\nint main(void) { for (int n = 2000, got; n > 0; n--) { printf(\"%d\\n\", n); fflush(stdout);\n if (scanf(\"%d\", &got) != 1 || got != n) return 43; } return 42; }";
+    let solution = |at_last: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ for (int n = 9; n > 1 && scanf(\"%d\", &n) == 1; fflush(stdout)) {{ if (n == 1) {{ {at_last} }} printf(\"%d\\n\", n); }} }}"
+        )
+    };
+    for desk in Desk::in_every_sandbox(&["gcc"]) {
+        scripted(&desk, "", "", 5).write("t/interactor.c", interactor).edit(
+            "t/problem.toml",
+            "time = 0.2",
+            "time = 0.5",
+        );
+        for (at_last, verdict) in [
+            ("", "AC"),
+            ("n = 0;", "WA"),
+            ("return 0;", "WA"),
+            ("return 1;", "RE"),
+            ("puts(\"0\"); fflush(stdout); return 1;", "WA"),
+            ("for (;;) puts(\"0\");", "WA"),
+            ("puts(\"1\"); for (int i = 0; i < 99999; i++) puts(\"more\");", "AC"),
+            ("for (;;) fputs(\"                                \", stdout);", "OLE"),
+        ] {
+            let judged = desk.judge("a.c", &solution(at_last), "--all-tests --output-limit 1");
+            assert!(
+                judged.is(verdict).submission["tests"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .all(|test| test["verdict"] == verdict)
+            );
+        }
+        desk.write("a.c", solution("n = 0;"))
+            .run("judge a.c -p t")
+            .says("< 2000\n")
+            .says("< 1\n      > 0\n");
+    }
+}
