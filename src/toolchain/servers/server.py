@@ -32,7 +32,7 @@ def run() -> int:
     sys.modules["__main__"] = program
     status: object = 0
     try:
-        exec(code, vars(program))
+        exec(code, vars(program))  # noqa: S102  Running the program is the point.
     except SystemExit as stop:
         status = stop.code or 0
     if "threading" in sys.modules:
