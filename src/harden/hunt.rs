@@ -8,7 +8,7 @@ use super::baseline::Baseline;
 use super::pool::{Drawn, Pool, Probe};
 use super::record::Hunted;
 use super::{Kind, Run, Survivor, Suspect, Witness};
-use crate::digest::Digest;
+use crate::digest::{Digest, Key};
 use crate::error::Result;
 use crate::judge::Outcome;
 use crate::stress::Scout;
@@ -36,6 +36,8 @@ pub struct Hunt<'a> {
     pub run: Run<'a>,
     pub baseline: &'a Baseline,
     pub pool: &'a Pool<'a>,
+    /// Covers the inputs, and the accepted solutions, which decide which of those can be a proof.
+    setting: Digest,
     /// Whether the accepted solutions all pass an input.
     is_sound: Mutex<HashMap<Digest, bool>>,
     /// The smallest input that each of them has failed, by its place in the baseline.
@@ -59,7 +61,16 @@ impl Probe<'_> {
 
 impl<'a> Hunt<'a> {
     pub fn new(run: Run<'a>, baseline: &'a Baseline, pool: &'a Pool<'a>) -> Self {
-        Self { run, baseline, pool, is_sound: Mutex::default(), disputes: Mutex::default() }
+        let accepted = Vec::from_iter(baseline.originals.iter().map(|own| own.program.identity.0));
+        let setting = Key::new("hunt").part(pool.identity.0).list(&accepted).finish();
+        Self {
+            run,
+            baseline,
+            pool,
+            setting,
+            is_sound: Mutex::default(),
+            disputes: Mutex::default(),
+        }
     }
 
     /// `overtime` is the multiple of the time limit that the run gets.
@@ -140,7 +151,7 @@ impl<'a> Hunt<'a> {
     /// Whether the last run's search still stands. If it found a proof, that is made again.
     pub fn resume(&self, survivor: &mut Survivor) -> Result<bool> {
         let Some(hunted) =
-            survivor.record.hunt.as_ref().filter(|hunted| hunted.pool == self.pool.identity.0)
+            survivor.record.hunt.as_ref().filter(|hunted| hunted.setting == self.setting.0)
         else {
             return Ok(false);
         };
@@ -156,7 +167,7 @@ impl<'a> Hunt<'a> {
     pub fn remember(&self, survivor: &mut Survivor, was_short: bool) {
         let witness = survivor.proof.as_ref().map(|proof| &proof.witness);
         survivor.record.hunt = Some(Hunted {
-            pool: self.pool.identity.0,
+            setting: self.setting.0,
             was_short_of: was_short.then_some(self.run.options.time),
             witness: witness.map(|witness| (witness.input.to_vec(), witness.origin.clone())),
             is_shrunk: witness.is_some_and(|witness| witness.is_shrunk),

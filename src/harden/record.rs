@@ -29,7 +29,7 @@ pub struct Pass {
 
 #[derive(Serialize, Deserialize)]
 pub struct Hunted {
-    pub pool: [u8; 32],
+    pub setting: [u8; 32],
     /// The time that the run had, if more would have made more inputs.
     pub was_short_of: Option<Duration>,
     /// An input that it failed, and where that came from. It is proved again on every run.

@@ -244,6 +244,8 @@ fn an_input_that_the_accepted_solutions_disagree_on_is_never_added() {
     );
     desk.run("verify p").exits(0);
     desk.run("harden p --inputs 60").exits(1).says("dispute b.c");
+    // What was remembered of the mutants does not outlive the solution that hid their holes.
+    desk.write("p/b.c", DOUBLE_C).run("harden p --inputs 60").exits(1).says("hole a.c:5");
 }
 
 #[test]
