@@ -1,6 +1,6 @@
 //! The two ways in which checker programs are called and answer.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`
     Testlib,
@@ -26,7 +26,7 @@ pub enum Score {
 }
 
 /// What the number that a testlib checker gives with `quitp` is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Points {
     #[default]
     Share,

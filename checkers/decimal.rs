@@ -9,7 +9,7 @@ const MAX_DIGITS: usize = 10_000;
 const MAX_EXPONENT: i64 = 1 << 60;
 
 /// `mantissa × 10^exponent`
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Decimal {
     mantissa: BigInt,
     exponent: i64,

@@ -4,13 +4,13 @@ use super::decimal::{self, Decimal};
 use super::tokens;
 
 /// A number passes if it is within either bound. A bound that is not given is zero.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Tolerance {
     absolute: Bound,
     relative: Bound,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 struct Bound {
     exact: Decimal,
     rough: f64,

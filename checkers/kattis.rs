@@ -2,7 +2,7 @@
 
 use super::{Mismatch, Tolerance, exact, tokens};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Flags {
     case_sensitive: bool,
     space_sensitive: bool,

@@ -19,7 +19,7 @@ pub use kattis::Flags as KattisFlags;
 pub const NAMES: [&str; 6] =
     ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Builtin {
     #[default]
     Tokens,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Whose fault an error is, which decides the exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     /// A wrong command line, or a bad file named on it.
     Usage,
@@ -44,11 +44,12 @@ impl fmt::Display for Place {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Error {
     pub kind: Kind,
     pub message: String,
     pub help: Option<String>,
+    #[serde(skip)]
     pub place: Option<Box<Place>>,
 }
 

@@ -112,9 +112,19 @@ pub fn or_here(folder: &Path) -> &Path {
 
 /// Replaces `path` in one step, keeping its permissions, and writing through a symbolic link.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let write = || -> io::Result<()> {
-        let draft = draft(&target, bytes)?;
+        let draft = draft(&target, b"")?;
+        let mut file = io::BufWriter::new(draft.as_file());
+        fill(&mut file).and_then(|()| file.flush())?;
+        drop(file);
         if let Ok(old) = fs::metadata(&target) {
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -122,6 +132,26 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|cause| Error::io(Kind::Host, "write", path, cause))
+}
+
+/// Refuses to write over anything but an empty file or an earlier result, which begins with `start`.
+pub fn check_replaceable(path: &Path, start: &str) -> Result<()> {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let mut found = Vec::new();
+    let read = path.is_file()
+        && File::open(path)
+            .and_then(|file| file.take(start.len() as u64).read_to_end(&mut found))
+            .is_ok();
+    if read && (found.is_empty() || found == start.as_bytes()) {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "{} already exists, and this command did not write it",
+        path.display()
+    ))
+    .hint("choose another name"))
 }
 
 /// Puts a file that can be made again at `path`, in one step and without waiting for the disk.

@@ -7,11 +7,13 @@ mod checkers;
 #[path = "../generators/mod.rs"]
 mod generators;
 
+mod bulk;
 mod checktestdata;
 mod cli;
 mod cover;
 mod digest;
 mod doctor;
+mod dossier;
 mod error;
 mod export;
 mod files;
@@ -20,10 +22,13 @@ mod judge;
 mod jury;
 mod layout;
 mod limits;
+mod markup;
 mod mutation;
 mod package;
 mod parallel;
+mod picture;
 mod progress;
+mod queue;
 mod report;
 mod reproduce;
 mod sandbox;
@@ -38,6 +43,7 @@ mod toml_file;
 mod toolchain;
 mod verdict;
 mod verify;
+mod watch;
 mod workshop;
 
 use std::process::ExitCode;

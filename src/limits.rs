@@ -18,6 +18,10 @@ pub const TEST_COUNT: usize = 100_000;
 /// `problem.toml`, `tests.lock` or a language table. A lock of `TEST_COUNT` tests fits.
 pub const TOML_BYTES: u64 = 64 * MIB;
 
+pub const PICTURE_BYTES: u64 = 2 * MIB;
+/// A list of submissions.
+pub const LIST_BYTES: u64 = 64 * MIB;
+
 pub const MAX_SECONDS: f64 = 3600.0;
 pub const MAX_MEMORY_MIB: u64 = 1 << 20;
 pub const MAX_OUTPUT_MIB: u64 = 1024;

@@ -58,6 +58,13 @@ pub fn try_map<I: Sync, T: Send>(
     scan(jobs, items.len(), |index| Some(work(&items[index])), Result::is_err).into_iter().collect()
 }
 
+/// For a parser that recurses as deeply as its text of `size` bytes is nested. Untouched stack is free.
+pub fn on_deep_stack<T: Send>(size: usize, parse: impl FnOnce() -> T + Send) -> Option<T> {
+    let thread =
+        thread::Builder::new().stack_size(size.saturating_mul(1024).saturating_add(16 << 20));
+    thread::scope(|scope| thread.spawn_scoped(scope, parse).ok()?.join().ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

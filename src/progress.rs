@@ -10,3 +10,19 @@ pub trait Progress: Sync {
     fn catch_interrupts(&self);
     fn is_interrupted(&self) -> bool;
 }
+
+/// Passes on only warnings, for work that is one step of something larger.
+pub struct Muted<'a>(pub &'a dyn Progress);
+
+impl Progress for Muted<'_> {
+    fn stage(&self, _: &str, _: Option<usize>) {}
+    fn step(&self) {}
+    fn relabel(&self, _: &str) {}
+    fn warn(&self, message: &str) {
+        self.0.warn(message)
+    }
+    fn catch_interrupts(&self) {}
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+}

@@ -84,13 +84,34 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{a0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    matches!(c, '\u{a0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// At most `limit` bytes, escaped and on one line.
 pub fn snippet(bytes: &[u8], limit: usize) -> String {
     let shown = printable(&bytes[..boundary(bytes, limit)]).replace('\n', "\\n");
     if bytes.len() > limit { shown + "…" } else { shown }
+}
+
+/// At most `limit` bytes, escaped, with a note if that is not all.
+pub fn excerpt(bytes: &[u8], limit: usize) -> String {
+    let shown = printable(&bytes[..boundary(bytes, limit)]);
+    if bytes.len() <= limit {
+        shown
+    } else {
+        format!("{shown}\n… cut: {} bytes in all", bytes.len())
+    }
+}
+
+/// Hides the user and the password of every server's address in the text.
+pub fn without_passwords(text: &str) -> String {
+    let hide = |line: &str| match (line.find("://"), line.rfind('@')) {
+        (Some(scheme), Some(at)) if scheme < at => {
+            format!("{}://…{}", &line[..scheme], &line[at..])
+        }
+        _ => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(hide).collect()
 }
 
 /// The last position up to `at` that does not split a UTF-8 character.

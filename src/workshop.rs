@@ -11,6 +11,7 @@ use crate::store::Store;
 use crate::toolchain::{Table, Toolchains};
 use crate::{files, limits, text};
 
+#[derive(Clone)]
 pub struct Workshop<'a> {
     pub toolchains: Arc<Toolchains>,
     pub sandbox: Arc<Sandbox>,

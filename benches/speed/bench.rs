@@ -31,11 +31,16 @@ impl Bench {
         Ok(fs::write(path, contents)?)
     }
 
-    /// Runs a command that has to exit with `status`, and returns what it printed.
-    pub fn run(&self, program: &str, arguments: &str, status: i32) -> Result<String> {
+    pub fn command(&self, program: &str, arguments: &str) -> Result<Command> {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("RINKSIDE_CACHE_DIR", self.path("cache"));
-        let output = command.args(shlex::split(arguments).ok_or("bad quoting")?).output()?;
+        command.args(shlex::split(arguments).ok_or("bad quoting")?);
+        Ok(command)
+    }
+
+    /// Runs a command that has to exit with `status`, and returns what it printed.
+    pub fn run(&self, program: &str, arguments: &str, status: i32) -> Result<String> {
+        let output = self.command(program, arguments)?.output()?;
         let printed = String::from_utf8(output.stdout)?;
         if output.status.code() != Some(status) {
             return Err(format!(
@@ -49,6 +54,24 @@ impl Bench {
 
     pub fn rinkside(&self, arguments: &str, status: i32) -> Result<String> {
         self.run(env!("CARGO_BIN_EXE_rinkside"), arguments, status)
+    }
+
+    /// Of the `rinkside` process itself, in MiB, as last seen before it ended.
+    pub fn peak_memory(&self, arguments: &str) -> Result<f64> {
+        let mut command = self.command(env!("CARGO_BIN_EXE_rinkside"), arguments)?;
+        let (mut judge, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0.0);
+        while judge.try_wait()?.is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", judge.id()))?;
+            let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+            peak =
+                line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(peak);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        if judge.wait()?.success() {
+            Ok(peak / 1024.0)
+        } else {
+            Err(format!("{arguments} failed").into())
+        }
     }
 
     /// The folder of the other tools' commands, which are installed on first use.
@@ -103,9 +126,9 @@ pub fn show(name: &str, seconds: f64, baseline: f64) {
     println!("  {name:<44} {:>9.1} ms {:>7.2}×", seconds * 1000.0, seconds / baseline);
 }
 
-/// Prints each contender's median wall time and its ratio to the first's, which it returns. They take
+/// Prints each contender's median wall time, which it returns, and its ratio to the first's. They take
 /// turns, after a round that warms the caches, so that a slow spell of the host hits them alike.
-pub fn race(contenders: &[Contender<'_>]) -> Result<f64> {
+pub fn race(contenders: &[Contender<'_>]) -> Result<Vec<f64>> {
     let mut times = vec![Vec::new(); contenders.len()];
     for round in 0..=ROUNDS {
         for ((_, contender), times) in contenders.iter().zip(&mut times) {
@@ -116,10 +139,10 @@ pub fn race(contenders: &[Contender<'_>]) -> Result<f64> {
     for ((name, _), own) in contenders.iter().zip(&times) {
         show(name, own[ROUNDS / 2], times[0][ROUNDS / 2]);
     }
-    Ok(times[0][ROUNDS / 2])
+    Ok(times.iter().map(|own| own[ROUNDS / 2]).collect())
 }
 
-pub fn race_on_one_core(contenders: &[Contender<'_>]) -> Result<f64> {
+pub fn race_on_one_core(contenders: &[Contender<'_>]) -> Result<Vec<f64>> {
     on_one_core(|| race(contenders))
 }
 

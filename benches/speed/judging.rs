@@ -41,7 +41,7 @@ pub fn tiny_tests(bench: &Bench) -> Result<()> {
         let time = on_one_core(|| {
             seconds(&|| bench.run(&format!("{peers}/{program}"), arguments, 0).map(drop))
         })?;
-        show(name, time, baseline);
+        show(name, time, baseline[0]);
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod hardening;
 mod interacting;
 mod judging;
 mod problems;
+mod rejudging;
 mod scaling;
 mod shrinking;
 mod stressing;
@@ -15,7 +16,7 @@ mod validating;
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 13] = [
+const GROUPS: [(&str, Group); 15] = [
     ("judging", judging::tiny_tests),
     ("stress-compiled", stressing::compiled),
     ("stress-python", stressing::python),
@@ -29,6 +30,8 @@ const GROUPS: [(&str, Group); 13] = [
     ("shrinking", shrinking::rinks),
     ("hardening", hardening::rink),
     ("problems", problems::references),
+    ("bulk", rejudging::memory),
+    ("queue", rejudging::queue),
 ];
 
 fn main() -> Result<()> {

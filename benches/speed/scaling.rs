@@ -1,7 +1,5 @@
 //! More cores, more tests and larger tests; and how true the reported CPU time is.
 
-use std::process::{Command, Stdio};
-
 use crate::bench::{ADD, Bench, Result, on_one_core, race, race_on_one_core};
 
 const SPIN: &str = "#include <cstdio>\nint main() { long a, b; if (std::scanf(\"%ld %ld\", &a, &b) != 2) return 1;\n for (volatile long i = 0; i < 5000000; i = i + 1) {} std::printf(\"%ld\\n\", a + b); }";
@@ -60,27 +58,8 @@ pub fn sizes(bench: &Bench) -> Result<()> {
         ("of 20 MB", &judge("echo.cpp -p large")),
     ])?;
     for (source, folder) in [("add.cpp", "many"), ("echo.cpp", "large")] {
-        println!(
-            "  the judge's peak memory on `{folder}`: {} MiB",
-            peak_memory(bench, source, folder)? / 1024
-        );
+        let peak = bench.peak_memory(&format!("judge {source} -p {folder} -j 1"))?;
+        println!("  the judge's peak memory on `{folder}`: {peak:.0} MiB");
     }
     Ok(())
-}
-
-/// In KiB, as last seen before the process ended.
-fn peak_memory(bench: &Bench, source: &str, folder: &str) -> Result<u64> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rinkside"));
-    command
-        .args(["judge", source, "-p", folder, "-j", "1"])
-        .current_dir(bench.path(""))
-        .env("RINKSIDE_CACHE_DIR", bench.path("cache"));
-    let (mut judge, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0);
-    while judge.try_wait()?.is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", judge.id()))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        peak = line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(peak);
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
-    Ok(peak)
 }

@@ -93,12 +93,26 @@ pub enum Command {
     /// Write a self-contained package for a contest system
     #[command(after_help = "Example: rinkside export problems/rink --to domjudge --out rink.zip")]
     Export(Export),
+    /// Write one self-contained HTML page about a package
+    #[command(after_help = "Example: rinkside report problems/rink --out rink.html")]
+    Report(Report),
+    /// Judge the jobs that `judge --queue` sends
+    #[command(after_help = "Example: rinkside worker --queue redis://queue.internal")]
+    Worker(Worker),
     /// Start a package that verifies as it stands
     #[command(after_help = "Example: rinkside new my-problem")]
     New(New),
     /// Show the toolchains found, the sandbox tier, and how to get what is missing
     #[command(after_help = "Example: rinkside doctor")]
     Doctor,
+    /// Print a script that completes commands and options in a shell
+    #[command(
+        after_help = "Example: rinkside completions bash > ~/.local/share/bash-completion/completions/rinkside"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print a JSON Schema of problem.toml, for editors
+    #[command(after_help = "Example: rinkside schema > problem.schema.json")]
+    Schema,
 }
 
 #[derive(Args)]
@@ -109,6 +123,12 @@ pub struct Verify {
     /// Run every solution, even if nothing that it depends on has changed
     #[arg(long)]
     pub rerun: bool,
+    /// Also write the results to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Run again whenever a file is saved, failing tests first
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub lock: LockFlags,
     #[command(flatten)]
@@ -138,8 +158,8 @@ pub struct Build {
 
 #[derive(Args)]
 pub struct Judge {
-    /// The submissions
-    #[arg(value_name = "SOURCE", required = true)]
+    /// The submissions, or folders of them
+    #[arg(value_name = "SOURCE", required_unless_present = "list")]
     pub sources: Vec<PathBuf>,
     /// Go on after the first failing test
     #[arg(long)]
@@ -150,8 +170,73 @@ pub struct Judge {
     /// Fail if tests.lock is missing or out of date
     #[arg(long)]
     pub locked: bool,
+    /// Run again whenever a file is saved, failing tests first
+    #[arg(long, conflicts_with_all = ["out", "queue", "list"])]
+    pub watch: bool,
+    #[command(flatten)]
+    pub build: DebugBuild,
     #[command(flatten)]
     pub extra: ExtraTests,
+    #[command(flatten)]
+    pub bulk: Bulk,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct DebugBuild {
+    /// Build with sanitizers and library checks, so that a crash names its line
+    #[arg(long)]
+    pub sanitize: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Many submissions")]
+pub struct Bulk {
+    /// Judge the rows of this CSV file: problem,source; -p is then a folder of packages
+    #[arg(long, value_name = "FILE")]
+    pub list: Option<PathBuf>,
+    /// Write results.csv and results.json here; after an interruption, go on from there
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// List the verdicts that differ from this earlier --out folder or --json file
+    #[arg(long, value_name = "PATH")]
+    pub compare: Option<PathBuf>,
+    /// Have the workers of this Valkey or Redis server do the judging
+    #[arg(long, value_name = "URL")]
+    pub queue: Option<String>,
+    /// How long to wait for a worker that can take a job, or for a lost server
+    #[arg(long, value_name = "S", value_parser = duration, default_value = "60", requires = "queue")]
+    pub wait: Duration,
+}
+
+#[derive(Args)]
+pub struct Worker {
+    /// redis://HOST, or rediss://HOST for TLS; RINKSIDE_QUEUE_PASSWORD can hold the password
+    #[arg(long, value_name = "URL")]
+    pub queue: String,
+    /// What results call this worker [default: the host's name]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Take only these languages [default: all that work here]
+    #[arg(long, value_name = "ID,ID", value_delimiter = ',')]
+    pub only: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The package [default: the enclosing one]
+    #[arg(value_name = "PKG", conflicts_with = "package")]
+    pub path: Option<PathBuf>,
+    /// The page to write; only an earlier one is replaced
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Write only the statement and its samples, for contestants
+    #[arg(long)]
+    pub statement: bool,
+    /// Run every solution, even if nothing that it depends on has changed
+    #[arg(long, conflicts_with = "statement")]
+    pub rerun: bool,
     #[command(flatten)]
     pub overrides: Overrides,
 }
@@ -196,6 +281,8 @@ pub struct Stress {
     #[arg(long)]
     pub no_shrink: bool,
     #[command(flatten)]
+    pub build: DebugBuild,
+    #[command(flatten)]
     pub after: AfterFailure,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -218,6 +305,8 @@ pub struct Replay {
     #[arg(long, value_name = "HEX")]
     pub hash: Option<String>,
     #[command(flatten)]
+    pub build: DebugBuild,
+    #[command(flatten)]
     pub after: AfterFailure,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -232,6 +321,8 @@ pub struct Shrink {
     /// The same as --shrink-seconds
     #[arg(long, value_name = "S", value_parser = duration, conflicts_with = "shrink_seconds")]
     pub seconds: Option<Duration>,
+    #[command(flatten)]
+    pub build: DebugBuild,
     #[command(flatten)]
     pub after: AfterFailure,
     #[command(flatten)]

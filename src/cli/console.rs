@@ -69,6 +69,18 @@ impl Console {
         }
     }
 
+    /// For a document that is too large to hold.
+    pub fn stream(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+        let mut stdout = std::io::BufWriter::new(std::io::stdout());
+        self.write(|| fill(&mut stdout).and_then(|()| stdout.flush()))
+    }
+
+    /// Like `show`, but the stage goes on.
+    pub fn show_midway(&self, text: impl FnOnce() -> String) -> Result<()> {
+        let style = self.bar.style();
+        self.show(text).inspect(|()| self.bar.set_style(style))
+    }
+
     fn write(&self, write: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
         self.bar.set_style(style(""));
         match self.bar.suspend(write) {
@@ -98,7 +110,8 @@ impl Console {
     }
 
     pub fn fail(&self, error: &Error) {
-        self.bar.finish_and_clear();
+        self.bar.set_style(style(""));
+        let error = &Error { message: text::without_passwords(&error.message), ..error.clone() };
         self.note(&terminal::error(error));
         let _ = self.document(|| json!({ "error": json::error(error) }));
     }

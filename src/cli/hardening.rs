@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::args::{self, LockFlags};
 use super::overrides::find_source;
 use super::{Context, Status};
+use crate::bulk::sources_in;
+use crate::dossier::LastHardening;
 use crate::error::{Error, Result};
 use crate::harden::{self, Hardening, Options};
 use crate::judge::infer_time_limit;
@@ -16,8 +18,6 @@ use crate::testset::{Locking, TestSet};
 use crate::toolchain::Table;
 use crate::workshop::Workshop;
 use crate::{files, text};
-
-const DEEPEST_FOLDER: usize = 8;
 
 pub fn harden(
     context @ Context { global, console }: &Context,
@@ -57,7 +57,9 @@ pub fn harden(
         status = Status::from(&error);
     }
     console.show(|| report::hardening(&hardening, &kept, global.verbose))?;
-    console.document(|| report::hardening_json(&hardening, &kept))?;
+    let document = report::hardening_json(&hardening, &kept);
+    LastHardening::remember(&jury, &set, &document);
+    console.document(|| document)?;
     Ok(status)
 }
 
@@ -71,7 +73,7 @@ fn options(args: &args::Harden, problem: &Problem, table: &Table) -> Result<Opti
     let mut submissions = Vec::new();
     for path in &args.suspects {
         let found = if path.is_dir() {
-            sources_in(path, table, DEEPEST_FOLDER)?
+            sources_in(path, table, &mut Vec::new())?
         } else {
             find(std::slice::from_ref(path))?
         };
@@ -93,20 +95,6 @@ fn options(args: &args::Harden, problem: &Problem, table: &Table) -> Result<Opti
         submissions,
         slow: find(&args.slow)?,
     })
-}
-
-fn sources_in(folder: &Path, table: &Table, depth: usize) -> Result<Vec<PathBuf>> {
-    let mut sources = Vec::new();
-    for path in files::entries(folder).map_err(|cause| files::unreadable(folder, cause))? {
-        match (files::is_hidden(&path), path.is_dir()) {
-            (false, true) if depth > 0 && !path.is_symlink() => {
-                sources.extend(sources_in(&path, table, depth - 1)?)
-            }
-            (false, false) if table.identify(&path).is_ok() => sources.push(path),
-            _ => {}
-        }
-    }
-    Ok(sources)
 }
 
 fn keep(

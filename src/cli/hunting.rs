@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::args::{self, AfterFailure, Overrides};
+use super::args::{self, AfterFailure, DebugBuild, Overrides};
 use super::making::{fresh_seed, read_input};
 use super::{Context, Status};
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ pub fn stress(context: &Context, args: &args::Stress) -> Result<Status> {
     };
     let quarry = Quarry::Stress { seed: args.seed.unwrap_or_else(fresh_seed), budget };
     let shrink_for = (!args.no_shrink).then_some(args.after.shrink_seconds);
-    hunt(context, &args.source, &quarry, shrink_for, &args.overrides, &args.after)
+    hunt(context, &args.source, &quarry, shrink_for, &args.overrides, &args.after, &args.build)
 }
 
 pub fn replay(context: &Context, args: &args::Replay) -> Result<Status> {
@@ -36,12 +36,21 @@ pub fn replay(context: &Context, args: &args::Replay) -> Result<Status> {
         args.shrink.then_some(args.after.shrink_seconds),
         &args.overrides,
         &args.after,
+        &args.build,
     )
 }
 
 pub fn shrink(context: &Context, args: &args::Shrink) -> Result<Status> {
     let shrink_for = Some(args.seconds.unwrap_or(args.after.shrink_seconds));
-    hunt(context, &args.source, &given(Some(&args.file))?, shrink_for, &args.overrides, &args.after)
+    hunt(
+        context,
+        &args.source,
+        &given(Some(&args.file))?,
+        shrink_for,
+        &args.overrides,
+        &args.after,
+        &args.build,
+    )
 }
 
 fn given(file: Option<&Path>) -> Result<Quarry<'_>> {
@@ -58,6 +67,7 @@ fn hunt(
     shrink_for: Option<Duration>,
     overrides: &Overrides,
     after: &AfterFailure,
+    build: &DebugBuild,
 ) -> Result<Status> {
     let mut problem = overrides.problem(None)?;
     if let Some(name) = &after.save {
@@ -69,6 +79,7 @@ fn hunt(
     }
     let workshop = global.workshop(console)?;
     infer_time_limit(&mut problem, &workshop)?;
+    problem.sanitizes = build.sanitize;
     let (jury, reproducer) =
         (Jury::new(&problem, &workshop)?, overrides.reproducer(&problem, global, None));
     let mut search = Hunter::new(&jury, &reproducer, shrink_for).search(source, quarry)?;

@@ -1,6 +1,7 @@
 //! The command line: the only layer that prints or exits.
 
 mod args;
+mod bulk;
 mod comparing;
 mod console;
 mod exporting;
@@ -9,15 +10,19 @@ mod hunting;
 mod judging;
 mod making;
 mod overrides;
+mod queueing;
+mod reporting;
 mod setup;
 mod verifying;
+mod watching;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Kind, Result};
 use crate::report::json;
+use crate::text;
 use crate::verdict::Verdict;
 use args::{Cli, Command, Global};
 use console::Console;
@@ -85,12 +90,26 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Gen(args) => making::generate(context, &args),
         Command::Export(args) => exporting::export(context, &args),
         Command::New(args) => making::new(context, &args),
+        Command::Report(args) => reporting::report(context, &args),
+        Command::Worker(args) => queueing::worker(context, &args),
         Command::Doctor => doctor(context),
+        Command::Completions { shell } => completions(context, shell),
+        Command::Schema => context
+            .console
+            .stream(|out| out.write_all(crate::package::JSON_SCHEMA.as_bytes()))
+            .map(|()| Status::Fine),
     }
 }
 
 fn explain_usage(complaint: &clap::Error) -> Status {
-    let _ = complaint.print();
+    let said = complaint.to_string();
+    // Only a mistake repeats what was typed.
+    let safe = if complaint.use_stderr() { text::without_passwords(&said) } else { said.clone() };
+    if safe == said {
+        let _ = complaint.print();
+    } else {
+        Console::new(false).note(&safe);
+    }
     if !complaint.use_stderr() {
         return Status::Fine;
     }
@@ -99,10 +118,18 @@ fn explain_usage(complaint: &clap::Error) -> Status {
     if has_spare_file && std::env::args_os().any(|argument| argument == "stress") {
         Console::new(false).note("help: the other two files go after options: stress SOURCE --ref REFERENCE --gen GENERATOR\n");
     }
-    let error = Error::usage(complaint.to_string().trim().trim_start_matches("error: "));
+    let error = Error::usage(safe.trim().trim_start_matches("error: "));
     let console = Console::new(std::env::args_os().any(|argument| argument == "--json"));
     let _ = console.document(|| serde_json::json!({ "error": json::error(&error) }));
     Status::Broken
+}
+
+fn completions(Context { console, .. }: &Context, shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "rinkside", &mut script);
+    console.show_bytes(&script)?;
+    console.document(|| serde_json::json!({ "script": json::text(&script) }))?;
+    Ok(Status::Fine)
 }
 
 fn doctor(Context { global, console }: &Context) -> Result<Status> {

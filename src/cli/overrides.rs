@@ -142,6 +142,7 @@ impl Overrides {
             .collect();
         options.extend(self.validator.iter().flat_map(|path| option("--validator", path)));
         options.extend(self.processes.then(|| "--processes".into()));
+        options.extend(problem.sanitizes.then(|| "--sanitize".into()));
         let added = self.recipe.as_ref().zip(extra).map(|(recipe, extra)| {
             [option("--gen", recipe), option("--count", extra.count.to_string())]
         });

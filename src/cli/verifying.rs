@@ -5,20 +5,42 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Context, Status, args, setup};
+use super::{Context, Status, args, setup, watching};
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
-use crate::judge::infer_time_limit;
+use crate::files;
+use crate::judge::{Judge, infer_time_limit};
+use crate::jury::Jury;
 use crate::package::{self, Problem};
-use crate::report::{self, json};
+use crate::report::{self, json, junit, terminal};
+use crate::reproduce::Reproducer;
 use crate::store::Store;
-use crate::testset::Locking;
+use crate::testset::{Locking, TestSet};
 use crate::verify::{self, Verification};
+use crate::watch::Failures;
 use crate::workshop::Workshop;
 
-pub fn verify(
+pub fn verify(context: &Context, args: &args::Verify) -> Result<Status> {
+    args.junit.iter().try_for_each(|path| files::check_replaceable(path, junit::START))?;
+    let mut failures = Failures::default();
+    let mut round = || verify_each(context, args, &mut failures);
+    if args.watch {
+        watching::repeat(context, &args.overrides, &args.packages, &[], round)
+    } else {
+        round()
+    }
+}
+
+pub fn status_of(verification: &Verification) -> Status {
+    let status =
+        |error: &Error| if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() };
+    verification.errors().map(status).fold(Status::Fine, Status::max)
+}
+
+fn verify_each(
     context @ Context { global, console }: &Context,
     args: &args::Verify,
+    failures: &mut Failures,
 ) -> Result<Status> {
     let overrides = &args.overrides;
     let named: Vec<PathBuf> = args.packages.iter().chain(&overrides.package).cloned().collect();
@@ -29,13 +51,14 @@ pub fn verify(
     let (store, locking) = (setup::store()?, overrides.locking(&args.lock, Locking::Follow)?);
     // Starting the sandbox takes longer than repeating a report does.
     let workshop = OnceCell::<Result<Workshop<'_>>>::new();
-    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    let (mut status, mut documents, mut suites) = (Status::Fine, Vec::new(), Vec::new());
     for path in paths {
         let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
         let key = |problem: &Problem| report_key(context, args, &path, problem, locking, &store);
         let key_before = loaded.as_ref().ok().and_then(key);
-        if let Some((text, document)) =
-            key_before.filter(|_| !args.rerun).and_then(|key| recall(&store, key))
+        if let Some((text, document)) = key_before
+            .filter(|_| !args.rerun && args.junit.is_none())
+            .and_then(|key| recall(&store, key))
         {
             console.show(|| text)?;
             documents.extend(
@@ -48,6 +71,8 @@ pub fn verify(
         let verified = loaded.and_then(|mut problem| {
             let timed = infer_time_limit(&mut problem, workshop)?;
             let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
+            // Whatever stops this is reported by the verification itself.
+            let _ = retry(context, &problem, workshop, &reproducer, failures);
             Ok((
                 Verification::run(
                     path.clone(),
@@ -67,10 +92,13 @@ pub fn verify(
             }
             Err(error) => (Verification::of_broken(path.clone(), error), false),
         };
-        let status_of = |error: &Error| {
-            if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() }
-        };
-        status = verification.errors().map(status_of).fold(status, Status::max);
+        status = status.max(status_of(&verification));
+        suites.extend(args.junit.is_some().then(|| junit::suite(&verification)));
+        let models = verification
+            .solutions
+            .iter()
+            .filter(|checked| args.watch && checked.solution.is_model());
+        models.for_each(|checked| failures.note(&checked.judgement));
         console.show(|| report::verification(&verification, global.verbose))?;
         documents.push(json::verification(&verification));
 
@@ -90,7 +118,32 @@ pub fn verify(
         }
     }
     console.document(|| json!({ "packages": documents }))?;
+    args.junit
+        .iter()
+        .try_for_each(|path| files::replace(path, junit::document(&suites).as_bytes()))?;
     Ok(status)
+}
+
+/// Shows at once which accepted solutions still fail the tests that they failed in the last round.
+fn retry(
+    Context { console, .. }: &Context,
+    problem: &Problem,
+    workshop: &Workshop<'_>,
+    reproducer: &Reproducer,
+    failures: &Failures,
+) -> Result<()> {
+    let mut failed = problem.all_solutions();
+    failed.retain(|solution| solution.is_model() && failures.has(&solution.source));
+    if failed.is_empty() {
+        return Ok(());
+    }
+    let jury = Jury::new(problem, workshop)?.keeping_warnings();
+    let set = TestSet::build(&jury, Locking::Check, &[])?;
+    let judge = Judge::plain(&jury, &set, reproducer);
+    let again = failed.iter().filter_map(|solution| {
+        failures.retry(&judge, &solution.source, &jury.compile(&solution.source))
+    });
+    again.into_iter().try_for_each(|again| console.show(|| terminal::still_failing(&again)))
 }
 
 fn recall(store: &Store, key: Digest) -> Option<(String, String)> {

@@ -7,7 +7,7 @@ mod sitting;
 mod time_limit;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +39,10 @@ pub enum Depth<'a> {
 }
 
 impl Depth<'_> {
+    pub fn for_submission(runs_every_test: bool) -> Self {
+        if runs_every_test { Self::EveryTest } else { Self::Decisive }
+    }
+
     /// Whether a group that needs every test to pass ends at this verdict.
     fn ends_at(self, verdict: Verdict) -> bool {
         match self {
@@ -73,6 +77,8 @@ pub struct TestResult {
     /// The start of what a Kattis checker wrote for the judges.
     pub message: String,
     pub tolerance_used: Option<f64>,
+    /// Of a failure, without the input.
+    pub evidence: Option<Box<Evidence>>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -83,6 +89,7 @@ pub struct Failure {
     pub verdict: Verdict,
     /// Which input, as in "test `big-3`". Empty for a compile error.
     pub subject: String,
+    pub test: Option<String>,
     pub reason: String,
     pub evidence: Option<Evidence>,
     pub command: String,
@@ -93,6 +100,7 @@ impl Failure {
         Self {
             verdict: Verdict::CompileError,
             subject: String::new(),
+            test: None,
             reason: text::head(said, 30),
             evidence: None,
             command,
@@ -100,7 +108,7 @@ impl Failure {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Judgement {
     pub source: PathBuf,
     /// An error means that it could not be judged.
@@ -119,6 +127,32 @@ pub struct Judgement {
     pub failure: Option<Failure>,
 }
 
+impl Judgement {
+    pub fn not_judged(source: &Path, error: Error) -> Self {
+        Self {
+            source: source.to_owned(),
+            verdict: Err(error),
+            graded: None,
+            tests: Vec::new(),
+            test_count: 0,
+            overtime: None,
+            groups: Vec::new(),
+            score: None,
+            failure: None,
+        }
+    }
+
+    /// Makes it the judgement of a copy of the source, or of one that was judged elsewhere.
+    pub fn readdress(&mut self, source: &Path, set: &TestSet, reproducer: &Reproducer) {
+        self.source = source.to_owned();
+        let Some(failure) = &mut self.failure else { return };
+        failure.command = reproducer.judge(source, failure.test.as_deref());
+        if let Some(test) = failure.test.as_deref().and_then(|name| set.test(name)) {
+            failure.subject = test.describe();
+        }
+    }
+}
+
 pub struct Judge<'a> {
     pub jury: &'a Jury<'a>,
     pub set: &'a TestSet,
@@ -129,19 +163,25 @@ pub struct Judge<'a> {
     pub timed: &'a Timed,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    /// One that runs each test once, and trusts the result.
+    pub fn plain(jury: &'a Jury<'a>, set: &'a TestSet, reproducer: &'a Reproducer) -> Self {
+        static NONE: LazyLock<Timed> = LazyLock::new(Timed::default);
+        Self { jury, set, reproducer, is_careful: false, timed: &NONE }
+    }
+
     /// Compiles a few sources at a time and hands each to `then`. Compiling and running never
     /// overlap, so that compilers do not disturb the timings.
     pub fn for_each_compiled<S: Sync>(
         &self,
         items: &[S],
-        source: impl Fn(&S) -> &Path + Sync,
+        compile: impl Fn(&S) -> Result<Compiled> + Sync,
         mut then: impl FnMut(&S, Result<Compiled>) -> Result<()>,
     ) -> Result<()> {
         let workshop = self.jury.workshop;
         for batch in items.chunks(4 * workshop.jobs) {
             workshop.progress.stage("compiling", Some(batch.len()));
-            let compile = |item: &S| (self.jury.compile(source(item)), workshop.progress.step()).0;
+            let compile = |item: &S| (compile(item), workshop.progress.step()).0;
             for (item, compiled) in batch.iter().zip(parallel::map(workshop.jobs, batch, compile)) {
                 then(item, compiled)?;
             }

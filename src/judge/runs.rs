@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::{Failure, Judge, Outcome, TestResult};
+use super::{Evidence, Failure, Judge, Outcome, TestResult};
 use crate::checkers::convention::Score;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::jury::Question;
 use crate::sandbox::{Limits, Run};
-use crate::testset::{Test, draw_of};
+use crate::testset::Test;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -64,6 +64,7 @@ impl Ran {
             reason,
             message,
             tolerance_used,
+            evidence: None,
             cpu,
             wall,
             memory,
@@ -107,8 +108,8 @@ impl<'a> Runs<'a> {
         (result.name, result.entry, result.group) =
             (plan.name.clone(), plan.entry.clone(), plan.group.clone());
         if let Some(failure) = &mut ran.failure {
-            let Failure { subject, command, .. } = self.failure(test, result);
-            *failure = Arc::new(Failure { subject, command, ..Failure::clone(failure) });
+            let evidence = failure.evidence.clone();
+            *failure = Arc::new(Failure { evidence, ..self.failure(test, result) });
         }
         self.judge.jury.workshop.progress.step();
         Ok(ran)
@@ -122,6 +123,8 @@ impl<'a> Runs<'a> {
         let evidence =
             (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
         let mut ran = Ran::new(outcome);
+        ran.result.evidence =
+            evidence.clone().map(|whole| Box::new(Evidence { input: String::new(), ..whole }));
         ran.failure = evidence
             .is_some()
             .then(|| Arc::new(Failure { evidence, ..self.failure(test, &ran.result) }));
@@ -130,12 +133,10 @@ impl<'a> Runs<'a> {
 
     pub fn failure(&self, test: &Test, result: &TestResult) -> Failure {
         let name = &test.plan.name;
-        let origin = draw_of(&test.plan)
-            .zip(test.seed)
-            .map(|(draw, seed)| format!(" ({})", draw.recipe.with_seed(seed)));
         Failure {
             verdict: result.verdict,
-            subject: format!("test `{name}`{}", origin.unwrap_or_default()),
+            subject: test.describe(),
+            test: Some(name.clone()),
             reason: result.reason.clone(),
             evidence: None,
             command: self.judge.reproducer.judge(&self.program.path, Some(name)),

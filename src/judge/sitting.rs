@@ -195,6 +195,7 @@ impl<'a> Sitting<'a> {
         Arc::new(Failure {
             verdict,
             subject: format!("group `{}`", group.name),
+            test: None,
             reason,
             evidence: None,
             command,

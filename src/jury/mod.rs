@@ -7,8 +7,9 @@ mod generator;
 mod grader;
 mod passes;
 mod validator;
+mod visualizer;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -16,9 +17,11 @@ use std::time::Duration;
 use crate::checkers::convention::Convention;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Kind, Result};
-use crate::package::{Checker, Problem, RunTerms, Terms};
+use crate::package::{Checker, Problem, RunTerms, Scoring, Terms};
 use crate::sandbox::{End, File, Limit, Run};
-use crate::toolchain::{Call, CompileError, Compiled, Program, Role, Source, Toolchains};
+use crate::toolchain::{
+    Call, CompileError, Compiled, Program, ReadProgram, Role, Source, Toolchains,
+};
 use crate::workshop::Workshop;
 use crate::{files, limits, parallel, text};
 pub use checker::Ruling;
@@ -104,7 +107,35 @@ impl<'a> Jury<'a> {
 
     /// Compiles a submission.
     pub fn compile(&self, source: &Path) -> Result<Compiled> {
-        self.compile_as(source, Role::Submission)
+        self.build(self.read(source)?, source)
+    }
+
+    pub fn read(&self, source: &Path) -> Result<ReadProgram> {
+        let mut read = self.toolchains.read(source, &self.problem.assembly, Role::Submission)?;
+        read.source.is_sanitized = self.problem.sanitizes;
+        Ok(read)
+    }
+
+    pub fn build(&self, read: ReadProgram, path: &Path) -> Result<Compiled> {
+        self.toolchains.build(read, path, self.problem.limits.processes)
+    }
+
+    /// The programs that a verdict or a score depends on, besides the submission.
+    pub fn read_helpers(&self) -> Result<BTreeMap<PathBuf, ReadProgram>> {
+        let graders = self.problem.groups.iter().filter_map(|group| match &group.scoring {
+            Scoring::Graded(grading) => grading.program.as_ref(),
+            _ => None,
+        });
+        let read = |path: &PathBuf| {
+            Ok((path.clone(), self.toolchains.read(path, &self.problem.assembly, Role::Helper)?))
+        };
+        self.deciders().map(|(_, path)| path).chain(graders).map(read).collect()
+    }
+
+    /// Each language's flags, as the user and the package have set them.
+    pub fn flags(&self) -> BTreeMap<String, Vec<String>> {
+        let languages = self.toolchains.table.0.iter();
+        languages.map(|(id, language)| (id.clone(), language.flags.words().to_vec())).collect()
     }
 
     fn compile_as(&self, source: &Path, role: Role) -> Result<Compiled> {

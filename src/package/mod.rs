@@ -8,6 +8,7 @@ mod kattis;
 mod keep;
 mod links;
 mod manifest;
+mod named;
 mod planned;
 mod polygon;
 mod recipe;
@@ -35,12 +36,15 @@ pub use discover::{enclosing, load, packages_in};
 pub use folder::{OUT_RECORD, OUT_UNFINISHED};
 pub use kattis::language_code;
 pub use keep::Keep;
+pub use links::is_code;
+pub use manifest::JSON_SCHEMA;
 pub use planned::{Cleaning, Command, Data, Draw, Drill, Input, PlannedTest, RunTerms, Terms};
 pub use recipe::{Generator, Recipe, SPEC};
 pub use resources::{ProblemLimits, TimeRule};
 pub use save::{check_new_name, save_test};
 pub use scoring::{Grading, Group, Scoring, rounded};
 pub use solution::{Behaviour, Claim, Pitfall, Rule, Scope, Solution};
+pub use statement::Statement;
 
 #[derive(Debug, Default)]
 pub struct Problem {
@@ -93,6 +97,9 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// What `stress` draws from.
     pub stress: Vec<Arc<Recipe>>,
+    pub visualizer: Option<PathBuf>,
+    /// Whether submissions get a debug build.
+    pub sanitizes: bool,
     pub warnings: Vec<String>,
 }
 
@@ -196,7 +203,7 @@ impl Validator {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Checker {
     Builtin(Builtin),
     /// Without a convention, the jury works it out.

@@ -13,7 +13,7 @@ pub struct TimeRule {
     pub step: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct ProblemLimits {
     pub time: Duration,
     pub memory_mib: u64,

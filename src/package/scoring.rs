@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Group {
     pub name: String,
     /// The best score. It can be infinite.
@@ -15,7 +15,7 @@ pub struct Group {
     pub requires: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Scoring {
     /// Each test is worth all the points, and the worst member counts.
     Min,
@@ -27,7 +27,7 @@ pub enum Scoring {
 }
 
 /// A legacy Kattis grader, which gives the group's verdict as well as its score.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Grading {
     /// `None` is the default grader.
     pub program: Option<PathBuf>,

@@ -18,6 +18,17 @@ const SECTIONS: [(&str, &str); 6] = [
     ("notes", "Notes"),
 ];
 
+const EDITORIALS: [&str; 7] = [
+    "editorial.md",
+    "editorial.tex",
+    "solution/solution.en.md",
+    "solution/solution.en.tex",
+    "problem_statement/solution.en.tex",
+    "problem_statement/solution.tex",
+    "statement-sections/english/tutorial.tex",
+];
+
+/// Or an editorial.
 pub struct Statement {
     pub text: String,
     pub is_markdown: bool,
@@ -34,11 +45,7 @@ impl Problem {
     pub fn statement(&self) -> Result<Option<Statement>> {
         let Some(root) = &self.root else { return Ok(None) };
         let fence = Fence::new(root)?;
-        let read = |path: &Path| {
-            fence.check(path)?;
-            let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a statement")?);
-            Ok(String::from_utf8_lossy(&self.assembly.fill(bytes)).into_owned())
-        };
+        let read = |path: &Path| fence.check(path).and_then(|()| self.read_prose(path));
         let parts_in = |folder: &Path| {
             let parts = fence.files_in(folder, limits::PROGRAM_FILES, &mut Vec::new())?;
             parts.iter().try_for_each(|(_, path)| fence.check(path)).map(|()| parts)
@@ -104,6 +111,27 @@ impl Problem {
             "en"
         };
         statement(text, false, language, folder, pictures)
+    }
+
+    pub fn editorial(&self) -> Result<Option<Statement>> {
+        let Some(root) = &self.root else { return Ok(None) };
+        let Some(path) = EDITORIALS.iter().map(|name| root.join(name)).find(|path| path.is_file())
+        else {
+            return Ok(None);
+        };
+        self.check_own(&path)?;
+        Ok(Some(Statement {
+            text: self.read_prose(&path)?,
+            is_markdown: path.extension().is_some_and(|own| own == "md"),
+            language: "en".to_owned(),
+            folder: files::folder_of(&path).to_owned(),
+            companions: Vec::new(),
+        }))
+    }
+
+    fn read_prose(&self, path: &Path) -> Result<String> {
+        let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a statement")?);
+        Ok(String::from_utf8_lossy(&self.assembly.fill(bytes)).into_owned())
     }
 
     /// Refuses a file that the package names but does not hold.

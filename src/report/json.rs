@@ -87,7 +87,7 @@ pub fn verification(verification: &Verification) -> Value {
             "suggested_limit_ms": milliseconds(timing.suggested_limit()),
         })
     };
-    let submission = |Checked { solution, judgement, as_expected, is_cached }: &Checked| {
+    let submission = |Checked { solution, judgement, as_expected, is_cached, .. }: &Checked| {
         let caught = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
         json!({
             "path": path(&solution.source),

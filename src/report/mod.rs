@@ -1,8 +1,11 @@
-//! Views of results: text for people and JSON for scripts. Nothing here prints.
+//! Views of results: text and HTML for people, and JSON, CSV and JUnit for scripts. Nothing here prints.
 
+pub mod bulk;
 mod diff;
 mod hardening;
+pub mod html;
 pub mod json;
+pub mod junit;
 mod style;
 pub mod terminal;
 mod verification;

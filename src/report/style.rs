@@ -20,6 +20,10 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", text::printable(text.to_string()))
 }
 
+pub fn plain(painted: &str) -> String {
+    anstream::adapter::strip_str(painted).to_string()
+}
+
 pub fn verdict(verdict: Verdict) -> String {
     paint(if verdict == Verdict::Accepted { GOOD } else { BAD }, format_args!("{verdict:<3}"))
 }

@@ -11,6 +11,7 @@ use crate::judge::{Failure, Judgement};
 use crate::stress::{Case, Ending, Search, Shrunk};
 use crate::text::{self, plural, printable};
 use crate::verdict::Verdict;
+use crate::verify::{Finding, Severity};
 
 /// A longer line of a file is not quoted.
 const LONGEST_QUOTE: usize = 2000;
@@ -21,6 +22,17 @@ pub fn error(error: &Error) -> String {
 
 pub fn warning(warning: &Error) -> String {
     diagnostic(Level::WARNING, warning)
+}
+
+pub fn findings(findings: &[Finding]) -> String {
+    let show = |finding: &Finding| {
+        if finding.severity == Severity::Error {
+            error(&finding.error)
+        } else {
+            warning(&finding.error)
+        }
+    };
+    findings.iter().map(show).collect()
 }
 
 fn diagnostic(level: Level<'_>, error: &Error) -> String {
@@ -56,11 +68,11 @@ pub(super) fn usage(judgement: &Judgement) -> Option<String> {
     Some(format!("{}, {}", style::time(cpu), style::size(memory)))
 }
 
-/// One line, and then the failure, if there is one.
 fn out_of(score: f64, best: f64) -> String {
     if best.is_finite() && best >= score { format!("{score} of {best}") } else { score.to_string() }
 }
 
+/// One line, and then the failure, if there is one.
 pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     let path = paint(STRONG, style::path(&judgement.source));
     let verdict = match &judgement.verdict {
@@ -110,6 +122,16 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
         );
     }
     shown + &judgement.failure.as_ref().map_or_else(String::new, |found| indent(&failure(found), 4))
+}
+
+pub fn still_failing(judgement: &Judgement) -> String {
+    let Some(found) = &judgement.failure else { return String::new() };
+    let path = paint(STRONG, style::path(&judgement.source));
+    format!(
+        "{} {path}  still fails, on a test that was run first\n{}",
+        style::verdict(found.verdict),
+        indent(&failure(found), 4)
+    )
 }
 
 pub(super) fn failure(failure: &Failure) -> String {

@@ -6,7 +6,7 @@ use crate::judge::Judgement;
 use crate::package::Behaviour;
 use crate::text::{self, plural, printable};
 use crate::verdict::Verdict;
-use crate::verify::{Audit, Checked, Severity, Timing, Verification};
+use crate::verify::{Audit, Checked, Timing, Verification};
 
 /// The list of tests that catch a pitfall is cut near this width.
 const CATCHERS_WIDTH: usize = 60;
@@ -42,12 +42,7 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
     }
     shown += &verification.timing.as_ref().map_or_else(String::new, timing);
     shown += &audit(&verification.audit);
-    for finding in &verification.findings {
-        shown += &match finding.severity {
-            Severity::Warning => terminal::warning(&finding.error),
-            Severity::Error => terminal::error(&finding.error),
-        };
-    }
+    shown += &terminal::findings(&verification.findings);
     shown + &summary(verification, &path)
 }
 

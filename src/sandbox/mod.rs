@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 pub use job::{End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, attachment_path};
 pub use linux::{
     Line, Route, Wires, converse, create_file, create_private_folder, describe_signal, file_stamp,
-    hard_stack_limit, host_stamp, make_readable, serve_if_worker,
+    hard_stack_limit, host_name, host_stamp, make_readable, serve_if_worker,
 };
 use linux::{Reaper, Worker};
 pub use transcript::{Speaker, Transcript};
@@ -84,7 +84,9 @@ impl Sandbox {
 
     /// Hides `folder` from the programs started from now on.
     pub fn hide(&self, folder: &std::path::Path) {
-        lock(&self.secrets).extend(folder.canonicalize());
+        let mut secrets = lock(&self.secrets);
+        let new = folder.canonicalize().ok().filter(|folder| !secrets.contains(folder));
+        secrets.extend(new);
     }
 
     fn start(&self, image: &Image) -> std::io::Result<Worker> {

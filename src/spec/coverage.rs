@@ -85,7 +85,29 @@ impl Reach {
     }
 }
 
+/// How far some inputs go in one field, or in one rule.
+#[derive(Debug)]
+pub struct Bounds {
+    pub name: String,
+    /// For the least and the greatest: the limit, the nearest value seen, and whether they are the same.
+    pub ends: [Option<(String, Option<String>, bool)>; 2],
+}
+
+fn shown(value: i128, places: u32) -> String {
+    let mut bytes = Vec::new();
+    write_number(&mut bytes, value, places);
+    text::printable(bytes)
+}
+
 impl Field {
+    fn gauged_name(&self) -> String {
+        if let Kind::Text(_) = self.kind {
+            format!("len({})", self.name)
+        } else {
+            self.name.clone()
+        }
+    }
+
     /// Whether it has bounds of its own. A string of a stated length has that length's.
     pub(super) fn has_bounds(&self) -> bool {
         !matches!(self.kind, Kind::Word(_))
@@ -96,6 +118,35 @@ impl Field {
 }
 
 impl Spec {
+    pub fn bounds(&self, reach: &Reach) -> Vec<Bounds> {
+        let end = |end: End, limit: i128, seen: Extent, places: u32| {
+            let nearest = (seen != NOTHING).then(|| end.value(end.score(seen)));
+            Some((
+                shown(limit, places),
+                nearest.map(|value| shown(value, places)),
+                nearest == Some(limit),
+            ))
+        };
+        let declared = self.declared_intervals();
+        let fields = self.fields.iter().zip(&reach.fields).filter(|(field, _)| field.has_bounds());
+        let fields = fields.map(|(field, &seen)| {
+            let (limits, places) = (&declared[field.slot], field.places());
+            let ends = [
+                end(End::Least, limits.low, seen, places),
+                end(End::Greatest, limits.high, seen, places),
+            ];
+            Bounds { name: field.gauged_name(), ends }
+        });
+        let rules = self.rules.iter().zip(&reach.rules).filter(|(rule, _)| rule.implied.is_none());
+        let rules = rules.filter_map(|(rule, &seen)| {
+            let (_, own, bound) = limit(&rule.holds)?;
+            let ends = [End::Least, End::Greatest]
+                .map(|side| end(side, bound, seen, 0).filter(|_| side == own));
+            Some(Bounds { name: self.quote(&rule.span).to_owned(), ends })
+        });
+        fields.chain(rules).collect()
+    }
+
     /// The bounds that `reach` falls short of. Rules can put a declared bound out of reach, so a
     /// value is only asked for once an input that has it has been generated.
     pub fn unreached(&self, reach: &Reach) -> Vec<Error> {
@@ -104,12 +155,12 @@ impl Spec {
         for (id, field) in self.fields.iter().enumerate().filter(|(_, field)| field.has_bounds()) {
             let bounds = (declared[field.slot].low, declared[field.slot].high);
             for (end, word) in [(End::Least, "min"), (End::Greatest, "max")] {
-                let name = if let Kind::Text(_) = field.kind {
-                    format!("len({})", field.name)
-                } else {
-                    field.name.clone()
+                let gauge = Gauge {
+                    name: field.gauged_name(),
+                    places: field.places(),
+                    end,
+                    bound: end.score(bounds),
                 };
-                let gauge = Gauge { name, places: field.places(), end, bound: end.score(bounds) };
                 let gap = self.gap(&gauge, &format!("{}={word}", field.name), reach, |reach| {
                     reach.fields[id]
                 });
@@ -157,11 +208,7 @@ impl Spec {
         let attained = self.validate(&self.generate(&wishes, 0).ok()?).ok()?;
         let possible =
             Some(gauge.end.score(extent(&attained))).filter(|&possible| possible > reached)?;
-        let show = |score: i128| {
-            let mut bytes = Vec::new();
-            write_number(&mut bytes, gauge.end.value(score), gauge.places);
-            text::printable(bytes)
-        };
+        let show = |score: i128| shown(gauge.end.value(score), gauge.places);
         let nearest = if extent(reach) == NOTHING {
             "none has it at all".to_owned()
         } else {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Place, Result};
 use crate::{files, limits, text};
-pub use coverage::Reach;
+pub use coverage::{Bounds, Reach};
 pub use generate::{LADDER, Wishes, seed_on_rung};
 pub use model::Spec;
 pub use read::Fault;

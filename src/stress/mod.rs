@@ -224,6 +224,7 @@ impl<'a> Hunter<'a> {
         let failure = Failure {
             verdict: outcome.verdict,
             subject,
+            test: None,
             evidence,
             reason: outcome.reason,
             command,

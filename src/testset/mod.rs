@@ -30,6 +30,16 @@ pub struct Test {
 }
 
 impl Test {
+    /// Its name, and its recipe if it has one.
+    pub fn describe(&self) -> String {
+        let origin = self.origin().map(|origin| format!(" ({origin})"));
+        format!("test `{}`{}", self.plan.name, origin.unwrap_or_default())
+    }
+
+    pub fn origin(&self) -> Option<String> {
+        Some(draw_of(&self.plan)?.recipe.with_seed(self.seed?))
+    }
+
     /// The same for two tests on which any submission fares the same, where that is known.
     pub fn likeness(&self) -> Option<Digest> {
         let Hashes { input, answer } = self.hashes?;
@@ -111,6 +121,30 @@ impl TestSet {
             ));
         }
         Ok(Self { tests, is_whole: only.is_empty(), wrote_lock, shelf: Arc::new(shelf) })
+    }
+
+    /// Of tests that were built elsewhere: each one's plan, input and answer.
+    pub fn received(
+        tests: impl Iterator<Item = Result<(PlannedTest, Vec<u8>, Vec<u8>)>>,
+        is_whole: bool,
+        shelf: Shelf,
+    ) -> Result<Self> {
+        let hold = |(plan, input, answer): (_, Vec<u8>, Vec<u8>)| {
+            let hashes = Some(Hashes { input: Digest::of(&input), answer: Digest::of(&answer) });
+            Ok(Test {
+                plan,
+                seed: None,
+                input: shelf.hold(input)?,
+                answer: shelf.hold(answer)?,
+                hashes,
+            })
+        };
+        let tests = tests.map(|test| hold(test?)).collect::<Result<_>>()?;
+        Ok(Self { tests, is_whole, wrote_lock: false, shelf: Arc::new(shelf) })
+    }
+
+    pub fn test(&self, name: &str) -> Option<&Test> {
+        self.tests.iter().find(|test| test.plan.name == name)
     }
 
     /// `None` if `only` is empty, which means all.

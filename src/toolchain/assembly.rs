@@ -27,6 +27,8 @@ pub struct Assembly {
     pub header_folder: Option<PathBuf>,
     /// Whether the package's own judge runs Python submissions with PyPy.
     pub prefers_pypy: bool,
+    /// Programs that were read on another machine, by their paths there. With these, none is read here.
+    pub received: Option<BTreeMap<PathBuf, super::ReadProgram>>,
     notes: BTreeMap<PathBuf, Notes>,
 }
 

@@ -7,6 +7,7 @@ mod java;
 mod locate;
 mod prelude;
 mod program;
+mod sanitizer;
 mod source;
 mod table;
 mod template;
@@ -24,7 +25,7 @@ pub use assembly::{ANY_LANGUAGE, Assembly, Part, Role, SCRIPT};
 pub use compiler::{CompileError, Compiled, Compiler};
 pub use locate::locate;
 pub use program::{Call, Program};
-pub use source::Source;
+pub use source::{ReadProgram, Source};
 pub use table::Table;
 pub use template::{Template, split as split_words};
 
@@ -36,22 +37,29 @@ const LENIENT_FLAGS: [&str; 3] =
 /// Looks for each language's tools when a source first needs them.
 pub struct Toolchains {
     pub table: Table,
-    compilers: BTreeMap<String, OnceLock<Result<Compiler>>>,
+    /// The usual one, and the one for debug builds.
+    compilers: BTreeMap<String, [OnceLock<Result<Compiler>>; 2]>,
     sandbox: Arc<Sandbox>,
     store: Arc<Store>,
 }
 
 impl Toolchains {
     pub fn new(table: Table, sandbox: Arc<Sandbox>, store: Arc<Store>) -> Self {
-        let compilers = table.0.keys().map(|id| (id.clone(), OnceLock::new())).collect();
+        let compilers = table.0.keys().map(|id| (id.clone(), Default::default())).collect();
         Self { table, compilers, sandbox, store }
     }
 
     pub fn compiler(&self, id: &str) -> Result<&Compiler> {
+        self.compiler_for(id, false)
+    }
+
+    fn compiler_for(&self, id: &str, sanitizes: bool) -> Result<&Compiler> {
         let entry = self.table.0.get(id).zip(self.compilers.get(id));
-        let (language, slot) =
+        let (language, slots) =
             entry.ok_or_else(|| Error::usage(format!("unknown language `{id}`")))?;
-        let compiler = slot.get_or_init(|| {
+        let sanitized = sanitizes.then(|| language.sanitized()).flatten();
+        let language = sanitized.as_ref().unwrap_or(language);
+        let compiler = slots[usize::from(language.is_sanitized)].get_or_init(|| {
             let used = language
                 .uses
                 .iter()
@@ -69,8 +77,24 @@ impl Toolchains {
         may_fork: bool,
         edit: impl FnOnce(&mut Source),
     ) -> Result<Compiled> {
-        let (mut id, mut source) = self.source(path, assembly, role)?;
-        edit(&mut source);
+        let mut read = self.read(path, assembly, role)?;
+        edit(&mut read.source);
+        self.build(read, path, may_fork)
+    }
+
+    pub fn build(&self, read: ReadProgram, path: &Path, may_fork: bool) -> Result<Compiled> {
+        let compiler = self.compiler_for(&read.language, read.source.is_sanitized)?;
+        compiler.compile(read.source, path, may_fork)
+    }
+
+    pub fn read(&self, path: &Path, assembly: &Assembly, role: Role) -> Result<ReadProgram> {
+        if let Some(received) = &assembly.received {
+            return received
+                .get(path)
+                .cloned()
+                .ok_or_else(|| Error::package(format!("{} was not sent", path.display())));
+        }
+        let (mut id, source) = self.source(path, assembly, role)?;
         let notes = assembly.notes(path);
         let is_left_open =
             role == Role::Submission && notes.is_none_or(|notes| notes.language.is_none());
@@ -83,7 +107,7 @@ impl Toolchains {
         {
             id = "pypy";
         }
-        self.compiler(id)?.compile(source, path, may_fork)
+        Ok(ReadProgram { language: id.to_owned(), source })
     }
 
     /// Tries a C++ source that does not compile with the flags that stand in for other compilers,
@@ -96,7 +120,10 @@ impl Toolchains {
         may_fork: bool,
     ) -> Result<Option<(Program, &'static str)>> {
         for flags in LENIENT_FLAGS {
-            let ("cpp", mut source) = self.source(path, assembly, role)? else { break };
+            let ReadProgram { language, mut source } = self.read(path, assembly, role)?;
+            if language != "cpp" {
+                break;
+            }
             source.flags.extend(flags.split(' ').map(String::from));
             if let Ok(program) = self.compiler("cpp")?.compile(source, path, may_fork)? {
                 return Ok(Some((program, flags)));

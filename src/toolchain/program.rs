@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::compiler::Compiler;
+use super::sanitizer;
 use super::source::Source;
 use super::table::Language;
 use super::template::Template;
@@ -75,7 +76,8 @@ pub struct Failure {
 
 impl Program {
     pub fn run(&self, call: Call<'_>) -> Result<Run> {
-        let mut limits = call.limits;
+        let is_sanitized = self.language.is_sanitized;
+        let mut limits = if is_sanitized { sanitizer::widened(call.limits) } else { call.limits };
         let command = self.command.fill("memory_mib", &(limits.memory / MIB).to_string());
         let command =
             command.fill("stack_kib", &(limits.memory / 1024).min(MAX_STACK_KIB).to_string());
@@ -105,6 +107,9 @@ impl Program {
         }
         if !run.stderr.is_empty() {
             run.stderr = with_real_name(&run.stderr, &self.source_name, &self.path);
+        }
+        if is_sanitized && matches!(run.end, End::Exited(1..) | End::Signalled(_)) {
+            sanitizer::condense(&mut run.stderr, &self.path);
         }
         Ok(run)
     }
@@ -163,8 +168,17 @@ impl Program {
     }
 
     pub fn failure(&self, run: &Run, limits: &Limits) -> Option<Failure> {
+        let is_sanitized = self.language.is_sanitized;
+        let limits = &if is_sanitized { sanitizer::widened(*limits) } else { *limits };
         let mut failure = failure(run.end, limits)?;
-        if failure.verdict == Verdict::RuntimeError && says(run, &self.language.allocation_failed) {
+        if is_sanitized
+            && failure.verdict == Verdict::RuntimeError
+            && let Some(reason) = sanitizer::reason(&run.stderr)
+        {
+            failure.reason = reason;
+        } else if failure.verdict == Verdict::RuntimeError
+            && says(run, &self.language.allocation_failed)
+        {
             failure.reason += "; it seems to have asked for more memory than can be allocated";
         } else if failure.verdict == Verdict::MemoryLimit && says(run, &self.language.out_of_memory)
         {

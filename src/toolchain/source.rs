@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::sandbox::File;
 use crate::{files, limits, text};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     /// The one to start from comes first.
     pub files: Vec<File>,
@@ -27,6 +27,15 @@ pub struct Source {
     pub is_one_of_many: bool,
     /// Whether to start its runs from a fork server, if its language has one.
     pub is_warm: bool,
+    /// Whether to make a debug build, if its language has one.
+    pub is_sanitized: bool,
+}
+
+/// All that compiling takes, with no more need of the disk.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct ReadProgram {
+    pub language: String,
+    pub source: Source,
 }
 
 impl Source {

@@ -42,9 +42,35 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub allocation_failed: Vec<String>,
     pub crashed: Vec<String>,
+    pub sanitize: Option<Sanitize>,
+    #[serde(skip)]
+    pub is_sanitized: bool,
+}
+
+/// How a debug build differs.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sanitize {
+    flags: Template,
+    without: Vec<String>,
+    env: BTreeMap<String, String>,
 }
 
 impl Language {
+    pub fn sanitized(&self) -> Option<Self> {
+        let Sanitize { flags, without, env } = self.sanitize.clone()?;
+        let mut language = Self { is_sanitized: true, warm: Server::None, ..self.clone() };
+        let flags = [self.flags.words(), flags.words()].concat().into_iter();
+        language.name += " with --sanitize";
+        language.flags = Template::of_words(flags.filter(|flag| !without.contains(flag)).collect());
+        language
+            .supported
+            .iter_mut()
+            .for_each(|flags| flags.retain(|flag| !without.contains(flag)));
+        language.env.extend(env);
+        Some(language)
+    }
+
     pub fn names_files_by_class(&self) -> bool {
         self.source.as_ref().is_some_and(|name| name.contains("{public_class}"))
     }

@@ -50,6 +50,10 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
 }
 
 impl Template {
+    pub fn of_words(words: Vec<String>) -> Self {
+        Self(words)
+    }
+
     pub fn words(&self) -> &[String] {
         &self.0
     }

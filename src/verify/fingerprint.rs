@@ -6,10 +6,10 @@ use std::time::SystemTime;
 
 use crate::digest::{Digest, Key};
 use crate::files;
-use crate::package::{Checker, Data, Generator, Input, Problem, Validator};
+use crate::package::{Problem, Validator};
 use crate::sandbox::{file_stamp, host_stamp};
 use crate::store::Store;
-use crate::testset::draw_of;
+
 use crate::toolchain::{Table, locate};
 
 const MOST_FILES: usize = 20_000;
@@ -20,7 +20,10 @@ const SETTLED_SECONDS: i64 = 3;
 /// `None` if the package reaches outside its folder, or if that cannot be told.
 pub fn fingerprint(problem: &Problem, table: &Table, store: &Store) -> Option<Digest> {
     let root = problem.root.as_deref().filter(|_| problem.lock.is_some())?;
-    let (programs, others) = named_files(problem)?;
+    if problem.validators.iter().any(|validator| matches!(validator, Validator::Checktestdata(_))) {
+        return None;
+    }
+    let (programs, others) = problem.named_files();
     let is_inside = |path: &&Path| {
         path.strip_prefix(root)
             .ok()
@@ -58,41 +61,4 @@ pub fn fingerprint(problem: &Problem, table: &Table, store: &Store) -> Option<Di
         }
     }
     Some(key.finish())
-}
-
-/// The programs, and the other files.
-fn named_files(problem: &Problem) -> Option<(Vec<&Path>, Vec<&Path>)> {
-    let mut programs = Vec::from_iter(
-        problem.reference.iter().chain(problem.solutions.iter().map(|solution| &solution.source)),
-    );
-    let mut others = Vec::new();
-    programs.extend(problem.interactor.iter().map(|(path, _)| path));
-    if let Checker::Program(path, _) = &problem.checker {
-        programs.push(path);
-    }
-    for validator in &problem.validators {
-        match validator {
-            Validator::Program(path) => programs.push(path),
-            Validator::Spec(spec) => others.push(&spec.path),
-            Validator::Checktestdata(_) => return None,
-        }
-    }
-    for test in &problem.tests {
-        let given = if let Input::Given(data) = &test.input { Some(data) } else { None };
-        others.extend(
-            given
-                .into_iter()
-                .chain(&test.answer)
-                .filter_map(|data| if let Data::File(path, _) = data { Some(path) } else { None }),
-        );
-        match draw_of(test).map(|draw| &draw.recipe.generator) {
-            Some(Generator::Program(path)) => programs.push(path),
-            Some(Generator::Spec(spec, _)) => others.push(&spec.path),
-            _ => {}
-        }
-    }
-    Some((
-        programs.into_iter().map(PathBuf::as_path).collect(),
-        others.into_iter().map(PathBuf::as_path).collect(),
-    ))
 }

@@ -56,23 +56,7 @@ impl<'a> Memory<'a> {
 
     pub fn recall(&self, solution: &Solution, program: &Program) -> Option<(Judgement, Prints)> {
         let bytes = self.store.get(self.key(solution, program)).filter(|_| !self.is_ignored)?;
-        let (verdict, graded, tests, test_count, overtime, groups, score, failure, prints) =
-            postcard::from_bytes(&bytes).ok()?;
-        let source = solution.source.clone();
-        Some((
-            Judgement {
-                source,
-                verdict: Ok(verdict),
-                graded,
-                tests,
-                test_count,
-                overtime,
-                groups,
-                score,
-                failure,
-            },
-            prints,
-        ))
+        postcard::from_bytes(&bytes).ok()
     }
 
     pub fn keep(
@@ -82,23 +66,9 @@ impl<'a> Memory<'a> {
         judgement: &Judgement,
         prints: &Prints,
     ) {
-        let Judgement {
-            source: _,
-            verdict: Ok(verdict),
-            graded,
-            tests,
-            test_count,
-            overtime,
-            groups,
-            score,
-            failure,
-        } = judgement
-        else {
-            return;
-        };
-        let stored = (verdict, graded, tests, test_count, overtime, groups, score, failure, prints);
-        self.store
-            .put(self.key(solution, program), &postcard::to_stdvec(&stored).unwrap_or_default());
+        if let Ok(bytes) = postcard::to_stdvec(&(judgement, prints)) {
+            self.store.put(self.key(solution, program), &bytes);
+        }
     }
 
     pub fn forget(&self, solution: &Solution, program: &Program) {

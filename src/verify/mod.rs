@@ -15,7 +15,7 @@ use crate::judge::{Judge, Judgement, Outcome, Timed};
 use crate::jury::Jury;
 use crate::package::{Behaviour, Claim, Pitfall, Problem, Solution};
 use crate::reproduce::Reproducer;
-use crate::spec::Reach;
+use crate::spec::{Bounds, Reach};
 use crate::testset::{Locking, TestSet};
 use crate::toolchain::{Compiled, Program};
 use crate::verdict::Verdict;
@@ -47,6 +47,8 @@ pub struct Checked {
     pub as_expected: Option<bool>,
     /// Whether the judgement is from an earlier run.
     pub is_cached: bool,
+    /// Where the findings about it are among the verification's.
+    pub findings: std::ops::Range<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -64,6 +66,7 @@ pub struct Verification {
     pub solutions: Vec<Checked>,
     pub timing: Option<Timing>,
     pub audit: Audit,
+    pub bounds: Vec<Bounds>,
     pub findings: Vec<Finding>,
 }
 
@@ -116,7 +119,7 @@ impl Verification {
         self.errors().next().is_none()
     }
 
-    fn warn(&mut self, error: Error) {
+    pub fn warn(&mut self, error: Error) {
         self.findings.push(Finding { severity: Severity::Warning, error });
     }
 
@@ -171,6 +174,7 @@ impl Verification {
             .iter()
             .flatten()
             .for_each(|one| reach.merge(one));
+            self.bounds = spec.bounds(&reach);
             spec.unreached(&reach).into_iter().for_each(|gap| self.warn(gap));
         }
         if problem.reference.is_none() {
@@ -185,7 +189,7 @@ impl Verification {
         let memory = Memory::new(&judge, reruns)?;
         judge.for_each_compiled(
             &solutions,
-            |solution| &solution.source,
+            |solution| jury.compile(&solution.source),
             |solution, compiled| self.check(&judge, &memory, solution, &compiled),
         )?;
         self.timing = Timing::of(&self.solutions, problem.limits.time);
@@ -213,7 +217,7 @@ impl Verification {
         });
         let prints_before = prints.len();
         let (source, place) = (solution.source.display(), solution.place.as_ref());
-        let errors_before = self.errors().count();
+        let (errors_before, first_finding) = (self.errors().count(), self.findings.len());
         let mut is_skipped = false;
         match &judgement.verdict {
             // Another tool's package can have solutions in languages that the table lacks.
@@ -236,6 +240,7 @@ impl Verification {
                     judgement,
                     as_expected: Some(false),
                     is_cached,
+                    findings: first_finding..first_finding,
                 });
                 return Err(error);
             }
@@ -261,6 +266,7 @@ impl Verification {
             judgement,
             as_expected,
             is_cached,
+            findings: first_finding..self.findings.len(),
         });
         Ok(())
     }
@@ -325,7 +331,7 @@ impl Verification {
 }
 
 fn printed(judge: &Judge<'_>, program: &Program, name: &str) -> Result<Vec<u8>> {
-    let Some(test) = judge.set.tests.iter().find(|test| test.plan.name == name) else {
+    let Some(test) = judge.set.test(name) else {
         return Ok(Vec::new());
     };
     Ok(Outcome::new(judge.jury, program, &judge.set.input(test)?, &judge.set.answer(test)?)?

@@ -1,6 +1,8 @@
 //! End-to-end tests of the `rinkside` command. They are one binary, which links once.
 
 mod auditing;
+mod background;
+mod browser;
 mod building;
 mod checking;
 mod exporting;
@@ -12,10 +14,16 @@ mod judging;
 mod kattis;
 mod languages;
 mod manifests;
+mod manual;
 mod polygon;
 mod problems;
+mod queueing;
+mod redis_server;
+mod rejudging;
 mod remembering;
+mod reporting;
 mod rink;
+mod sanitizing;
 mod scoring;
 mod shrinking;
 mod specs;
@@ -24,3 +32,4 @@ mod support;
 mod verdicts;
 mod verifying;
 mod warming;
+mod watching;

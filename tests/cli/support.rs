@@ -46,7 +46,7 @@ pub fn skip(why: &str) {
     std::io::stderr().write_all(format!("SKIPPED in {test}: {why}\n").as_bytes()).unwrap();
 }
 
-fn is_root() -> bool {
+pub fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
 }
 

@@ -21,6 +21,7 @@ use schema::Text;
 pub const FILE: &str = "problem.toml";
 const LOCK_FILE: &str = "tests.lock";
 const FORMAT: u32 = 1;
+pub const JSON_SCHEMA: &str = include_str!("problem.schema.json");
 
 struct Loader<'a> {
     root: &'a Path,
@@ -55,6 +56,8 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
         problem.credits.extend(value.clone().map(|value| (key, value)));
     }
     problem.seed = manifest.seed;
+    problem.visualizer =
+        manifest.visualizer.as_ref().map(|path| loader.source(path)).transpose()?;
     problem.reference = manifest
         .reference
         .as_ref()

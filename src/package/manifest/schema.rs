@@ -35,6 +35,7 @@ pub struct Manifest {
     pub validator: Option<Spanned<OneOrMore<String>>>,
     pub checker: Option<Text>,
     pub interactor: Option<Text>,
+    pub visualizer: Option<Text>,
     pub passes: Option<Spanned<usize>>,
     #[serde(default)]
     pub groups: Vec<Group>,
@@ -224,5 +225,40 @@ impl<'de> Deserialize<'de> for Printed {
             }
         }
         deserializer.deserialize_any(Either).map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::Manifest;
+
+    /// `wrap` puts a table where `schema` applies. Refusing an unknown key, serde lists the known ones.
+    fn check(schema: &Value, wrap: &dyn Fn(Value) -> Value) -> usize {
+        if schema["items"].is_object() {
+            return check(&schema["items"], &|table| wrap(json!([table])));
+        }
+        if schema["additionalProperties"].is_object() {
+            return check(&schema["additionalProperties"], &|table| wrap(json!({ "any": table })));
+        }
+        let Some(properties) = schema["properties"].as_object() else { return 0 };
+        let text = toml::to_string(&wrap(json!({ "unknown": 0 }))).unwrap();
+        let error = toml::from_str::<Manifest>(&text).err().unwrap();
+        let mut known = Vec::from_iter(error.message().split('`').skip(3).step_by(2));
+        known.sort_unstable();
+        assert_eq!(known, Vec::from_iter(properties.keys()), "{text}");
+        1 + properties
+            .iter()
+            .map(|(key, inner)| check(inner, &|table| wrap(json!({ key: table }))))
+            .sum::<usize>()
+    }
+
+    #[test]
+    fn the_json_schema_has_every_key_and_no_other() {
+        assert_eq!(
+            check(&serde_json::from_str(super::super::JSON_SCHEMA).unwrap(), &|table| table),
+            9
+        );
     }
 }

@@ -21,7 +21,10 @@ pub struct Element<'a> {
 
 impl File {
     pub fn parse(&self) -> Result<Document<'_>> {
-        Document::parse(&self.text).map_err(|cause| {
+        let parsed =
+            crate::parallel::on_deep_stack(self.text.len(), || Document::parse(&self.text));
+        let too_large = || Error::package(format!("{} is too large to read", self.path.display()));
+        parsed.ok_or_else(too_large)?.map_err(|cause| {
             let before =
                 self.text.split_inclusive('\n').take((cause.pos().row as usize).saturating_sub(1));
             Error::package(format!("this is not valid XML: {cause}"))

@@ -85,6 +85,10 @@ pub fn make_readable(path: &Path) -> io::Result<()> {
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o644))
 }
 
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
 /// Changes whenever the file does, unless that is within a clock tick of the last change. With it
 /// comes the time of that change, in seconds since 1970.
 pub fn file_stamp(path: &Path) -> Option<(String, i64)> {

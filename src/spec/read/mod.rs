@@ -5,6 +5,7 @@
 mod cursor;
 mod edges;
 mod elements;
+mod figures;
 mod recorder;
 
 use std::collections::HashMap;
@@ -15,6 +16,7 @@ use super::expr::Expr;
 use super::model::{BlockId, Item, ROOT, Rule, Span, Spec, Statement};
 use crate::error::Place;
 use crate::layout::{Items, Layout, Piece};
+use crate::picture::Figure;
 use cursor::Cursor;
 use recorder::Recorder;
 
@@ -43,12 +45,20 @@ type Read<T> = Result<T, Box<Fault>>;
 impl Spec {
     /// Validates `input`, and returns how far it goes towards each bound.
     pub fn validate(&self, input: &[u8]) -> Read<Reach> {
-        Reader::read(self, input, None).map(|reader| reader.reach)
+        Reader::read(self, input, None, false).map(|reader| reader.reach)
     }
 
     /// Takes a valid input apart.
     pub fn layout(&self, input: &[u8]) -> Option<Layout> {
-        Some(Reader::read(self, input, Some(Recorder::new(self))).ok()?.recorder?.layout)
+        Some(Reader::read(self, input, Some(Recorder::new(self)), false).ok()?.recorder?.layout)
+    }
+
+    /// The grids, trees and graphs in a valid input.
+    pub fn figures(&self, input: &[u8]) -> Vec<Figure> {
+        Reader::read(self, input, None, true)
+            .ok()
+            .and_then(|reader| reader.figures)
+            .unwrap_or_default()
     }
 }
 
@@ -62,10 +72,16 @@ struct Reader<'a> {
     latest: (&'a str, &'a Span),
     reach: Reach,
     recorder: Option<Recorder>,
+    figures: Option<Vec<Figure>>,
 }
 
 impl<'a> Reader<'a> {
-    fn read(spec: &'a Spec, input: &'a [u8], recorder: Option<Recorder>) -> Read<Self> {
+    fn read(
+        spec: &'a Spec,
+        input: &'a [u8],
+        recorder: Option<Recorder>,
+        draws: bool,
+    ) -> Read<Self> {
         let (values, offsets) = (vec![0; spec.slots.len()], vec![0; spec.slots.len()]);
         let latest = ("the input", &spec.blocks[ROOT].span);
         let mut reader = Self {
@@ -76,6 +92,7 @@ impl<'a> Reader<'a> {
             latest,
             reach: Reach::new(spec),
             recorder,
+            figures: draws.then(Vec::new),
         };
         reader.block(ROOT)?;
         if reader.cursor.peek().is_some() {
@@ -154,8 +171,16 @@ impl<'a> Reader<'a> {
                     items.iter().try_for_each(|item| self.item(item))?;
                     self.end_line()?;
                 }
-                Statement::Table(field) => self.field(*field)?,
-                Statement::Edges(edges) => self.edges(edges)?,
+                Statement::Table(field) => {
+                    let start = self.cursor.at;
+                    self.field(*field)?;
+                    self.draw_table(&spec.fields[*field], start);
+                }
+                Statement::Edges(edges) => {
+                    let start = self.cursor.at;
+                    self.edges(edges)?;
+                    self.draw_edges(edges, start);
+                }
                 Statement::Repeat { body, is_distinct } => self.repeat(*body, *is_distinct)?,
                 Statement::Choose(alternatives) => self.choose(alternatives)?,
                 Statement::Require(rule) => {
@@ -171,7 +196,12 @@ impl<'a> Reader<'a> {
 
     fn item(&mut self, item: &'a Item) -> Read<()> {
         let word = match item {
-            Item::Field(field) => return self.field(*field),
+            Item::Field(field) => {
+                let start = self.cursor.at;
+                self.field(*field)?;
+                self.draw_parents(&self.spec.fields[*field], start);
+                return Ok(());
+            }
             Item::Literal(word) => word,
         };
         let (is_separated, at) = (self.cursor.start_token(), self.cursor.at);

@@ -39,7 +39,7 @@ impl Pretests {
 pub fn caught_by_luck(set: &TestSet, solutions: &[Checked]) -> Vec<Error> {
     let warning = |checked: &Checked| {
         let [name] = catchers(checked).collect::<Vec<_>>()[..] else { return None };
-        let plan = &set.tests.iter().find(|test| test.plan.name == name)?.plan;
+        let plan = &set.test(name)?.plan;
         let is_random = matches!(&plan.input, Input::Generated(draw) if !draw.is_edge_case && draw.seed.is_none());
         let source = checked.solution.source.display();
         let error = Error::package(format!("only one random test, `{name}`, catches {source}"));

@@ -1,0 +1,161 @@
+//! Solutions against tests, and the data that the script shows when a cell is opened.
+
+use std::collections::HashMap;
+
+use maud::{Markup, html};
+use serde_json::{Value, json};
+
+use super::{name_of, verdict_of};
+use crate::dossier::{Card, Dossier};
+use crate::judge::TestResult;
+use crate::report::diff;
+use crate::reproduce::{Reproducer, option};
+use crate::shell;
+use crate::text::{excerpt, plural, printable};
+use crate::verdict::Verdict::{self, *};
+use crate::verify::Checked;
+
+const MOST_CELLS: usize = 100_000;
+/// For the details of all the failures, shared evenly by the solutions.
+const DETAIL_BYTES: usize = 3 << 20;
+const SIGNS: [(Verdict, &str, &str); 7] = [
+    (Accepted, "·", "accepted"),
+    (WrongAnswer, "W", "wrong answer"),
+    (TimeLimit, "T", "time limit"),
+    (MemoryLimit, "M", "memory limit"),
+    (OutputLimit, "O", "output limit"),
+    (RuntimeError, "R", "run-time error"),
+    (JudgeError, "J", "judge error"),
+];
+
+pub fn shown_cards(dossier: &Dossier) -> &[Card] {
+    let most = MOST_CELLS / dossier.verification.solutions.len().max(10);
+    &dossier.cards[..dossier.cards.len().min(most)]
+}
+
+fn row<'c>(checked: &'c Checked, cards: &[Card]) -> Vec<Option<&'c TestResult>> {
+    let results: HashMap<_, _> =
+        checked.judgement.tests.iter().map(|result| (&result.name, result)).collect();
+    cards.iter().map(|card| results.get(&card.name).copied()).collect()
+}
+
+fn cell(verdict: Option<Verdict>) -> Markup {
+    match SIGNS.iter().find(|(known, ..)| Some(*known) == verdict) {
+        Some((verdict, sign, _)) => html!(i.(verdict) { (sign) }),
+        None => html!(i {}),
+    }
+}
+
+pub fn matrix(dossier: &Dossier) -> Option<Markup> {
+    let (verification, cards) = (&dossier.verification, shown_cards(dossier));
+    (!cards.is_empty()).then(|| html! {
+        p.legend {
+            @for (verdict, _, meaning) in SIGNS { span { (cell(Some(verdict))) " " (meaning) } }
+            span { (cell(None)) " not run" }
+        }
+        div #matrix tabindex="0" aria-label="Verdicts by solution and test. The arrow keys move, and Enter opens a cell."
+            style={ "--tests:" (cards.len()) } {
+            div.row.heads {
+                div.who { span.faint { "Click a cell to open it." } }
+                div.cells { @for card in cards { i { (printable(&card.name)) } } }
+            }
+            @for checked in &verification.solutions {
+                @let name = name_of(checked, verification);
+                div.row {
+                    div.who title=(name) {
+                        (verdict_of(checked))
+                        span.name { bdi { (name) } }
+                        @if let Some((score, _)) = checked.judgement.score { span.faint { (score) } }
+                        @match checked.as_expected {
+                            Some(true) => {},
+                            Some(false) => b.surprise { "unexpected" },
+                            None => span.faint { "skipped" },
+                        }
+                    }
+                    div.cells { @for result in row(checked, cards) { (cell(result.map(|result| result.verdict))) } }
+                }
+            }
+        }
+        @if cards.len() < dossier.cards.len() {
+            p.faint { "Cut: these are the first " (cards.len()) " of " (plural(dossier.cards.len(), "test")) "." }
+        }
+        @if let Some(pretests) = &verification.audit.pretests {
+            p { "The fewest tests that catch every wrong solution: " (excerpt(pretests.names.join(", ").as_bytes(), 2000)) "." }
+        }
+    })
+}
+
+pub fn data(dossier: &Dossier, reproducer: &Reproducer) -> Value {
+    let (verification, cards) = (&dossier.verification, shown_cards(dossier));
+    let test = |card: &Card| {
+        json!({
+            "name": printable(&card.name),
+            "origin": card.origin.as_ref().map(printable),
+            "option": shell::join(option("--test", &card.name)),
+            "input": card.input,
+            "answer": card.answer,
+            "picture": card.picture.as_ref().map(|picture| &picture.0),
+        })
+    };
+    let solution = |checked: &Checked| {
+        let mut room = DETAIL_BYTES / verification.solutions.len();
+        let failure = checked.judgement.failure.as_ref();
+        let claims = Vec::from_iter(
+            checked
+                .solution
+                .pitfall
+                .iter()
+                .flat_map(|pitfall| &pitfall.claims)
+                .map(|claim| &claim.test),
+        );
+        let run = |result: Option<&TestResult>| {
+            let result = result?;
+            let is_key = claims.contains(&&result.name)
+                || failure.is_some_and(|failure| failure.test.as_ref() == Some(&result.name));
+            let detail =
+                (result.verdict != Accepted && (room > 0 || is_key)).then(|| detail(result));
+            room =
+                room.saturating_sub(detail.as_ref().map_or(0, |detail| detail.to_string().len()));
+            Some(json!([
+                result.verdict,
+                result.cpu.as_micros().div_ceil(1000),
+                result.memory.div_ceil(1 << 20),
+                detail
+            ]))
+        };
+        json!({
+            "name": name_of(checked, verification),
+            "command": reproducer.judge(&checked.solution.source, None),
+            "refusal": match &checked.judgement.verdict {
+                Ok(CompileError) => failure.map(|failure| failure.reason.clone()),
+                verdict => verdict.as_ref().err().map(|error| printable(&error.message)),
+            },
+            "runs": row(checked, cards).into_iter().map(run).collect::<Value>(),
+        })
+    };
+    json!({
+        "tests": cards.iter().map(test).collect::<Value>(),
+        "solutions": verification.solutions.iter().map(solution).collect::<Value>(),
+    })
+}
+
+fn detail(result: &TestResult) -> Value {
+    let mut detail = json!({ "reason": printable(&result.reason) });
+    if let Some(evidence) = &result.evidence {
+        let diff = evidence
+            .windows
+            .as_ref()
+            .map(|(expected, output)| json!(diff::lines(expected, output)));
+        let texts = [
+            ("transcript", evidence.transcript.as_ref()),
+            ("laterInput", evidence.later_input.as_ref()),
+            ("stderr", Some(&evidence.stderr)),
+        ];
+        let texts = texts
+            .map(|(key, text)| (key, text.filter(|text| !text.is_empty()).map(|text| json!(text))));
+        for (key, value) in texts.into_iter().chain([("diff", diff)]) {
+            value.into_iter().for_each(|value| detail[key] = value);
+        }
+    }
+    detail
+}

@@ -1,0 +1,148 @@
+//! A package as one page that loads nothing.
+//!
+//! `maud` escapes every value, and the script shows its data only as text. Besides, the page's
+//! policy lets no other script run and nothing be fetched.
+
+mod catalogue;
+mod charts;
+mod markdown;
+mod matrix;
+mod sheet;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::style;
+use crate::digest::Digest;
+use crate::dossier::{Dossier, Sheet};
+use crate::reproduce::Reproducer;
+use crate::text::{excerpt, plural, printable};
+use crate::verify::{Checked, Finding, Severity, Verification};
+
+/// How every page starts, by which an earlier one is known.
+pub const START: &str = "<!DOCTYPE html><html lang=\"en\" data-made-by=\"rinkside\">";
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
+const FINDINGS_SHOWN: usize = 200;
+
+fn page(title: &str, body: &Markup) -> String {
+    let script = BASE64_STANDARD.encode(Digest::of(SCRIPT.as_bytes()).0);
+    let policy = format!(
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{script}'; base-uri 'none'; form-action 'none'"
+    );
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" data-made-by="rinkside" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(title)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+pub fn statement(sheet: &Sheet) -> String {
+    page(
+        &sheet.title,
+        &html! { main.alone { h1 { (printable(&sheet.title)) } (sheet::sheet(sheet, 0)) } },
+    )
+}
+
+pub fn report(dossier: &Dossier, reproducer: &Reproducer) -> String {
+    let verification = &dossier.verification;
+    let title = verification.name.clone().unwrap_or_else(|| style::path(&verification.path));
+    let statement =
+        dossier.sheet.as_ref().map(|sheet| html!(div.paper { (sheet::sheet(sheet, 1)) }));
+    let editorial = dossier
+        .editorial
+        .as_ref()
+        .map(|prose| html!(div.paper { (markdown::prose(prose, 1, |_| None)) }));
+    let sections = [
+        ("Solutions", matrix::matrix(dossier)),
+        ("Times", charts::times(dossier)),
+        ("Statement", statement),
+        ("Editorial", editorial),
+        ("Pictures", catalogue::gallery(dossier)),
+        ("Answers", charts::answers(dossier)),
+        ("Bounds", charts::bounds(&verification.bounds)),
+        ("Pitfalls", catalogue::pitfalls(dossier)),
+        ("Hardening", catalogue::hardening(dossier)),
+    ];
+    let sections =
+        Vec::from_iter(sections.into_iter().filter_map(|(name, body)| Some((name, body?))));
+    // Only `<` could end the element early.
+    let data = matrix::data(dossier, reproducer).to_string().replace('<', "\\u003c");
+    let body = html! {
+        main {
+            h1 { (printable(&title)) }
+            (readiness(dossier))
+            nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } } }
+            @for (name, body) in &sections { section id=(name.to_lowercase()) { h2 { (name) } (body) } }
+            footer { "Rinkside " (env!("CARGO_PKG_VERSION")) ". This page holds secret tests." }
+        }
+        dialog #detail aria-label="One test" { form method="dialog" { button { "Close" } } div {} }
+        script #data type="application/json" { (PreEscaped(data)) }
+        script { (PreEscaped(SCRIPT)) }
+    };
+    page(&format!("{title}: report"), &body)
+}
+
+fn readiness(dossier: &Dossier) -> Markup {
+    let Dossier { verification, limits, .. } = dossier;
+    let (errors, warnings): (Vec<&Finding>, Vec<_>) =
+        verification.findings.iter().partition(|finding| finding.severity == Severity::Error);
+    let count = |wanted| {
+        verification.solutions.iter().filter(|checked| checked.as_expected == wanted).count()
+    };
+    let list = |findings: &[&Finding]| {
+        html! {
+            @for Finding { error, .. } in findings.iter().take(FINDINGS_SHOWN) {
+                li {
+                    span.said { (excerpt(error.message.as_bytes(), 3000)) }
+                    @if let Some(place) = &error.place { " " span.faint { "(" (printable(place.to_string())) ")" } }
+                    @if let Some(help) = &error.help { div.faint { (excerpt(help.as_bytes(), 1000)) } }
+                }
+            }
+            @if findings.len() > FINDINGS_SHOWN { li { "… cut: " (findings.len()) " in all" } }
+        }
+    };
+    html! {
+        div #status class=(if dossier.is_ready() { "ready" } else { "unready" }) {
+            strong { @if dossier.is_ready() { "✓ Ready" } @else { "✗ Not ready" } }
+            @if let Some(tests) = verification.test_count {
+                span {
+                    (plural(tests, "test")) " · " (count(Some(true))) " of " (plural(verification.solutions.len(), "solution")) " as expected"
+                    @if count(None) > 0 { ", " (count(None)) " skipped" }
+                    " · " (limits.time.as_secs_f64()) " s, " (limits.memory_mib) " MiB"
+                }
+            }
+            @if !dossier.is_ready() {
+                ul {
+                    (list(&errors))
+                    @if dossier.open_holes() > 0 {
+                        li { a href="#hardening" { "harden proved " (plural(dossier.open_holes(), "fault")) " in the tests or the solutions" } }
+                    }
+                }
+            }
+            @if !warnings.is_empty() {
+                details open[warnings.len() <= 3] { summary { (plural(warnings.len(), "warning")) } ul { (list(&warnings)) } }
+            }
+        }
+    }
+}
+
+fn name_of(checked: &Checked, verification: &Verification) -> String {
+    let source = &checked.solution.source;
+    style::path(source.strip_prefix(&verification.root).unwrap_or(source))
+}
+
+fn verdict_of(checked: &Checked) -> Markup {
+    let verdict =
+        checked.judgement.verdict.as_ref().map_or_else(|_| "--".to_owned(), ToString::to_string);
+    html!(b.verdict.(verdict) { (verdict) })
+}
