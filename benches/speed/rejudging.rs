@@ -8,7 +8,7 @@ use crate::bench::{Bench, Result, race};
 
 const SUBMISSIONS: usize = 2000;
 /// It needs no compiling, which would drown the cost of the queue.
-const SHELL: &str = "[dash]\nextensions = ['dash']\ntools = ['dash']\nversion = ['-c', 'echo 1']\nrun = '{tool} {source}'\n";
+const SHELL: &str = "[dash]\nextensions = ['dash']\ntools = ['dash']\nversion = \"-c 'echo 1'\"\nrun = '{tool} {source}'\n";
 
 pub fn memory(bench: &Bench) -> Result<()> {
     bench.additions("tests", 10, "ans")?;

@@ -31,8 +31,10 @@ def panel(cells: dict[Cell, str], run: list[Cell]) -> str:
         f'fill="{"#1b2733" if kind == "#" else "#d6ecf8"}"/>'
         for (row, col), kind in cells.items()
     ]
-    points = " ".join(f"{middle(col)},{middle(row)}" for row, col in run)
-    shapes.append(f'<polyline points="{points}" fill="none" stroke="#0b62a8" stroke-width="4"/>')
+    if run:
+        steps = "M" + "L".join(f"{middle(col)} {middle(row)}" for row, col in run)
+        pen = 'fill="none" stroke="#0b62a8" stroke-width="4"'
+        shapes.append(f'<path class="run" d="{steps}" {pen}/>')
     shapes += [
         f'<circle cx="{middle(col)}" cy="{middle(row)}" r="9" fill="#0b62a8"/>'
         f'<text x="{middle(col)}" y="{middle(row) + 4}" fill="#fff">{kind}</text>'

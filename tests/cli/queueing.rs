@@ -27,13 +27,13 @@ impl Worker {
         Self { process, _desk: desk }
     }
 
-    /// Until a submission is asleep in it.
+    /// Whether a submission is asleep in it.
+    fn is_busy(&self) -> bool {
+        descendants(self.process.id()).into_iter().any(|pid| status(pid).contains("(main) S"))
+    }
+
     fn wait_until_busy(&self) {
-        let is_running = || {
-            let mut programs = descendants(self.process.id()).into_iter();
-            programs.any(|pid| status(pid).contains("(main) S"))
-        };
-        eventually(is_running);
+        eventually(|| self.is_busy());
     }
 }
 
@@ -96,12 +96,12 @@ fn a_dead_workers_job_is_taken_over_and_a_living_one_keeps_a_long_job() {
     doomed.wait_until_busy();
     let others = ["left", "right"].map(|name| Worker::start(&server, name, "c"));
     drop(doomed);
+    eventually(|| {
+        assert!(!others.iter().all(Worker::is_busy), "a living worker's job was taken from it");
+        others.iter().any(|worker| worker.process.said().contains("s/a.c"))
+    });
     assert_eq!(client.exits(0).said().matches(" s/a.c ").count(), 1);
     assert_ne!(column(&saved(&desk, "r"), "worker")[0], "doomed");
-    let is_idle = |worker: &Worker| descendants(worker.process.id()).is_empty();
-    let judged =
-        Vec::from_iter(others.iter().filter(|worker| worker.process.said().contains("s/a.c")));
-    assert!(judged.len() == 1 && others.iter().any(is_idle), "only one of them ever took it");
 }
 
 /// Makes the claim on the pending job look old, as if its worker had died long ago.
@@ -197,9 +197,9 @@ fn a_worker_takes_only_its_languages_and_the_client_names_the_missing_one() {
 
 #[test]
 fn every_kind_of_problem_is_judged_as_it_is_here() {
-    needs!("g++", "python3", "rustc", "redis-server");
+    needs!("g++", "python3", "pypy3", "redis-server");
     let (server, desk) = (RedisServer::start(""), Desk::new());
-    let _worker = Worker::start(&server, "only", "c,cpp,python,rust");
+    let _worker = Worker::start(&server, "only", "c,cpp,python,pypy");
     let compare = |arguments: String| {
         let there = desk.run(&format!("judge {arguments} --json --queue {}", server.url())).json();
         assert!(
