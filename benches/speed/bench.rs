@@ -1,9 +1,10 @@
 //! A scratch folder, and fair timing of several contenders.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -11,7 +12,9 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub type Contender<'a> = (&'a str, &'a dyn Fn() -> Result<()>);
 
 pub const ADD: &str = "#include <cstdio>\nint main() { int a, b; if (std::scanf(\"%d %d\", &a, &b) == 2) std::printf(\"%d\\n\", a + b); }";
-const ROUNDS: usize = 5;
+const ROUNDS: RangeInclusive<usize> = 5..=25;
+/// Quick contenders get more rounds, for this long.
+const PATIENCE: Duration = Duration::from_secs(45);
 const PEERS: &str = "online-judge-tools==11.5.1 bapctools==2026.10.0 problemtools==1.20260907 graphillion==2.1 setuptools";
 
 pub struct Bench(tempfile::TempDir);
@@ -65,7 +68,7 @@ impl Bench {
             let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
             peak =
                 line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(peak);
-            std::thread::sleep(std::time::Duration::from_millis(1));
+            std::thread::sleep(Duration::from_millis(1));
         }
         if judge.wait()?.success() {
             Ok(peak / 1024.0)
@@ -122,24 +125,33 @@ pub fn seconds(work: &dyn Fn() -> Result<()>) -> Result<f64> {
     work().map(|()| started.elapsed().as_secs_f64())
 }
 
-pub fn show(name: &str, seconds: f64, baseline: f64) {
-    println!("  {name:<44} {:>9.1} ms {:>7.2}×", seconds * 1000.0, seconds / baseline);
+pub fn show(name: &str, seconds: f64, ratio: f64) {
+    println!("  {name:<44} {:>9.1} ms {ratio:>7.2}×", seconds * 1000.0);
 }
 
-/// Prints each contender's median wall time, which it returns, and its ratio to the first's. They take
-/// turns, after a round that warms the caches, so that a slow spell of the host hits them alike.
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Prints each contender's median wall time, which it returns, and its median ratio to the first in the
+/// same round, since a slow spell of the host hits a round's contenders alike. One round warms the caches.
 pub fn race(contenders: &[Contender<'_>]) -> Result<Vec<f64>> {
-    let mut times = vec![Vec::new(); contenders.len()];
-    for round in 0..=ROUNDS {
-        for ((_, contender), times) in contenders.iter().zip(&mut times) {
-            times.extend(Some(seconds(contender)?).filter(|_| round > 0));
-        }
+    let round = || contenders.iter().map(|(_, work)| seconds(work)).collect::<Result<Vec<_>>>();
+    round()?;
+    let (started, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < *ROUNDS.start()
+        || rounds.len() < *ROUNDS.end() && started.elapsed() < PATIENCE
+    {
+        rounds.push(round()?);
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    for ((name, _), own) in contenders.iter().zip(&times) {
-        show(name, own[ROUNDS / 2], times[0][ROUNDS / 2]);
-    }
-    Ok(times.iter().map(|own| own[ROUNDS / 2]).collect())
+    let results = contenders.iter().enumerate().map(|(own, (name, _))| {
+        let time = median(rounds.iter().map(|times| times[own]));
+        show(name, time, median(rounds.iter().map(|times| times[own] / times[0])));
+        time
+    });
+    Ok(results.collect())
 }
 
 pub fn race_on_one_core(contenders: &[Contender<'_>]) -> Result<Vec<f64>> {

@@ -3,6 +3,8 @@
 use crate::bench::{ADD, Bench, Result, on_one_core, race_on_one_core, seconds, show, spawn_bare};
 
 const TESTS: usize = 2000;
+const YAML: &str =
+    "name: Add\nuuid: 5d1a7c0e-3b0f-4a55-9d0e-0c1f2a3b4c5d\nlimits: {time_limit: 2}\n";
 /// `oj` without its look for a newer version.
 const OJ: &str =
     "import onlinejudge_command.main as oj\noj.update_checking.run = lambda: True\noj.main()\n";
@@ -27,21 +29,23 @@ pub fn tiny_tests(bench: &Bench) -> Result<()> {
     ])?;
 
     bench.additions("package/data/secret", TESTS, "ans")?;
-    bench.write("package/problem.yaml", "problem_format_version: 2025-09\nname: Add\nuuid: 5d1a7c0e-3b0f-4a55-9d0e-0c1f2a3b4c5d\nlimits: {time_limit: 2}\n")?;
     bench.write("package/submissions/accepted/add.cpp", ADD)?;
     bench.write("package/statement/problem.en.tex", "\\problemname{Add}\n")?;
     bench.write("run_oj.py", OJ)?;
     let peers = bench.peers()?;
-    for (name, program, arguments) in [
-        ("oj test", "python", "run_oj.py test -c ./add -d tests"),
-        ("BAPCtools, bt run", "bt", "run --problem package -G -j 1 --no-bar"),
-        ("problemtools, verifyproblem", "verifyproblem", "package -p submissions -t 2"),
+    // No version of the format suits both. With `-j 1`, BAPCtools wants a spare core.
+    for (name, version, program, arguments) in [
+        ("oj test", "", "python", "run_oj.py test -c ./add -d tests"),
+        ("BAPCtools, bt run", "2025-09", "bt", "run --problem package -G -j 0 --no-bar"),
+        ("problemtools", "2023-07-draft", "verifyproblem", "package -p submissions"),
     ] {
+        bench
+            .write("package/problem.yaml", format!("problem_format_version: {version}\n{YAML}"))?;
         // They are slow enough for one round.
         let time = on_one_core(|| {
             seconds(&|| bench.run(&format!("{peers}/{program}"), arguments, 0).map(drop))
         })?;
-        show(name, time, baseline[0]);
+        show(name, time, time / baseline[0]);
     }
     Ok(())
 }
