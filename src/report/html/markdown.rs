@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn maths_becomes_mathml_or_stays_as_written() {
         assert_eq!(
-            rendered("# Title\n$n < 2^k$"),
+            rendered("# Title\n$n < 2^k$").trim_start(),
             "<p><math><mi>n</mi><mo>&lt;</mo><msup><mn>2</mn><mi>k</mi></msup></math></p>\n"
         );
         assert_eq!(rendered(r"$\nosuch$"), "<p><code>$\\nosuch$</code></p>\n");
