@@ -32,7 +32,8 @@ def main() -> None:
         return
     across = min(len(found), 44 // m)
     width, height = across * m, -(-len(found) // across) * n
-    print(f'<svg width="{width * SIDE}" height="{height * SIDE}" stroke-width="0.08"')
+    print('<svg xmlns="http://www.w3.org/2000/svg"')
+    print(f' width="{width * SIDE}" height="{height * SIDE}" stroke-width="0.08"')
     print(f'viewBox="-0.5 -0.5 {width} {height}" stroke-linecap="round">')
     for index, moves in enumerate(found):
         row, col = divmod(index, across)

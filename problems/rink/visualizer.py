@@ -55,7 +55,8 @@ def main() -> None:
     width, height = len(lines[0]) * SIDE + 12, len(lines) * SIDE + 12
     across = min(len(shown), max(1, WIDTH // width))
     size = across * width, -(-len(shown) // across) * height
-    print(f'<svg width="{size[0]}" height="{size[1]}" viewBox="-6 -6 {size[0]} {size[1]}"')
+    print('<svg xmlns="http://www.w3.org/2000/svg"')
+    print(f' width="{size[0]}" height="{size[1]}" viewBox="-6 -6 {size[0]} {size[1]}"')
     print('font-family="sans-serif" font-size="12" text-anchor="middle" stroke-linejoin="round">')
     for index, run in enumerate(shown):
         row, col = divmod(index, across)

@@ -36,7 +36,8 @@ def main() -> None:
     width, height = across * (m + 0.6), -(-len(found) // across) * (n + 0.6)
     board = "".join(f"M0 {y}H{m}" for y in range(n + 1))
     board += "".join(f"M{x} 0V{n}" for x in range(m + 1))
-    print(f'<svg width="{width * SIDE:.0f}" height="{height * SIDE:.0f}" fill="none"')
+    print('<svg xmlns="http://www.w3.org/2000/svg"')
+    print(f' width="{width * SIDE:.0f}" height="{height * SIDE:.0f}" fill="none"')
     print(f'viewBox="-0.3 -0.3 {width:.1f} {height:.1f}" stroke-linecap="round">')
     for index, trail in enumerate(found):
         row, col = divmod(index, across)
