@@ -1,11 +1,13 @@
 //! Ctrl-C and `kill -9` leave nothing running and nothing half-written.
 
 use std::fs;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Stdio;
+use std::sync::{Arc, atomic::AtomicBool};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use signal_hook::{consts::SIGINT, flag};
 
 use crate::support::{Desk, fixture, needs};
 
@@ -33,6 +35,8 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 
 #[test]
 fn no_process_or_scratch_file_outlives_the_judge() {
+    // A shell's background job ignores Ctrl-C, and so would its children, unless it has a handler.
+    flag::register_conditional_default(SIGINT, Arc::new(AtomicBool::new(true))).unwrap();
     for desk in Desk::in_every_sandbox(&["gcc"]) {
         let desk = desk.with_empty_cache();
         desk.one_test("nothing", "ok").judge("a.c", &fixture("programs/misbehave.c"), "").is("AC");
@@ -47,7 +51,7 @@ fn no_process_or_scratch_file_outlives_the_judge() {
             let (started, pid) = (descendants(judge.id()), Pid::from_child(&judge));
             if whole_group { kill_process_group(pid, signal) } else { kill_process(pid, signal) }
                 .unwrap();
-            assert!(!judge.wait().unwrap().success());
+            assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
             eventually(|| {
                 started.iter().all(|&pid| status(pid).is_empty() || status(pid).contains(") Z "))
             });
