@@ -58,6 +58,20 @@ pub fn try_map<I: Sync, T: Send>(
     scan(jobs, items.len(), |index| Some(work(&items[index])), Result::is_err).into_iter().collect()
 }
 
+/// Like `try_map`, but an item for which `must_wait` holds in its turn is worked after the others.
+pub fn try_map_putting_off<I: Sync, T: Send>(
+    jobs: usize,
+    items: &[I],
+    must_wait: impl Fn(&I) -> bool + Sync,
+    work: impl Fn(&I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let early = try_map(jobs, items, |item| (!must_wait(item)).then(|| work(item)).transpose())?;
+    let waiting = items.iter().zip(&early).filter(|(_, result)| result.is_none());
+    let waiting = Vec::from_iter(waiting.map(|(item, _)| item));
+    let mut late = try_map(jobs, &waiting, |item| work(item))?.into_iter();
+    Ok(early.into_iter().filter_map(|result| result.or_else(|| late.next())).collect())
+}
+
 /// For a parser that recurses as deeply as its text of `size` bytes is nested. Untouched stack is free.
 pub fn on_deep_stack<T: Send>(size: usize, parse: impl FnOnce() -> T + Send) -> Option<T> {
     let thread =
@@ -80,5 +94,14 @@ mod tests {
             Some(index)
         };
         assert_eq!(scan(4, 100, work, |&index| index == 3 || index == 5), [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn items_that_are_put_off_are_worked_last_and_keep_their_places() {
+        let clock = AtomicUsize::new(0);
+        let is_late_vowel = |item: &char| "aei".contains(*item) && clock.load(Ordering::SeqCst) > 0;
+        let stamp = |item: &char| Ok((*item, clock.fetch_add(1, Ordering::SeqCst)));
+        let stamps = try_map_putting_off(1, &['a', 'e', 'x', 'i', 'y'], is_late_vowel, stamp);
+        assert_eq!(stamps.unwrap(), [('a', 0), ('e', 3), ('x', 1), ('i', 4), ('y', 2)]);
     }
 }

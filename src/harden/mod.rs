@@ -31,6 +31,8 @@ pub use suspect::{Kind, Suspect};
 
 /// Of the time. The rest is for shrinking.
 const SEARCH_SHARE: f64 = 0.85;
+/// Of the time. After it the mutants go first, or a score of accepted solutions would leave them none.
+const ACCEPTED_SHARE: f64 = 0.4;
 
 pub struct Options {
     pub seed: u64,
@@ -140,9 +142,10 @@ pub fn harden(
         &format!("programs, for up to {} s", options.time.as_secs_f64()),
         Some(suspects.len() - slow_count),
     );
-    examined.extend(parallel::try_map(
+    examined.extend(parallel::try_map_putting_off(
         jury.workshop.jobs,
         &Vec::from_iter(slow_count..suspects.len()),
+        |&index| matches!(suspects[index].kind, Kind::Accepted) && run.is_past(ACCEPTED_SHARE),
         |&index| {
             let (fate, mut survivor) = screen(run, &gauntlet, &baseline, index, &suspects[index])?;
             if let Some(survivor) = &mut survivor {
