@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::allowance::Allowance;
 use super::baseline::Baseline;
 use super::pool::{Drawn, Pool, Probe};
 use super::record::Hunted;
@@ -15,11 +16,6 @@ use crate::stress::Scout;
 use crate::toolchain::Program;
 use crate::verdict::Verdict::{self, Accepted, JudgeError, TimeLimit};
 
-/// What a mutant may spend for each input of `--inputs`: on light inputs, and again on heavy ones.
-const TIME_PER_INPUT: Duration = Duration::from_millis(2);
-const LEAST_TIME: Duration = Duration::from_secs(2);
-/// A real program is worth this many mutants.
-const REAL_EFFORT: u32 = 8;
 /// A run has to pass this multiple of the time limit to be too slow on any machine.
 pub const PLAINLY_SLOW: f64 = 1.5;
 
@@ -179,22 +175,21 @@ impl<'a> Hunt<'a> {
         if self.resume(survivor)? {
             return Ok(());
         }
-        let effort = if suspect.is_mutant() { 1 } else { REAL_EFFORT };
-        let allowed = (TIME_PER_INPUT * self.pool.size() as u32).max(LEAST_TIME) * effort;
-        let (mut spent, mut tried, mut was_short) = ([Duration::ZERO; 2], HashSet::new(), false);
+        let mut allowance = Allowance::new(self.pool.size(), suspect.is_mutant());
+        let (mut tried, mut was_short) = (HashSet::new(), false);
         let scout = Scout::new(self.run.jury, &survivor.program);
         for draw in 0..self.pool.size() {
             if self.run.should_stop() {
                 return Ok(());
             }
-            let (probe, is_heavy) = match self.pool.draw(draw, spent[1] < allowed)? {
-                Drawn::Probe(probe, is_heavy) => (probe, usize::from(is_heavy)),
+            let (probe, is_heavy) = match self.pool.draw(draw, allowance.has_time(true))? {
+                Drawn::Probe(probe, is_heavy) => (probe, is_heavy),
                 other => {
                     was_short |= matches!(other, Drawn::OutOfTime);
                     continue;
                 }
             };
-            if spent[is_heavy] >= allowed || !tried.insert(Digest::of(&probe.input)) {
+            if !allowance.has_time(is_heavy) || !tried.insert(Digest::of(&probe.input)) {
                 continue;
             }
             let started = Instant::now();
@@ -202,7 +197,7 @@ impl<'a> Hunt<'a> {
                 self.outcome(program, &probe.input, &probe.answer, PLAINLY_SLOW)
                     .map(|outcome| outcome.verdict)
             };
-            let passes = (is_heavy == 0)
+            let passes = (!is_heavy)
                 .then(|| scout.finds_dull(|_, warm| Ok(verdict(warm)? == Accepted)))
                 .flatten();
             let verdict = if passes == Some(true) { Accepted } else { verdict(&survivor.program)? };
@@ -216,8 +211,9 @@ impl<'a> Hunt<'a> {
                     return Ok(());
                 }
             }
-            spent[is_heavy] += started.elapsed();
-            if survivor.proof.is_some() || spent.iter().all(|spent| *spent >= allowed) {
+            allowance.spend(is_heavy, started.elapsed());
+            if survivor.proof.is_some() || !(allowance.has_time(false) || allowance.has_time(true))
+            {
                 break;
             }
         }

@@ -1,5 +1,6 @@
 //! Testing the tests: finding wrong programs that pass them, and the inputs that stop those programs.
 
+mod allowance;
 mod baseline;
 mod edits;
 mod gauntlet;
