@@ -20,6 +20,7 @@ mod problems;
 mod queueing;
 mod redis_server;
 mod rejudging;
+mod releases;
 mod remembering;
 mod reporting;
 mod rink;

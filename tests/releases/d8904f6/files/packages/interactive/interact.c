@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    long n, got;
+    if (fscanf(fopen(argv[1], "r"), "%ld", &n) != 1) return 3;
+    printf("%ld\n", n);
+    fflush(stdout);
+    return scanf("%ld", &got) == 1 && got == 2 * n ? 42 : 43;
+}

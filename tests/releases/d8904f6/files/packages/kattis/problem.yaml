@@ -1,0 +1,2 @@
+name: Double
+validator_flags: float_tolerance 1e-9
