@@ -1,5 +1,8 @@
 //! The two ways in which checker programs are called and answer.
 
+use super::mismatch::Quoted;
+use super::{decimal, tokens};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`
@@ -47,15 +50,14 @@ impl Convention {
             let token = token.unwrap_or_default().trim_ascii();
             let fits =
                 |value: &f64| most.map_or(value.is_finite(), |most| (0.0..=most).contains(value));
-            super::decimal::approximate(token).filter(fits).ok_or_else(|| {
+            decimal::approximate(token).filter(fits).ok_or_else(|| {
                 let range = most.map(|most| format!(" from 0 to {most}")).unwrap_or_default();
-                format!("gives the score {}, which is not a number{range}", super::Quoted(token))
+                format!("gives the score {}, which is not a number{range}", Quoted(token))
             })
         };
         match (self, file("score_multiplier.txt"), file("score.txt")) {
             (Self::Testlib, ..) if exit_code == TESTLIB_POINTS => {
-                let token =
-                    super::tokens::split(stderr).skip_while(|token| *token != b"points").nth(1);
+                let token = tokens::split(stderr).skip_while(|token| *token != b"points").nth(1);
                 Ok(Some(match points {
                     Points::Share => Score::Share(number(token, Some(1.0))?),
                     Points::Percent => Score::Share(number(token, Some(100.0))? / 100.0),

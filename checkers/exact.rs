@@ -1,6 +1,6 @@
 //! Comparing byte by byte.
 
-use super::{Mismatch, Quoted, line_number};
+use super::mismatch::{Mismatch, Quoted, line_number};
 
 /// Describes how two different texts first differ.
 pub fn first_difference(answer: &[u8], output: &[u8]) -> Mismatch {

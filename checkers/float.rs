@@ -41,7 +41,7 @@ impl Tolerance {
     }
 
     /// Like `parse`, but takes any size on trust.
-    pub(super) fn read(text: &str) -> Result<Self, String> {
+    pub fn read(text: &str) -> Result<Self, String> {
         if !text.contains('=') {
             return Bound::parse(text).map(|both| Self { absolute: both.clone(), relative: both });
         }

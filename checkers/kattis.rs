@@ -1,15 +1,17 @@
 //! The default output validator of Kattis packages, and its flags.
 
-use super::{Mismatch, Tolerance, exact, tokens};
+use super::float::Tolerance;
+use super::mismatch::{Mismatch, line_number};
+use super::{exact, tokens};
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Flags {
+pub struct KattisFlags {
     case_sensitive: bool,
     space_sensitive: bool,
-    pub(super) tolerance: Option<Tolerance>,
+    pub tolerance: Option<Tolerance>,
 }
 
-impl Flags {
+impl KattisFlags {
     pub fn parse(arguments: &[String]) -> Result<Self, String> {
         let (mut flags, mut bounds, mut arguments) =
             (Self::default(), Vec::new(), arguments.iter());
@@ -55,10 +57,8 @@ impl Flags {
         if wanted == got {
             return Ok(());
         }
-        let line = super::line_number(
-            &got,
-            exact::first_difference(&wanted, &got).offsets.unwrap_or_default().1,
-        );
+        let line =
+            line_number(&got, exact::first_difference(&wanted, &got).offsets.unwrap_or_default().1);
         Err(Mismatch {
             message: format!("line {line}: the spacing differs from the answer's"),
             offsets: None,

@@ -7,14 +7,15 @@ pub mod decimal;
 mod exact;
 mod float;
 mod kattis;
+mod mismatch;
+#[cfg(test)]
+mod tests;
 pub mod tokens;
 mod unordered;
 
-use std::fmt;
-
-use crate::text;
-pub use float::Tolerance;
-pub use kattis::Flags as KattisFlags;
+use float::Tolerance;
+pub use kattis::KattisFlags;
+pub use mismatch::Mismatch;
 
 pub const NAMES: [&str; 6] =
     ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
@@ -29,14 +30,6 @@ pub enum Builtin {
     UnorderedTokens,
     Float(Tolerance),
     Kattis(KattisFlags),
-}
-
-/// Why an output is wrong.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mismatch {
-    pub message: String,
-    /// Where the answer and the output part ways, as a byte offset into each.
-    pub offsets: Option<(usize, usize)>,
 }
 
 impl Builtin {
@@ -82,19 +75,3 @@ impl Builtin {
         }
     }
 }
-
-/// A token or line as messages show it.
-struct Quoted<'a>(&'a [u8]);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", text::snippet(self.0, 60))
-    }
-}
-
-fn line_number(bytes: &[u8], offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
-}
-
-#[cfg(test)]
-mod tests;

@@ -1,6 +1,6 @@
 //! Comparing token by token.
 
-use super::{Mismatch, Quoted, line_number};
+use super::mismatch::{Mismatch, Quoted, line_number};
 
 /// Unlike `u8::is_ascii_whitespace`, this has the vertical tab, as contest systems do.
 pub fn is_space(byte: &u8) -> bool {

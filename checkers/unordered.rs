@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Mismatch, Quoted, tokens};
+use super::mismatch::{Mismatch, Quoted};
+use super::tokens;
 
 /// A line is its tokens, in order. Blank lines are ignored.
 pub fn compare_lines(answer: &[u8], output: &[u8]) -> Result<(), Mismatch> {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Sampler;
 use super::numbers::{self, Kind};
+use super::sampler::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -2,10 +2,13 @@
 
 use std::io::Write;
 
-use super::graphs::Traits;
-use super::numbers::Kind;
-use super::{Accepts, Family, Param, Sampler, Values, arrays, graphs, numbers, strings, trees};
-use crate::error::{Error, Result};
+use super::family::Family;
+use super::graphs::{self, Traits};
+use super::numbers::{self, Kind};
+use super::params::{Accepts, Param, Values};
+use super::sampler::Sampler;
+use super::{arrays, strings, trees};
+use crate::util::{Error, Result};
 
 const MAX_ITEMS: i64 = 10_000_000;
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Sampler, trees};
+use super::sampler::Sampler;
+use super::trees;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::Sampler;
+use super::sampler::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::Sampler;
-use crate::error::{Error, Result};
-use crate::text;
+use super::sampler::Sampler;
+use super::strings;
+use crate::util::{Error, Result, text};
 
 pub struct Param {
     pub name: &'static str,
@@ -101,7 +101,7 @@ impl Param {
                 Some(word) => Ok(Value::Word(word)),
                 None => Err(bad("unknown value".to_owned()).help(text::suggest(text, words))),
             },
-            Accepts::Alphabet => super::strings::alphabet(text).map(Value::Alphabet).map_err(bad),
+            Accepts::Alphabet => strings::alphabet(text).map(Value::Alphabet).map_err(bad),
             Accepts::OptionalIntegers(..) if text == "none" => Ok(Value::Word("none")),
             Accepts::Integers(least, most) | Accepts::OptionalIntegers(least, most) => {
                 let (low, high) = text.split_once("..").unwrap_or((text, text));

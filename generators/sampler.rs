@@ -7,7 +7,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::digest::Key;
+use crate::util::Key;
 
 pub struct Sampler(ChaCha8Rng);
 

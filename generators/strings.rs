@@ -1,6 +1,6 @@
 //! Strings over an alphabet.
 
-use super::Sampler;
+use super::sampler::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::digest::Key;
+use crate::util::Key;
 
 pub fn generate(recipe: &str, seed: u64) -> Result<String> {
     let words: Vec<String> = recipe.split(' ').map(String::from).collect();
@@ -65,7 +65,7 @@ fn each_general_family_meets_a_spec_of_what_it_promises() {
     ] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.spec"), spec).unwrap();
-        let spec = crate::spec::Spec::load(&folder.path().join("a.spec")).unwrap();
+        let spec = crate::input::spec::Spec::load(&folder.path().join("a.spec")).unwrap();
         for seed in 0..50 {
             spec.validate(generate(recipe, seed).unwrap().as_bytes())
                 .unwrap_or_else(|fault| panic!("{recipe}: {fault}"));

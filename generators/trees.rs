@@ -1,6 +1,6 @@
 //! Trees, as the parent of each vertex from 1 on. A parent always has the smaller number.
 
-use super::Sampler;
+use super::sampler::Sampler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -7,51 +7,23 @@ mod checkers;
 #[path = "../generators/mod.rs"]
 mod generators;
 
-mod bulk;
-mod checktestdata;
 mod cli;
-mod cover;
-mod digest;
-mod doctor;
-mod dossier;
-mod error;
-mod export;
-mod files;
-mod harden;
+mod formats;
+mod host;
+mod input;
+mod jobs;
 mod judge;
-mod jury;
-mod layout;
-mod limits;
-mod markup;
-mod mutation;
-mod package;
-mod parallel;
-mod picture;
-mod progress;
-mod queue;
+mod problem;
 mod report;
-mod reproduce;
-mod sandbox;
-mod shell;
-mod shrink;
-mod spec;
-mod store;
-mod stress;
-mod testset;
-mod text;
-mod toml_file;
-mod toolchain;
-mod verdict;
-mod verify;
-mod watch;
-mod workshop;
+mod search;
+mod util;
 
 use std::process::ExitCode;
 
 /// Runs the `rinkside` command on this process's arguments. Call it first thing in `main`: the
 /// sandbox starts its workers by running the same executable again.
 pub fn main() -> ExitCode {
-    if sandbox::serve_if_worker() { ExitCode::SUCCESS } else { cli::main() }
+    if host::serve_if_worker() { ExitCode::SUCCESS } else { cli::main() }
 }
 
 /// Property tests try the same cases on every run.

@@ -1,7 +1,8 @@
 //! A rink's shape, its cells and its text. Cells are numbered row by row.
 
-use crate::error::{Error, Result};
-use crate::generators::{Sampler, Values};
+use crate::generators::params::Values;
+use crate::generators::sampler::Sampler;
+use crate::util::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub struct Shape {

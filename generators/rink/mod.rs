@@ -4,9 +4,13 @@
 
 mod grid;
 mod path;
+#[cfg(test)]
+mod tests;
 
-use super::{Accepts, Family, Param, Sampler, Values};
-use crate::error::{Error, Result};
+use super::family::Family;
+use super::params::{Accepts, Param, Values};
+use super::sampler::Sampler;
+use crate::util::{Error, Result};
 use grid::Shape;
 
 const MAX_CELLS: i64 = 4_000_000;
@@ -206,6 +210,3 @@ fn sealed(values: &Values, sampler: &mut Sampler) -> Result<Vec<u8>> {
         Ok((path.len() >= 2).then(|| print_run(shape, &path, &pocket)))
     })
 }
-
-#[cfg(test)]
-mod tests;

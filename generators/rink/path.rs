@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::grid::Shape;
-use crate::generators::Sampler;
+use crate::generators::sampler::Sampler;
 
 /// Bounds the time of `wander` on a large rink, in cells passed over.
 const WANDER_WORK: u64 = 20_000_000;

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::limits;
-use crate::package::{ProblemLimits, templates};
+use crate::formats::native::templates;
+use crate::problem::ProblemLimits;
+use crate::util::limits;
 
 const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a finding (a rejected submission, a counterexample, a failed \
 verification, a proven hole); 2 wrong usage, an invalid input or a broken package; 3 the host failed.";

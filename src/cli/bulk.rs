@@ -7,16 +7,18 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Context, Status, args, queueing};
-use crate::bulk::{
-    CSV_FILE, Docket, Earlier, Exam, JSON_FILE, Job, Journal, Label, Roster, Spot, Standing,
+use crate::formats::enclosing;
+use crate::host::Host;
+use crate::jobs::bulk::{
+    CSV_FILE, Earlier, JSON_FILE, Job, JobList, Journal, Label, Position, PreparedProblem,
+    Standing, SubmissionList,
 };
-use crate::error::{Error, Result};
+use crate::jobs::queue::judge_there;
 use crate::judge::Judgement;
-use crate::package::{self, Problem};
-use crate::progress::{Muted, Progress};
-use crate::report::bulk::{self as view, Comparison, Tally};
-use crate::workshop::Workshop;
-use crate::{files, queue, text};
+use crate::problem::Problem;
+use crate::report::bulk as view;
+use crate::report::bulk::{Comparison, Tally};
+use crate::util::{Error, Muted, Progress, Result, files, text};
 
 pub fn judge(
     context @ Context { global, console }: &Context,
@@ -24,78 +26,79 @@ pub fn judge(
 ) -> Result<Status> {
     let server = args.bulk.queue.as_deref().map(queueing::server).transpose()?;
     let earlier = args.bulk.compare.as_deref().map(Earlier::read).transpose()?;
-    let (Roster { packages, entries, .. }, locking) = (roster(context, args)?, args.locking()?);
-    let workshop = global.workshop(console)?;
+    let (SubmissionList { packages, entries, .. }, locking) =
+        (roster(context, args)?, args.locking()?);
+    let host = global.host(console)?;
     let journal = args
         .bulk
         .out
         .as_deref()
-        .map_or_else(|| Journal::nameless(&workshop.store.scratch()), Journal::in_folder)?;
+        .map_or_else(|| Journal::nameless(&host.cache.scratch()), Journal::in_folder)?;
 
     let load = |(name, path): &(String, Result<std::path::PathBuf>)| {
         let mut problem = args
             .overrides
             .problem_with_tests(Some(path.as_ref().map_err(Error::clone)?), &args.extra)?;
-        args.settle(&mut problem, &workshop)?;
+        args.settle(&mut problem, &host)?;
         problem.warnings.iter().for_each(|warning| console.warn(&format!("{name}: {warning}")));
         Ok(problem)
     };
     let problems: Vec<Result<Problem>> = packages.iter().map(load).collect();
-    let exams = Vec::from_iter(problems.iter().map(|problem| {
+    let problems = Vec::from_iter(problems.iter().map(|problem| {
         let problem = problem.as_ref().map_err(Error::clone)?;
         let reproducer = args.overrides.reproducer(problem, global, Some(&args.extra));
-        Exam::new(problem, &workshop, locking, &args.tests, args.all_tests, reproducer)
+        PreparedProblem::new(problem, &host, locking, &args.tests, args.all_tests, reproducer)
     }));
-    if let ([Err(error)], None) = (&exams[..], &args.bulk.list) {
+    if let ([Err(error)], None) = (&problems[..], &args.bulk.list) {
         return Err(error.clone());
     }
-    let docket = Docket::new(entries, &exams);
+    let job_list = JobList::new(entries, &problems);
 
     let (names, run) = (packages.into_iter().map(|(name, _)| name).collect(), journal.run.clone());
-    let mut clerk = Clerk {
+    let mut recorder = Recorder {
         context,
-        docket: &docket,
+        job_list: &job_list,
         names,
         journal,
-        spots: vec![None; docket.entries.len()],
+        positions: vec![None; job_list.entries.len()],
         tally: Tally::default(),
         failure: Status::Fine,
     };
 
-    let open = Vec::from_iter(docket.jobs.iter().filter(|job| !clerk.resume(job)));
-    console.stage("judging", Some(docket.entries.len() - clerk.tally.resumed));
-    for (index, error) in &docket.refused {
-        clerk.record(
+    let open = Vec::from_iter(job_list.jobs.iter().filter(|job| !recorder.resume(job)));
+    console.stage("judging", Some(job_list.entries.len() - recorder.tally.resumed));
+    for (index, error) in &job_list.refused {
+        recorder.record(
             *index,
             None,
-            &Judgement::not_judged(&docket.entries[*index].source, error.clone()),
+            &Judgement::not_judged(&job_list.entries[*index].source, error.clone()),
             None,
         )?;
     }
     let mut sink = |job: &Job, mut judgement: Judgement, worker: Option<&str>| {
-        let Exam { set, reproducer, .. } = docket.exam(job)?;
+        let PreparedProblem { set, reproducer, .. } = job_list.prepared(job)?;
         job.entries.iter().try_for_each(|&index| {
-            judgement.readdress(&docket.entries[index].source, set, reproducer);
-            clerk.record(index, Some(job), &judgement, worker)
+            judgement.readdress(&job_list.entries[index].source, set, reproducer);
+            recorder.record(index, Some(job), &judgement, worker)
         })
     };
     match &server {
         Some(server) => {
-            queue::judge_there(server, &docket, &open, &run, args.bulk.wait, console, &mut sink)?
+            judge_there(server, &job_list, &open, &run, args.bulk.wait, console, &mut sink)?
         }
-        None => docket.judge_here(
+        None => job_list.judge_here(
             &open,
-            &Workshop { progress: &Muted(console), ..workshop.clone() },
+            &Host { progress: &Muted(console), ..host.clone() },
             &mut sink,
         )?,
     }
-    clerk.finish(earlier, args.bulk.out.as_deref())
+    recorder.finish(earlier, args.bulk.out.as_deref())
 }
 
-fn roster(Context { global, console }: &Context, args: &args::Judge) -> Result<Roster> {
-    let root = args.overrides.package.clone().or_else(package::enclosing).unwrap_or_default();
+fn roster(Context { global, console }: &Context, args: &args::Judge) -> Result<SubmissionList> {
+    let root = args.overrides.package.clone().or_else(enclosing).unwrap_or_default();
     files::or_here(&root).metadata().map_err(|cause| files::unreadable(&root, cause))?;
-    let (mut roster, table) = (Roster::new(&root), global.table()?);
+    let (mut roster, table) = (SubmissionList::new(&root), global.table()?);
     args.sources.iter().try_for_each(|path| roster.add_path(path, &table))?;
     args.bulk.list.iter().try_for_each(|path| roster.add_list(path))?;
     if let [first, ..] = &roster.skipped[..] {
@@ -109,22 +112,22 @@ fn roster(Context { global, console }: &Context, args: &args::Judge) -> Result<R
 }
 
 /// Keeps and shows each result as it arrives.
-struct Clerk<'a> {
+struct Recorder<'a> {
     context: &'a Context,
-    docket: &'a Docket<'a>,
+    job_list: &'a JobList<'a>,
     /// Of the problems.
     names: Vec<String>,
     journal: Journal,
     /// For each entry.
-    spots: Vec<Option<Spot>>,
+    positions: Vec<Option<Position>>,
     tally: Tally,
     /// The worst reason why one was not judged.
     failure: Status,
 }
 
-impl Clerk<'_> {
+impl Recorder<'_> {
     fn label(&self, index: usize, job: Option<&Job>) -> Label {
-        let entry = &self.docket.entries[index];
+        let entry = &self.job_list.entries[index];
         Label {
             job: job.map(|job| job.key.to_string()),
             problem: self.names[entry.package].clone(),
@@ -135,11 +138,14 @@ impl Clerk<'_> {
 
     /// Whether the interrupted run has the result of every copy.
     fn resume(&mut self, job: &Job) -> bool {
-        let spots =
+        let positions =
             job.entries.iter().map(|&index| self.journal.earlier(&self.label(index, Some(job))));
-        let Some(spots) = spots.collect::<Option<Vec<_>>>() else { return false };
-        self.tally.resumed += spots.len();
-        job.entries.iter().zip(spots).for_each(|(&index, spot)| self.spots[index] = Some(spot));
+        let Some(positions) = positions.collect::<Option<Vec<_>>>() else { return false };
+        self.tally.resumed += positions.len();
+        job.entries
+            .iter()
+            .zip(positions)
+            .for_each(|(&index, position)| self.positions[index] = Some(position));
         true
     }
 
@@ -154,8 +160,8 @@ impl Clerk<'_> {
         let label = self.label(index, job.filter(|_| judgement.verdict.is_ok()));
         let original = job
             .filter(|job| job.entries[0] != index)
-            .map(|job| self.docket.first(job).source.to_string_lossy());
-        self.spots[index] = Some(self.journal.append(&view::result(
+            .map(|job| self.job_list.first(job).source.to_string_lossy());
+        self.positions[index] = Some(self.journal.append(&view::result(
             judgement,
             &label,
             worker,
@@ -176,7 +182,9 @@ impl Clerk<'_> {
     }
 
     fn results(&self) -> impl Iterator<Item = io::Result<Value>> {
-        self.spots.iter().map(|spot| self.journal.read(spot.ok_or(io::ErrorKind::NotFound)?))
+        self.positions
+            .iter()
+            .map(|position| self.journal.read(position.ok_or(io::ErrorKind::NotFound)?))
     }
 
     fn count(&mut self, mut earlier: Option<Earlier>) -> io::Result<()> {
@@ -195,7 +203,7 @@ impl Clerk<'_> {
                 .extend(before.filter(|before| *before != now.mark()).map(|before| (before, now)));
         }
         self.tally.verdicts = verdicts;
-        self.tally.copies = self.docket.jobs.iter().map(|job| job.entries.len() - 1).sum();
+        self.tally.copies = self.job_list.jobs.iter().map(|job| job.entries.len() - 1).sum();
         self.tally.comparison =
             earlier.map(|earlier| Comparison { gone: earlier.unmatched(), ..comparison });
         Ok(())

@@ -5,22 +5,22 @@ use std::path::Path;
 use serde_json::json;
 
 use super::making::read_input;
+use super::overrides::load_package;
 use super::{Context, Status, args};
 use crate::checkers::Builtin;
-use crate::error::{Error, Result};
-use crate::jury::{Jury, Ruling};
-use crate::package::{self, Checker, Problem};
+use crate::formats::enclosing;
+use crate::judge::{CheckerResult, Jury};
+use crate::problem::{Checker, Problem};
 use crate::report::terminal;
-use crate::verdict::Verdict;
-use crate::{files, text};
+use crate::util::{Error, Result, Verdict, files, text};
 
 pub fn compare(Context { global, console }: &Context, args: &args::Compare) -> Result<Status> {
     let overrides = &args.overrides;
     let mut problem = overrides
         .package
         .clone()
-        .or_else(package::enclosing)
-        .map_or(Ok(Problem::default()), |root| super::overrides::load(&root))?;
+        .or_else(enclosing)
+        .map_or(Ok(Problem::default()), |root| load_package(&root))?;
     overrides.apply(&mut problem)?;
     if !problem.has_reference_answers() {
         return Err(Error::usage(
@@ -36,7 +36,7 @@ pub fn compare(Context { global, console }: &Context, args: &args::Compare) -> R
     };
     let ruling = match &problem.checker {
         Checker::Builtin(builtin) => by_builtin(
-            problem.terms.run.builtin.as_ref().unwrap_or(builtin),
+            problem.settings.run.builtin.as_ref().unwrap_or(builtin),
             &args.answer,
             &args.output,
             read,
@@ -46,15 +46,15 @@ pub fn compare(Context { global, console }: &Context, args: &args::Compare) -> R
                 Error::usage("a checker program needs the input").hint("name it with --input FILE")
             };
             let input = text::clean(read_input(Some(args.input.as_ref().ok_or_else(missing)?))?.1);
-            let (workshop, (answer, output)) = (global.workshop(console)?, read()?);
-            let jury = Jury::new(&problem, &workshop)?;
-            jury.check(jury.question(&input, &answer), &output)?
+            let (host, (answer, output)) = (global.host(console)?, read()?);
+            let jury = Jury::new(&problem, &host)?;
+            jury.check(jury.case(&input, &answer), &output)?
         }
     };
     let (verdict, message) = match ruling {
-        Ruling::Right(_) => (Verdict::Accepted, None),
-        Ruling::Wrong(mismatch) => (Verdict::WrongAnswer, Some(mismatch.message)),
-        Ruling::Unknown(why) => (Verdict::JudgeError, Some(why)),
+        CheckerResult::Right(_) => (Verdict::Accepted, None),
+        CheckerResult::Wrong(mismatch) => (Verdict::WrongAnswer, Some(mismatch.message)),
+        CheckerResult::Unknown(why) => (Verdict::JudgeError, Some(why)),
     };
     console.show(|| terminal::comparison(verdict, message.as_deref()))?;
     console.document(|| json!({ "verdict": verdict, "message": message }))?;
@@ -66,10 +66,12 @@ fn by_builtin(
     answer: &Path,
     output: &Path,
     read: impl FnOnce() -> Result<(Vec<u8>, Vec<u8>)>,
-) -> Result<Ruling> {
+) -> Result<CheckerResult> {
     if files::have_same_bytes(answer, output) {
-        return Ok(Ruling::Right(None));
+        return Ok(CheckerResult::Right(None));
     }
     let (answer, output) = read()?;
-    Ok(builtin.check(&answer, &output).map_or_else(Ruling::Wrong, |()| Ruling::Right(None)))
+    Ok(builtin
+        .check(&answer, &output)
+        .map_or_else(CheckerResult::Wrong, |()| CheckerResult::Right(None)))
 }

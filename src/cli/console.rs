@@ -10,10 +10,8 @@ use serde_json::{Value, json};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::{SigId, flag, low_level};
 
-use crate::error::{Error, Result};
-use crate::progress::Progress;
 use crate::report::{json, terminal};
-use crate::text;
+use crate::util::{Error, Progress, Result, text};
 
 pub struct Console {
     json: bool,

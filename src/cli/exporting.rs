@@ -4,28 +4,25 @@ use serde_json::json;
 
 use super::args::{self, LockFlags, System};
 use super::{Context, Status};
-use crate::error::Result;
-use crate::export::{self, Destination, Target};
-use crate::judge::{Judge, infer_time_limit};
-use crate::jury::Jury;
-use crate::progress::Progress;
+use crate::formats::kattis::export;
+use crate::formats::{Destination, Target};
+use crate::judge::{Judge, Jury, Locking, TestSet, infer_time_limit};
 use crate::report::json;
-use crate::testset::{Locking, TestSet};
-use crate::text;
+use crate::util::{Progress, Result, text};
 
 pub fn export(Context { global, console }: &Context, args: &args::Export) -> Result<Status> {
     let mut problem = args.overrides.problem_with_tests(args.path.as_deref(), &args.extra)?;
     let target = if args.to == System::Kattis { Target::Kattis } else { Target::Domjudge };
     let destination = Destination { target, path: &args.out, force: args.force };
     destination.check(&problem)?;
-    let workshop = global.workshop(console)?;
+    let host = global.host(console)?;
     // Kattis infers the limit for itself.
     let rule = problem.time_rule.filter(|_| target == Target::Kattis);
-    let timed = infer_time_limit(&mut problem, &workshop)?;
+    let measured = infer_time_limit(&mut problem, &host)?;
     problem.time_rule = rule;
     problem.warnings.iter().for_each(|warning| console.warn(warning));
 
-    let jury = Jury::new(&problem, &workshop)?;
+    let jury = Jury::new(&problem, &host)?;
     let lock = LockFlags { locked: args.locked, update_lock: false };
     let set = TestSet::build(&jury, args.overrides.locking(&lock, Locking::Check)?, &[])?;
     let judge = Judge {
@@ -33,7 +30,7 @@ pub fn export(Context { global, console }: &Context, args: &args::Export) -> Res
         set: &set,
         reproducer: &Default::default(),
         is_careful: true,
-        timed: &timed,
+        measured: &measured,
     };
     let warnings = export::export(&judge, &destination)?;
     warnings.iter().for_each(|warning| console.warn(warning));

@@ -5,19 +5,16 @@ use std::path::{Path, PathBuf};
 use super::args::{self, LockFlags};
 use super::overrides::find_source;
 use super::{Context, Status};
-use crate::bulk::sources_in;
-use crate::dossier::LastHardening;
-use crate::error::{Error, Result};
-use crate::harden::{self, Hardening, Options};
-use crate::judge::infer_time_limit;
-use crate::jury::Jury;
-use crate::package::{self, Addition, NewTest, Problem};
-use crate::progress::Progress;
-use crate::report::{self, Kept, terminal};
-use crate::testset::{Locking, TestSet};
-use crate::toolchain::Table;
-use crate::workshop::Workshop;
-use crate::{files, text};
+use crate::formats::{Addition, NewTest, check_can_add, fresh_names, load};
+use crate::host::{Host, Table};
+use crate::jobs::bulk::sources_in;
+use crate::jobs::harden::{self, Hardening, Options};
+use crate::jobs::overview::LastHardening;
+use crate::judge::{Jury, Locking, TestSet, infer_time_limit};
+use crate::problem::Problem;
+use crate::report::hardening::{self, Kept};
+use crate::report::terminal;
+use crate::util::{Error, Progress, Result, files, text};
 
 pub fn harden(
     context @ Context { global, console }: &Context,
@@ -26,7 +23,7 @@ pub fn harden(
     let mut problem = args.overrides.problem(args.path.as_deref())?;
     let options = options(args, &problem, &global.table()?)?;
     if args.apply {
-        package::check_can_add(&problem)?;
+        check_can_add(&problem)?;
     }
     if let Some(path) = args
         .out
@@ -36,10 +33,10 @@ pub fn harden(
         return Err(Error::usage(format!("{} already exists", path.display()))
             .hint("choose another name for --out"));
     }
-    let workshop = global.workshop(console)?;
-    infer_time_limit(&mut problem, &workshop)?;
+    let host = global.host(console)?;
+    infer_time_limit(&mut problem, &host)?;
     problem.warnings.iter().for_each(|warning| console.warn(warning));
-    let jury = Jury::new(&problem, &workshop)?;
+    let jury = Jury::new(&problem, &host)?;
     let locking =
         args.overrides.locking(&LockFlags { locked: false, update_lock: false }, Locking::Check)?;
     let set = TestSet::build(&jury, locking, &[])?;
@@ -48,16 +45,16 @@ pub fn harden(
 
     let has_findings = !hardening.holes.is_empty() || !hardening.disputes.is_empty();
     let mut status = if has_findings { Status::Finding } else { Status::Fine };
-    let (root, names) = (problem.root.clone().unwrap_or_default(), package::fresh_names(&problem));
+    let (root, names) = (problem.root.clone().unwrap_or_default(), fresh_names(&problem));
     let mut kept =
         Kept { root, names: names.take(hardening.tests.len()).collect(), ..Kept::default() };
     // The holes are shown even if their tests cannot be kept.
-    if let Err(error) = keep(context, args, &problem, &workshop, &hardening, &mut kept) {
+    if let Err(error) = keep(context, args, &problem, &host, &hardening, &mut kept) {
         console.note(&terminal::error(&error));
         status = Status::from(&error);
     }
-    console.show(|| report::hardening(&hardening, &kept, global.verbose))?;
-    let document = report::hardening_json(&hardening, &kept);
+    console.show(|| hardening::hardening(&hardening, &kept, global.verbose))?;
+    let document = hardening::hardening_json(&hardening, &kept);
     LastHardening::remember(&jury, &set, &document);
     console.document(|| document)?;
     Ok(status)
@@ -101,7 +98,7 @@ fn keep(
     Context { console, .. }: &Context,
     args: &args::Harden,
     problem: &Problem,
-    workshop: &Workshop<'_>,
+    host: &Host<'_>,
     hardening: &Hardening,
     kept: &mut Kept,
 ) -> Result<()> {
@@ -134,7 +131,7 @@ fn keep(
         false => Ok(()),
     };
     unless_interrupted().map_err(|error| error.context("nothing was added"))?;
-    let reload = || package::load(&kept.root);
+    let reload = || load(&kept.root);
     let count_before = reload()?.tests.len();
     kept.changed = Addition::of(problem, &tests)?.commit(|| {
         let grown = reload()?;
@@ -147,7 +144,7 @@ fn keep(
         if grown.lock.as_ref().is_some_and(|lock| lock.exists())
             && args.overrides.reference.is_none()
         {
-            TestSet::build(&Jury::new(&grown, workshop)?, Locking::Follow, &[])?;
+            TestSet::build(&Jury::new(&grown, host)?, Locking::Follow, &[])?;
         }
         Ok(())
     })?;

@@ -6,13 +6,12 @@ use std::time::Duration;
 use super::args::{self, AfterFailure, DebugBuild, Overrides};
 use super::making::{fresh_seed, read_input};
 use super::{Context, Status};
-use crate::error::{Error, Result};
-use crate::judge::infer_time_limit;
-use crate::jury::Jury;
-use crate::package::{self, NewTest, Problem};
+use crate::formats::{NewTest, check_new_name, save_test};
+use crate::jobs::stress::{Budget, Hunter, Quarry, Search};
+use crate::judge::{Jury, infer_time_limit};
+use crate::problem::Problem;
 use crate::report::{json, terminal};
-use crate::stress::{Budget, Hunter, Quarry, Search};
-use crate::{files, text};
+use crate::util::{Error, Result, files, text};
 
 pub fn stress(context: &Context, args: &args::Stress) -> Result<Status> {
     let budget = match (args.iterations, args.seconds) {
@@ -71,17 +70,17 @@ fn hunt(
 ) -> Result<Status> {
     let mut problem = overrides.problem(None)?;
     if let Some(name) = &after.save {
-        package::check_new_name(&problem, name)?;
+        check_new_name(&problem, name)?;
     }
     if let Some(path) = after.out.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::usage(format!("{} already exists", path.display()))
             .hint("choose another name for --out"));
     }
-    let workshop = global.workshop(console)?;
-    infer_time_limit(&mut problem, &workshop)?;
+    let host = global.host(console)?;
+    infer_time_limit(&mut problem, &host)?;
     problem.sanitizes = build.sanitize;
     let (jury, reproducer) =
-        (Jury::new(&problem, &workshop)?, overrides.reproducer(&problem, global, None));
+        (Jury::new(&problem, &host)?, overrides.reproducer(&problem, global, None));
     let mut search = Hunter::new(&jury, &reproducer, shrink_for).search(source, quarry)?;
 
     let mut status =
@@ -117,7 +116,7 @@ fn keep(search: &mut Search, problem: &Problem, after: &AfterFailure) -> Result<
         let comment = text::snippet(comment.as_bytes(), 300);
         let test =
             NewTest { name: name.clone(), input: &case.input, answer: &case.expected, comment };
-        search.saved = Some(package::save_test(problem, test)?);
+        search.saved = Some(save_test(problem, test)?);
     }
     Ok(())
 }

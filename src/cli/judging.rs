@@ -6,16 +6,12 @@ use serde_json::{Value, json};
 
 use super::args::{self, LockFlags};
 use super::{Context, Status, bulk, watching};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::judge::{Depth, Judge, infer_time_limit};
-use crate::jury::Jury;
-use crate::package::Problem;
-use crate::progress::Progress;
+use crate::host::Host;
+use crate::jobs::watch::Failures;
+use crate::judge::{Depth, Judge, Jury, Locking, TestSet, infer_time_limit};
+use crate::problem::Problem;
 use crate::report::{json, terminal};
-use crate::testset::{Locking, TestSet};
-use crate::watch::Failures;
-use crate::workshop::Workshop;
+use crate::util::{Error, Progress, Result, files, limits};
 
 pub fn judge(context: &Context, args: &args::Judge) -> Result<Status> {
     if args.sources.iter().any(|source| source.to_string_lossy().contains("://")) {
@@ -42,7 +38,7 @@ pub fn judge(context: &Context, args: &args::Judge) -> Result<Status> {
 fn is_bulk(args: &args::Judge) -> bool {
     let args::Bulk { list, out, compare, queue, .. } = &args.bulk;
     let is_program = |folder: &PathBuf| {
-        args.overrides.problem(None).is_ok_and(|problem| problem.assembly.notes(folder).is_some())
+        args.overrides.problem(None).is_ok_and(|problem| problem.build.notes(folder).is_some())
     };
     [list, out, compare].iter().any(|path| path.is_some())
         || queue.is_some()
@@ -55,8 +51,8 @@ impl args::Judge {
             .locking(&LockFlags { locked: self.locked, update_lock: false }, Locking::Check)
     }
 
-    pub fn settle(&self, problem: &mut Problem, workshop: &Workshop<'_>) -> Result<()> {
-        infer_time_limit(problem, workshop)?;
+    pub fn settle(&self, problem: &mut Problem, host: &Host<'_>) -> Result<()> {
+        infer_time_limit(problem, host)?;
         problem.sanitizes = self.build.sanitize;
         Ok(())
     }
@@ -69,16 +65,16 @@ fn judge_each(
 ) -> Result<Status> {
     let mut problem = args.overrides.problem_with_tests(None, &args.extra)?;
     if let [only] = &args.sources[..]
-        && problem.assembly.notes(only).is_none()
+        && problem.build.notes(only).is_none()
     {
         // A typing mistake should not wait for the tests to be built.
-        files::checked_size(only, crate::limits::SOURCE_BYTES, "a source")?;
+        files::checked_size(only, limits::SOURCE_BYTES, "a source")?;
         global.table()?.identify(only)?;
     }
-    let workshop = global.workshop(console)?;
-    args.settle(&mut problem, &workshop)?;
+    let host = global.host(console)?;
+    args.settle(&mut problem, &host)?;
     problem.warnings.iter().for_each(|warning| console.warn(warning));
-    let jury = Jury::new(&problem, &workshop)?;
+    let jury = Jury::new(&problem, &host)?;
     let set = TestSet::build(&jury, args.locking()?, &args.tests)?;
     let reproducer = args.overrides.reproducer(&problem, global, Some(&args.extra));
     let judge = Judge::plain(&jury, &set, &reproducer);

@@ -5,27 +5,26 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::overrides::find_source;
+use super::overrides::{find_source, load_package};
 use super::{Context, Status, args};
 use crate::checkers::Builtin;
-use crate::error::{Error, Kind, Result};
+use crate::formats::enclosing;
+use crate::formats::native::templates;
 use crate::generators::MAX_DERIVED_SEED;
-use crate::jury::{Care, Invalid, Jury};
-use crate::package::{self, Checker, Generator, Problem, Recipe, templates};
-use crate::progress::Progress;
+use crate::judge::{Caching, Invalid, Jury, Locking, TestSet, write_out};
+use crate::problem::{Checker, Generator, Problem, Recipe};
 use crate::report::{json, terminal};
-use crate::testset::{self, Locking, TestSet};
-use crate::{files, limits, shell, text};
+use crate::util::{Error, ErrorKind, Progress, Result, files, limits, shell, text};
 
 pub fn build(Context { global, console }: &Context, args: &args::Build) -> Result<Status> {
     let problem = args.overrides.problem_with_tests(args.path.as_deref(), &args.extra)?;
     problem.warnings.iter().for_each(|warning| console.warn(warning));
-    let workshop = global.workshop(console)?;
-    let jury = Jury::new(&problem, &workshop)?;
+    let host = global.host(console)?;
+    let jury = Jury::new(&problem, &host)?;
     let set = TestSet::build(&jury, args.overrides.locking(&args.lock, Locking::Follow)?, &[])?;
     let out = args.out.as_deref();
     if let Some(folder) = out {
-        testset::write_out(&set, folder, args.force)?;
+        write_out(&set, folder, args.force)?;
         if !matches!(problem.checker, Checker::Builtin(Builtin::Tokens))
             || problem.interactor.is_some()
         {
@@ -47,10 +46,10 @@ pub fn solve(Context { global, console }: &Context, args: &args::Solve) -> Resul
     }
     let (name, input) = read_input(args.file.as_deref())?;
     let input = text::clean(input);
-    let workshop = global.workshop(console)?;
-    let jury = Jury::new(&problem, &workshop)?;
-    jury.validate(&input, None, Care::Quick)?.map_err(|invalid| invalid.error(&name))?;
-    let answer = jury.answer(&input, Care::Quick)?;
+    let host = global.host(console)?;
+    let jury = Jury::new(&problem, &host)?;
+    jury.validate(&input, None, Caching::Quick)?.map_err(|invalid| invalid.error(&name))?;
+    let answer = jury.answer(&input, Caching::Quick)?;
     console.show_bytes(&answer)?;
     console.document(|| json!({ "answer": json::text(&answer) }))?;
     Ok(Status::Fine)
@@ -89,12 +88,12 @@ pub fn validate(Context { global, console }: &Context, args: &args::Validate) ->
         })
         .transpose()?;
     // A lone spec needs no sandbox.
-    let workshop = (spec.is_none() || problem.validators.len() > 1)
-        .then(|| global.workshop(console))
+    let host = (spec.is_none() || problem.validators.len() > 1)
+        .then(|| global.host(console))
         .transpose()?;
-    let jury = workshop.as_ref().map(|workshop| Jury::new(&problem, workshop)).transpose()?;
+    let jury = host.as_ref().map(|host| Jury::new(&problem, host)).transpose()?;
     if jury.as_ref().is_some_and(|jury| !jury.has_validator()) {
-        return Err(Error::new(Kind::Toolchain, "none of the validators can run here"));
+        return Err(Error::new(ErrorKind::Toolchain, "none of the validators can run here"));
     }
     let (mut status, mut documents) = (Status::Fine, Vec::new());
     for file in args
@@ -105,7 +104,7 @@ pub fn validate(Context { global, console }: &Context, args: &args::Validate) ->
     {
         let (name, input) = read_input(file)?;
         let invalid = match &jury {
-            Some(jury) => jury.validate(&input, group, Care::Quick)?.err(),
+            Some(jury) => jury.validate(&input, group, Caching::Quick)?.err(),
             None => spec.and_then(|spec| spec.validate(&input).err()).map(Invalid::BySpec),
         };
         status = status.max(invalid.as_ref().map_or(Status::Fine, |_| Status::Broken));
@@ -130,7 +129,7 @@ pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Resu
         return Ok(Status::Fine);
     }
     let overrides = &args.overrides;
-    let root = overrides.package.clone().or_else(package::enclosing);
+    let root = overrides.package.clone().or_else(enclosing);
     let find = |path: &Path| find_source(path, root.as_deref());
     let words = [&args.words[..], overrides.recipe.as_slice()].concat();
     let parse = |spec| match &words[..] {
@@ -140,7 +139,7 @@ pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Resu
     // A family needs no package, and neither it nor a spec needs the sandbox.
     let mut problem = Problem::default();
     if !parse(None).is_ok_and(|recipe| matches!(recipe.generator, Generator::Family(..))) {
-        problem = root.as_deref().map_or(Ok(problem), super::overrides::load)?;
+        problem = root.as_deref().map_or(Ok(problem), load_package)?;
     }
     overrides.apply(&mut problem)?;
     let (recipe, seed) = (parse(problem.spec())?, args.seed.unwrap_or_else(fresh_seed));
@@ -148,15 +147,15 @@ pub fn generate(Context { global, console }: &Context, args: &args::Gen) -> Resu
         Generator::Family(family, values) if overrides.validator.is_empty() => {
             family.generate(values, seed)?
         }
-        Generator::Spec(spec, wishes) if problem.validators.len() <= 1 => {
-            spec.generate(wishes, seed)?
+        Generator::Spec(spec, options) if problem.validators.len() <= 1 => {
+            spec.generate(options, seed)?
         }
         _ => {
-            let workshop = global.workshop(console)?;
-            let jury = Jury::new(&problem, &workshop)?;
-            let input = jury.generate(&recipe, seed, Care::Quick)?;
+            let host = global.host(console)?;
+            let jury = Jury::new(&problem, &host)?;
+            let input = jury.generate(&recipe, seed, Caching::Quick)?;
             if !overrides.validator.is_empty() {
-                jury.validate(&input, None, Care::Quick)?
+                jury.validate(&input, None, Caching::Quick)?
                     .map_err(|invalid| invalid.error("the input"))?;
             }
             input

@@ -20,10 +20,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Kind, Result};
-use crate::report::json;
-use crate::text;
-use crate::verdict::Verdict;
+use crate::formats::JSON_SCHEMA;
+use crate::jobs::doctor::diagnose;
+use crate::report::{json, terminal};
+use crate::util::{Error, ErrorKind, Result, Verdict, text};
 use args::{Cli, Command, Global};
 use console::Console;
 
@@ -39,8 +39,10 @@ enum Status {
 impl From<&Error> for Status {
     fn from(error: &Error) -> Self {
         match error.kind {
-            Kind::Usage | Kind::Package | Kind::TooSlow | Kind::FalseClaim => Self::Broken,
-            Kind::Toolchain | Kind::Host => Self::HostFailed,
+            ErrorKind::Usage | ErrorKind::Package | ErrorKind::TooSlow | ErrorKind::FalseClaim => {
+                Self::Broken
+            }
+            ErrorKind::Toolchain | ErrorKind::Host => Self::HostFailed,
         }
     }
 }
@@ -96,7 +98,7 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Completions { shell } => completions(context, shell),
         Command::Schema => context
             .console
-            .stream(|out| out.write_all(crate::package::JSON_SCHEMA.as_bytes()))
+            .stream(|out| out.write_all(JSON_SCHEMA.as_bytes()))
             .map(|()| Status::Fine),
     }
 }
@@ -133,9 +135,8 @@ fn completions(Context { console, .. }: &Context, shell: clap_complete::Shell) -
 }
 
 fn doctor(Context { global, console }: &Context) -> Result<Status> {
-    let diagnosis =
-        crate::doctor::diagnose(setup::store()?, global.tier(), global.table()?, global.jobs())?;
-    console.show(|| crate::report::terminal::diagnosis(&diagnosis))?;
+    let diagnosis = diagnose(setup::cache()?, global.tier(), global.table()?, global.jobs())?;
+    console.show(|| terminal::diagnosis(&diagnosis))?;
     console.document(|| json::diagnosis(&diagnosis))?;
     Ok(diagnosis.tier.as_ref().map_or_else(Status::from, |_| Status::Fine))
 }

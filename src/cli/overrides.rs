@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{ExtraTests, Global, LockFlags, Overrides};
-use crate::error::{Error, Result};
-use crate::package::{self, Checker, Draw, Input, PlannedTest, Problem, Recipe, Validator};
-use crate::reproduce::{Reproducer, option};
-use crate::testset::Locking;
-use crate::{files, limits};
+use super::setup::cache;
+use crate::formats::{archive, enclosing, is_archive, load};
+use crate::judge::{Locking, Reproducer, option};
+use crate::problem::{Checker, Draw, Input, PlannedTest, Problem, Recipe, Validator};
+use crate::util::{Error, Result, files, limits};
 
 /// The name of the tests that `--gen` adds.
 const EXTRA_TESTS: &str = "from-gen";
@@ -17,10 +17,9 @@ const EXTRA_TESTS: &str = "from-gen";
 impl Overrides {
     /// The package that is named or else the enclosing one, if any, with the options laid over it.
     pub fn problem(&self, named: Option<&Path>) -> Result<Problem> {
-        let path =
-            named.or(self.package.as_deref()).map(Path::to_owned).or_else(package::enclosing);
+        let path = named.or(self.package.as_deref()).map(Path::to_owned).or_else(enclosing);
         let mut problem = match path {
-            Some(path) => load(&path)?,
+            Some(path) => load_package(&path)?,
             None if self.reference.is_some()
                 || self.recipe.is_some()
                 || !self.validator.is_empty() =>
@@ -38,7 +37,7 @@ impl Overrides {
         let find = |path: &Path| find_source(path, root.as_deref());
         if let Some(reference) = &self.reference {
             problem.reference = Some(find(reference)?);
-            problem.change_terms(|terms| terms.reference = None);
+            problem.change_settings(|settings| settings.reference = None);
         }
         if !self.validator.is_empty() {
             problem.validators = self
@@ -47,8 +46,8 @@ impl Overrides {
                 .map(|path| Validator::load(find(path)?))
                 .collect::<Result<_>>()?;
             problem.validators_exit_with_42 = false;
-            problem.drills.retain(|drill| drill.output.is_some());
-            problem.change_terms(|terms| terms.validator_arguments.clear());
+            problem.checks.retain(|check| check.output.is_some());
+            problem.change_settings(|settings| settings.validator_arguments.clear());
             // A spec that has been replaced must not go on making inputs.
             problem.stress.retain(|recipe| !recipe.is_from_spec());
             problem.stress_with_spec()?;
@@ -62,8 +61,8 @@ impl Overrides {
             problem.checker = Checker::parse(checker, find)?;
             problem.further_checkers.clear();
             problem.needs_checker_score = false;
-            problem.change_terms(|terms| {
-                (terms.run.checker_arguments, terms.run.builtin) = Default::default()
+            problem.change_settings(|settings| {
+                (settings.run.checker_arguments, settings.run.builtin) = Default::default()
             });
         }
         if let Some(recipe) = &self.recipe {
@@ -89,7 +88,7 @@ impl Overrides {
                     "--gen would add tests called `{EXTRA_TESTS}-…`, which the package already has"
                 )));
             }
-            let test = PlannedTest { terms: problem.terms.clone(), ..test };
+            let test = PlannedTest { settings: problem.settings.clone(), ..test };
             problem.tests.extend(test.numbered(extra.count as usize));
         }
         Ok(problem)
@@ -151,12 +150,12 @@ impl Overrides {
 }
 
 /// A zipped package is used from a copy in the cache.
-pub fn load(path: &Path) -> Result<Problem> {
-    if !package::is_archive(path) {
-        return package::load(path);
+pub fn load_package(path: &Path) -> Result<Problem> {
+    if !is_archive(path) {
+        return load(path);
     }
-    let (root, mut warnings) = package::unpack(path, &super::setup::store()?.unpacked())?;
-    let mut problem = package::load(&root).map_err(|error| error.context(path.display()))?;
+    let (root, mut warnings) = archive::unpack(path, &cache()?.unpacked())?;
+    let mut problem = load(&root).map_err(|error| error.context(path.display()))?;
     problem.warnings.append(&mut warnings);
     if Path::new(&problem.name) == root {
         problem.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();

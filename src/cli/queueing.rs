@@ -3,12 +3,10 @@
 use serde_json::json;
 
 use super::{Context, Status, args};
-use crate::error::{Error, Kind, Result};
-use crate::progress::{Muted, Progress};
-use crate::queue::{Server, Worker};
-use crate::sandbox::{self, Tier};
-use crate::workshop::Workshop;
-use crate::{parallel, report, text};
+use crate::host::{Host, Tier, host_name};
+use crate::jobs::queue::{Server, Worker};
+use crate::report;
+use crate::util::{Error, ErrorKind, Muted, Progress, Result, parallel, text};
 
 /// It is asked at once, so that a wrong address does not wait for any other work.
 pub fn server(url: &str) -> Result<Server> {
@@ -29,24 +27,24 @@ pub fn worker(Context { global, console }: &Context, args: &args::Worker) -> Res
         return Err(Error::usage(format!("unknown language `{unknown}`"))
             .help(text::suggest(unknown, table.0.keys())));
     }
-    let (muted, workshop) = (Muted(console), global.workshop(console)?);
-    if server.has_password_in_url && workshop.sandbox.tier() == Tier::Landlock {
+    let (muted, host) = (Muted(console), global.host(console)?);
+    if server.has_password_in_url && host.sandbox.tier() == Tier::Landlock {
         console.warn("under the landlock tier a submission can read this command line; use RINKSIDE_QUEUE_PASSWORD");
     }
     let wanted = Vec::from_iter(
         table.0.into_keys().filter(|id| args.only.is_empty() || args.only.contains(id)),
     );
     console.stage("trying the languages", Some(wanted.len()));
-    let tried = parallel::map(workshop.jobs, &wanted, |id| {
-        (workshop.toolchains.compiler(id).map(|_| id.clone()), console.step()).0
+    let tried = parallel::map(host.jobs, &wanted, |id| {
+        (host.toolchains.compiler(id).map(|_| id.clone()), console.step()).0
     });
     let tried = tried.into_iter().filter(|tried| tried.is_ok() || !args.only.is_empty());
     let languages = tried.collect::<Result<Vec<_>>>()?;
     if languages.is_empty() {
-        return Err(Error::new(Kind::Toolchain, "no language works here")
+        return Err(Error::new(ErrorKind::Toolchain, "no language works here")
             .hint("`rinkside doctor` says why"));
     }
-    let (name, lanes) = (args.name.clone().unwrap_or_else(sandbox::host_name), workshop.jobs);
+    let (name, lanes) = (args.name.clone().unwrap_or_else(host_name), host.jobs);
     let (address, jobs) = (&server.address, text::plural(lanes, "job"));
     console.show(|| {
         text::printable(format!(
@@ -55,8 +53,8 @@ pub fn worker(Context { global, console }: &Context, args: &args::Worker) -> Res
         ))
     })?;
     console.document(|| json!({ "worker": name, "languages": languages }))?;
-    let workshop = Workshop { jobs: 1, progress: &muted, ..workshop };
-    let worker = Worker::new(&server, &workshop, name, languages, lanes);
+    let host = Host { jobs: 1, progress: &muted, ..host };
+    let worker = Worker::new(&server, &host, name, languages, lanes);
     Err(worker.serve(&|judgement| {
         _ = console.show(|| report::bulk::line(judgement, None, None, global.verbose))
     }))

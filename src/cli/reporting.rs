@@ -3,16 +3,14 @@
 use serde_json::json;
 
 use super::args::{self, LockFlags};
+use super::overrides::no_package;
 use super::{Context, Status, verifying};
-use crate::dossier::{Dossier, Sheet};
-use crate::error::{Error, Result};
-use crate::judge::infer_time_limit;
-use crate::jury::Jury;
+use crate::formats::enclosing;
+use crate::jobs::overview::{Overview, StatementPage};
+use crate::jobs::verify::Verification;
+use crate::judge::{Jury, Locking, Reproducer, TestSet, infer_time_limit};
 use crate::report::{html, json, terminal};
-use crate::reproduce::Reproducer;
-use crate::testset::{Locking, TestSet};
-use crate::verify::Verification;
-use crate::{files, package, text};
+use crate::util::{Error, Result, files, text};
 
 pub fn report(context @ Context { console, .. }: &Context, args: &args::Report) -> Result<Status> {
     files::check_replaceable(&args.out, html::START)?;
@@ -41,21 +39,21 @@ fn statement(
     args: &args::Report,
     locking: Locking,
 ) -> Result<String> {
-    let (mut problem, workshop) =
-        (args.overrides.problem(args.path.as_deref())?, global.workshop(console)?);
+    let (mut problem, host) =
+        (args.overrides.problem(args.path.as_deref())?, global.host(console)?);
     if problem.statement()?.is_none() {
         return Err(
             Error::package("the package has no statement").hint("write one in statement.md")
         );
     }
-    infer_time_limit(&mut problem, &workshop)?;
-    let (jury, mut warnings) = (Jury::new(&problem, &workshop)?, Vec::new());
+    infer_time_limit(&mut problem, &host)?;
+    let (jury, mut warnings) = (Jury::new(&problem, &host)?, Vec::new());
     let samples = Vec::from_iter(
         problem.tests.iter().filter(|plan| plan.sample).map(|plan| plan.name.clone()),
     );
     let set =
         (!samples.is_empty()).then(|| TestSet::build(&jury, locking, &samples)).transpose()?;
-    let sheet = Sheet::new(&jury, set.as_ref(), &mut warnings)?;
+    let sheet = StatementPage::new(&jury, set.as_ref(), &mut warnings)?;
     warnings.iter().for_each(|warning| console.note(&terminal::warning(warning)));
     Ok(html::statement(&sheet))
 }
@@ -69,27 +67,27 @@ fn whole(
         .path
         .clone()
         .or(args.overrides.package.clone())
-        .or_else(package::enclosing)
-        .ok_or_else(super::overrides::no_package)?;
+        .or_else(enclosing)
+        .ok_or_else(no_package)?;
     files::or_here(&path).metadata().map_err(|cause| files::unreadable(&path, cause))?;
-    let workshop = global.workshop(console)?;
+    let host = global.host(console)?;
     let gather = || {
         let mut problem = args.overrides.problem(Some(&path))?;
-        let timed = infer_time_limit(&mut problem, &workshop)?;
+        let measured = infer_time_limit(&mut problem, &host)?;
         let reproducer = args.overrides.reproducer(&problem, global, None);
         let verification = Verification::run(
             path.clone(),
             &problem,
-            &workshop,
+            &host,
             &reproducer,
             locking,
-            &timed,
+            &measured,
             args.rerun,
         );
         Ok((
-            Dossier::gather(
+            Overview::gather(
                 verification,
-                &Jury::new(&problem, &workshop)?.keeping_warnings(),
+                &Jury::new(&problem, &host)?.keeping_warnings(),
                 locking,
             )?,
             reproducer,
@@ -97,24 +95,24 @@ fn whole(
     };
     let broken = |error| {
         (
-            Dossier {
+            Overview {
                 verification: Verification::of_broken(path.clone(), error),
-                ..Dossier::default()
+                ..Overview::default()
             },
             Reproducer::default(),
         )
     };
-    let (dossier, reproducer) = gather().unwrap_or_else(broken);
+    let (overview, reproducer) = gather().unwrap_or_else(broken);
     console.show(String::new)?;
-    console.note(&terminal::findings(&dossier.verification.findings));
-    let status = verifying::status_of(&dossier.verification).max(if dossier.is_ready() {
+    console.note(&terminal::findings(&overview.verification.findings));
+    let status = verifying::status_of(&overview.verification).max(if overview.is_ready() {
         Status::Fine
     } else {
         Status::Finding
     });
     // The page is read on other machines.
     Ok((
-        html::report(&dossier, &Reproducer { binary: "rinkside".into(), ..reproducer }),
+        html::report(&overview, &Reproducer { binary: "rinkside".into(), ..reproducer }),
         Some(status),
     ))
 }

@@ -6,13 +6,8 @@ use std::sync::Arc;
 
 use super::args::{Global, SandboxChoice};
 use super::console::Console;
-use crate::error::{Error, Result};
-use crate::limits::MIB;
-use crate::sandbox::Tier;
-use crate::store::Store;
-use crate::toml_file::TomlFile;
-use crate::toolchain::Table;
-use crate::workshop::Workshop;
+use crate::host::{Cache, Host, Table, Tier};
+use crate::util::{Error, MIB, Result, TomlFile};
 
 const USUAL_CACHE_MIB: u64 = 2048;
 
@@ -26,8 +21,8 @@ fn user_folder(base: &str, under_home: &str) -> Option<PathBuf> {
 }
 
 impl Global {
-    pub fn workshop<'a>(&self, console: &'a Console) -> Result<Workshop<'a>> {
-        Workshop::new(store()?, self.tier(), self.table()?, self.jobs(), console)
+    pub fn host<'a>(&self, console: &'a Console) -> Result<Host<'a>> {
+        Host::new(cache()?, self.tier(), self.table()?, self.jobs(), console)
     }
 
     pub fn jobs(&self) -> usize {
@@ -54,7 +49,7 @@ impl Global {
     }
 }
 
-pub fn store() -> Result<Arc<Store>> {
+pub fn cache() -> Result<Arc<Cache>> {
     let root = variable("RINKSIDE_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
     let root = root.ok_or_else(|| {
         Error::host("there is no home folder for the cache").hint("set RINKSIDE_CACHE_DIR")
@@ -66,5 +61,5 @@ pub fn store() -> Result<Arc<Store>> {
             .parse()
             .map_err(|_| Error::usage("RINKSIDE_CACHE_MIB is not a whole number"))?,
     };
-    Store::open(&root, capacity.saturating_mul(MIB)).map(Arc::new)
+    Cache::open(&root, capacity.saturating_mul(MIB)).map(Arc::new)
 }

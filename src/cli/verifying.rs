@@ -6,19 +6,14 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Context, Status, args, setup, watching};
-use crate::digest::{Digest, Key};
-use crate::error::{Error, Kind, Result};
-use crate::files;
-use crate::judge::{Judge, infer_time_limit};
-use crate::jury::Jury;
-use crate::package::{self, Problem};
-use crate::report::{self, json, junit, terminal};
-use crate::reproduce::Reproducer;
-use crate::store::Store;
-use crate::testset::{Locking, TestSet};
-use crate::verify::{self, Verification};
-use crate::watch::Failures;
-use crate::workshop::Workshop;
+use crate::formats::{enclosing, packages_in};
+use crate::host::{Cache, Host};
+use crate::jobs::verify::{self, Verification};
+use crate::jobs::watch::Failures;
+use crate::judge::{Judge, Jury, Locking, Reproducer, TestSet, infer_time_limit};
+use crate::problem::Problem;
+use crate::report::{json, junit, terminal, verification};
+use crate::util::{Digest, Error, ErrorKind, Key, Result, files};
 
 pub fn verify(context: &Context, args: &args::Verify) -> Result<Status> {
     args.junit.iter().try_for_each(|path| files::check_replaceable(path, junit::START))?;
@@ -32,8 +27,9 @@ pub fn verify(context: &Context, args: &args::Verify) -> Result<Status> {
 }
 
 pub fn status_of(verification: &Verification) -> Status {
-    let status =
-        |error: &Error| if error.kind == Kind::FalseClaim { Status::Finding } else { error.into() };
+    let status = |error: &Error| {
+        if error.kind == ErrorKind::FalseClaim { Status::Finding } else { error.into() }
+    };
     verification.errors().map(status).fold(Status::Fine, Status::max)
 }
 
@@ -45,20 +41,20 @@ fn verify_each(
     let overrides = &args.overrides;
     let named: Vec<PathBuf> = args.packages.iter().chain(&overrides.package).cloned().collect();
     let paths: Vec<PathBuf> = match named[..] {
-        [] => package::packages_in(&package::enclosing().unwrap_or_default()),
-        _ => named.iter().flat_map(|path| package::packages_in(path)).collect(),
+        [] => packages_in(&enclosing().unwrap_or_default()),
+        _ => named.iter().flat_map(|path| packages_in(path)).collect(),
     };
-    let (store, locking) = (setup::store()?, overrides.locking(&args.lock, Locking::Follow)?);
+    let (cache, locking) = (setup::cache()?, overrides.locking(&args.lock, Locking::Follow)?);
     // Starting the sandbox takes longer than repeating a report does.
-    let workshop = OnceCell::<Result<Workshop<'_>>>::new();
+    let host = OnceCell::<Result<Host<'_>>>::new();
     let (mut status, mut documents, mut suites) = (Status::Fine, Vec::new(), Vec::new());
     for path in paths {
         let loaded = overrides.problem_with_tests(Some(&path), &args.extra);
-        let key = |problem: &Problem| report_key(context, args, &path, problem, locking, &store);
+        let key = |problem: &Problem| report_key(context, args, &path, problem, locking, &cache);
         let key_before = loaded.as_ref().ok().and_then(key);
         if let Some((text, document)) = key_before
             .filter(|_| !args.rerun && args.junit.is_none())
-            .and_then(|key| recall(&store, key))
+            .and_then(|key| recall(&cache, key))
         {
             console.show(|| text)?;
             documents.extend(
@@ -66,21 +62,20 @@ fn verify_each(
             );
             continue;
         }
-        let workshop =
-            workshop.get_or_init(|| global.workshop(console)).as_ref().map_err(Error::clone)?;
+        let host = host.get_or_init(|| global.host(console)).as_ref().map_err(Error::clone)?;
         let verified = loaded.and_then(|mut problem| {
-            let timed = infer_time_limit(&mut problem, workshop)?;
+            let measured = infer_time_limit(&mut problem, host)?;
             let reproducer = overrides.reproducer(&problem, global, Some(&args.extra));
             // Whatever stops this is reported by the verification itself.
-            let _ = retry(context, &problem, workshop, &reproducer, failures);
+            let _ = retry(context, &problem, host, &reproducer, failures);
             Ok((
                 Verification::run(
                     path.clone(),
                     &problem,
-                    workshop,
+                    host,
                     &reproducer,
                     locking,
-                    &timed,
+                    &measured,
                     args.rerun,
                 ),
                 problem,
@@ -99,7 +94,7 @@ fn verify_each(
             .iter()
             .filter(|checked| args.watch && checked.solution.is_model());
         models.for_each(|checked| failures.note(&checked.judgement));
-        console.show(|| report::verification(&verification, global.verbose))?;
+        console.show(|| verification::verification(&verification, global.verbose))?;
         documents.push(json::verification(&verification));
 
         // A toolchain that does not work may be mended without any change that shows.
@@ -108,12 +103,12 @@ fn verify_each(
             Some(key) if is_unchanged && is_whole && verification.ok() => {
                 verification.solutions.iter_mut().for_each(|checked| checked.is_cached = true);
                 let shown = (
-                    report::verification(&verification, global.verbose),
+                    verification::verification(&verification, global.verbose),
                     json::verification(&verification).to_string(),
                 );
-                store.put(key, &postcard::to_stdvec(&shown).unwrap_or_default());
+                cache.put(key, &postcard::to_stdvec(&shown).unwrap_or_default());
             }
-            Some(key) => store.remove(key),
+            Some(key) => cache.remove(key),
             None => {}
         }
     }
@@ -128,7 +123,7 @@ fn verify_each(
 fn retry(
     Context { console, .. }: &Context,
     problem: &Problem,
-    workshop: &Workshop<'_>,
+    host: &Host<'_>,
     reproducer: &Reproducer,
     failures: &Failures,
 ) -> Result<()> {
@@ -137,7 +132,7 @@ fn retry(
     if failed.is_empty() {
         return Ok(());
     }
-    let jury = Jury::new(problem, workshop)?.keeping_warnings();
+    let jury = Jury::new(problem, host)?.keeping_warnings();
     let set = TestSet::build(&jury, Locking::Check, &[])?;
     let judge = Judge::plain(&jury, &set, reproducer);
     let again = failed.iter().filter_map(|solution| {
@@ -146,8 +141,8 @@ fn retry(
     again.into_iter().try_for_each(|again| console.show(|| terminal::still_failing(&again)))
 }
 
-fn recall(store: &Store, key: Digest) -> Option<(String, String)> {
-    postcard::from_bytes(&store.get(key)?).ok()
+fn recall(cache: &Cache, key: Digest) -> Option<(String, String)> {
+    postcard::from_bytes(&cache.get(key)?).ok()
 }
 
 /// `None` where the report cannot be kept whole.
@@ -157,9 +152,9 @@ fn report_key(
     path: &Path,
     problem: &Problem,
     locking: Locking,
-    store: &Store,
+    cache: &Cache,
 ) -> Option<Digest> {
-    let fingerprint = verify::fingerprint(problem, &global.table().ok()?, store)?;
+    let fingerprint = verify::fingerprint(problem, &global.table().ok()?, cache)?;
     let reproducer = args.overrides.reproducer(problem, global, Some(&args.extra));
     let options = (
         path,

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::args::Overrides;
 use super::{Context, Status};
-use crate::error::Result;
-use crate::watch::Watched;
-use crate::{package, text};
+use crate::formats::{enclosing, packages_in};
+use crate::jobs::watch::Watched;
+use crate::util::{Result, files, text};
 
 /// Ends only by a signal. `packages` are those that the command names without `-p`.
 pub fn repeat(
@@ -42,7 +42,7 @@ fn watched(
 ) -> Watched {
     let mut roots = Vec::from_iter(packages.iter().chain(&overrides.package).cloned());
     if roots.is_empty() {
-        roots.push(package::enclosing().unwrap_or_default());
+        roots.push(enclosing().unwrap_or_default());
     }
     let mut named = Vec::from_iter(
         sources
@@ -52,7 +52,7 @@ fn watched(
             .chain(&overrides.validator)
             .cloned(),
     );
-    for root in roots.iter().flat_map(|root| package::packages_in(root)) {
+    for root in roots.iter().flat_map(|root| packages_in(root)) {
         if let Ok(problem) = overrides.problem(Some(&root)) {
             let (programs, others) = problem.named_files();
             named.extend(programs.into_iter().chain(others).map(PathBuf::from));
@@ -60,7 +60,7 @@ fn watched(
         }
         named.push(root);
     }
-    let (folders, files) = named.into_iter().partition(|path| crate::files::or_here(path).is_dir());
+    let (folders, files) = named.into_iter().partition(|path| files::or_here(path).is_dir());
     let languages = global.table().map(|table| table.0).unwrap_or_default();
     Watched {
         folders,

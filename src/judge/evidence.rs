@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::checkers::tokens;
-use crate::sandbox::{Speaker, Transcript};
-use crate::text;
+use crate::host::{Speaker, Transcript};
+use crate::util::text;
 
 const INPUT_LINES: usize = 22;
 const STDERR_LINES: usize = 10;

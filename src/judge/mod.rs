@@ -1,9 +1,12 @@
 //! Judging: one run of a program, and a whole submission over a test set.
 
 mod evidence;
+mod groups;
+mod jury;
 mod outcome;
+mod reproduce;
 mod runs;
-mod sitting;
+mod testset;
 mod time_limit;
 
 use std::path::{Path, PathBuf};
@@ -12,19 +15,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::jury::Jury;
-
-use crate::package::Scoring;
-use crate::reproduce::Reproducer;
-use crate::testset::TestSet;
-use crate::toolchain::{CompileError, Compiled};
-use crate::verdict::Verdict;
-use crate::{parallel, text};
-pub use evidence::{Evidence, Window};
+use crate::host::{CompileError, Compiled};
+use crate::problem::Scoring;
+use crate::util::{Error, Result, Verdict, parallel, text};
+use evidence::Evidence;
+pub use evidence::Window;
+use groups::{Grade, GroupEvaluation};
+pub use jury::{Caching, CheckerResult, Invalid, Jury, TestCase};
 pub use outcome::Outcome;
-use sitting::{Grade, Sitting};
-pub use time_limit::{Timed, infer_time_limit};
+pub use reproduce::{Reproducer, option};
+pub use testset::{Locking, Test, TestSet, draw_of, write_out};
+pub use time_limit::{MeasuredRuns, infer_time_limit};
 
 /// How much to run of a submission that fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,14 +161,14 @@ pub struct Judge<'a> {
     /// Whether to rerun a result near the time limit, with nothing else running.
     pub is_careful: bool,
     /// Runs that need not be made again.
-    pub timed: &'a Timed,
+    pub measured: &'a MeasuredRuns,
 }
 
 impl<'a> Judge<'a> {
     /// One that runs each test once, and trusts the result.
     pub fn plain(jury: &'a Jury<'a>, set: &'a TestSet, reproducer: &'a Reproducer) -> Self {
-        static NONE: LazyLock<Timed> = LazyLock::new(Timed::default);
-        Self { jury, set, reproducer, is_careful: false, timed: &NONE }
+        static NONE: LazyLock<MeasuredRuns> = LazyLock::new(MeasuredRuns::default);
+        Self { jury, set, reproducer, is_careful: false, measured: &NONE }
     }
 
     /// Compiles a few sources at a time and hands each to `then`. Compiling and running never
@@ -178,11 +179,11 @@ impl<'a> Judge<'a> {
         compile: impl Fn(&S) -> Result<Compiled> + Sync,
         mut then: impl FnMut(&S, Result<Compiled>) -> Result<()>,
     ) -> Result<()> {
-        let workshop = self.jury.workshop;
-        for batch in items.chunks(4 * workshop.jobs) {
-            workshop.progress.stage("compiling", Some(batch.len()));
-            let compile = |item: &S| (compile(item), workshop.progress.step()).0;
-            for (item, compiled) in batch.iter().zip(parallel::map(workshop.jobs, batch, compile)) {
+        let host = self.jury.host;
+        for batch in items.chunks(4 * host.jobs) {
+            host.progress.stage("compiling", Some(batch.len()));
+            let compile = |item: &S| (compile(item), host.progress.step()).0;
+            for (item, compiled) in batch.iter().zip(parallel::map(host.jobs, batch, compile)) {
                 then(item, compiled)?;
             }
         }
@@ -194,10 +195,9 @@ impl<'a> Judge<'a> {
         let (mut tests, mut groups, mut overtime) = (Vec::new(), Vec::new(), None);
         let grade = match compiled {
             Ok(Ok(program)) => {
-                let mut sitting = Sitting::new(self, program, depth);
-                sitting.hold().inspect(|_| {
-                    (tests, groups, overtime) =
-                        (sitting.tests, sitting.groups, sitting.runs.overtime())
+                let mut own = GroupEvaluation::new(self, program, depth);
+                own.hold().inspect(|_| {
+                    (tests, groups, overtime) = (own.tests, own.groups, own.runs.overtime())
                 })
             }
             Ok(Err(error)) => {

@@ -1,14 +1,12 @@
 //! The verdict on one input.
 
-use super::Evidence;
+use super::evidence::Evidence;
+use super::jury::{CheckerResult, Jury, TestCase};
 use crate::checkers::convention::Score;
 use crate::checkers::{Builtin, tokens};
-use crate::error::Result;
-use crate::jury::{Jury, Question, Ruling};
-use crate::package::Checker;
-use crate::sandbox::{Limits, Run, Transcript};
-use crate::toolchain::Program;
-use crate::verdict::Verdict;
+use crate::host::{Limits, Program, Run, Transcript};
+use crate::problem::Checker;
+use crate::util::{Result, Verdict};
 
 pub struct Outcome {
     pub verdict: Verdict,
@@ -22,7 +20,7 @@ pub struct Outcome {
     pub tolerance_used: Option<f64>,
     pub run: Run,
     /// Offsets into the answer and the output at which to show them.
-    pub(super) difference: Option<(usize, usize)>,
+    pub difference: Option<(usize, usize)>,
     pub transcript: Option<Transcript>,
     pub later_pass: Option<(usize, Vec<u8>)>,
 }
@@ -33,7 +31,7 @@ impl Outcome {
             jury.problem.limits.for_solution(answer.len()),
             jury,
             program,
-            jury.question(input, answer),
+            jury.case(input, answer),
         )
     }
 
@@ -41,14 +39,14 @@ impl Outcome {
         limits: Limits,
         jury: &Jury<'_>,
         program: &Program,
-        question: Question<'_>,
+        case: TestCase<'_>,
     ) -> Result<Self> {
-        let mut trial = jury.try_on(program, question, limits)?;
-        let (message, answer) = (trial.take_message(), question.answer);
+        let mut trial = jury.try_on(program, case, limits)?;
+        let (message, answer) = (trial.take_message(), case.answer);
         let (run, transcript, later_pass) = (trial.run, trial.transcript, trial.later_pass);
         let (mut score, mut difference) = (None, None);
         let (verdict, reason) = match trial.ruling {
-            Some(Ruling::Right(given))
+            Some(CheckerResult::Right(given))
                 if !jury.problem.is_scored
                     && given.is_some_and(|given| given != Score::Share(1.0)) =>
             {
@@ -57,16 +55,16 @@ impl Outcome {
                     "the checker gives a partial score, but the problem is not scored".to_owned(),
                 )
             }
-            Some(Ruling::Right(None)) if jury.problem.needs_checker_score => (
+            Some(CheckerResult::Right(None)) if jury.problem.needs_checker_score => (
                 Verdict::JudgeError,
                 "the checker accepts the output, but writes no score.txt".to_owned(),
             ),
-            Some(Ruling::Right(given)) => {
+            Some(CheckerResult::Right(given)) => {
                 score = given;
                 (Verdict::Accepted, String::new())
             }
-            Some(Ruling::Unknown(why)) => (Verdict::JudgeError, why),
-            Some(Ruling::Wrong(mismatch)) => {
+            Some(CheckerResult::Unknown(why)) => (Verdict::JudgeError, why),
+            Some(CheckerResult::Wrong(mismatch)) => {
                 let by_tokens =
                     || tokens::compare(answer, &run.stdout, |a, b| a == b).err()?.offsets;
                 difference = transcript
@@ -89,7 +87,7 @@ impl Outcome {
         };
         let tolerance = match &jury.problem.checker {
             Checker::Builtin(builtin) if verdict == Verdict::Accepted && transcript.is_none() => {
-                question.terms.builtin.as_ref().unwrap_or(builtin).tolerance()
+                case.settings.builtin.as_ref().unwrap_or(builtin).tolerance()
             }
             _ => None,
         };

@@ -5,15 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::{Evidence, Failure, Judge, Outcome, TestResult};
+use super::evidence::Evidence;
+use super::jury::TestCase;
+use super::outcome::Outcome;
+use super::testset::Test;
+use super::{Failure, Judge, TestResult};
 use crate::checkers::convention::Score;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::jury::Question;
-use crate::sandbox::{Limits, Run};
-use crate::testset::Test;
-use crate::toolchain::Program;
-use crate::verdict::Verdict;
+use crate::host::{Limits, Program, Run};
+use crate::util::{Digest, Result, Verdict};
 
 /// A careful judge distrusts a time above this share of the limit.
 const NEAR_LIMIT: f64 = 0.8;
@@ -99,7 +98,8 @@ impl<'a> Runs<'a> {
             result.cpu <= limits.time.mul_f64(NEAR_LIMIT)
                 && result.wall <= limits.wall_for(limits.time)
         };
-        let known = known.or_else(|| self.judge.timed.get(self.program, test).filter(is_in_time));
+        let known =
+            known.or_else(|| self.judge.measured.get(self.program, test).filter(is_in_time));
         let mut ran = known.map_or_else(|| self.run_afresh(test), Ok)?;
         if let Some(likeness) = likeness {
             done().insert(likeness, ran.clone());
@@ -111,15 +111,18 @@ impl<'a> Runs<'a> {
             let evidence = failure.evidence.clone();
             *failure = Arc::new(Failure { evidence, ..self.failure(test, result) });
         }
-        self.judge.jury.workshop.progress.step();
+        self.judge.jury.host.progress.step();
         Ok(ran)
     }
 
     fn run_afresh(&self, test: &Test) -> Result<Ran> {
         let Judge { jury, set, .. } = self.judge;
         let (input, answer) = (set.input(test)?, set.answer(test)?);
-        let outcome =
-            self.outcome(Question { input: &input, answer: &answer, terms: &test.plan.terms.run })?;
+        let outcome = self.outcome(TestCase {
+            input: &input,
+            answer: &answer,
+            settings: &test.plan.settings.run,
+        })?;
         let evidence =
             (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
         let mut ran = Ran::new(outcome);
@@ -143,27 +146,27 @@ impl<'a> Runs<'a> {
         }
     }
 
-    fn outcome(&self, question: Question<'_>) -> Result<Outcome> {
+    fn outcome(&self, case: TestCase<'_>) -> Result<Outcome> {
         let (jury, limits) =
-            (self.judge.jury, self.judge.jury.problem.limits.for_solution(question.answer.len()));
+            (self.judge.jury, self.judge.jury.problem.limits.for_solution(case.answer.len()));
         let is_doubted = || self.judge.is_careful && !self.is_plainly_slow.load(Ordering::Relaxed);
         // With one job, every run is made alone.
-        if jury.workshop.jobs == 1 && is_doubted() {
-            return self.with_overtime(limits, question);
+        if jury.host.jobs == 1 && is_doubted() {
+            return self.with_overtime(limits, case);
         }
         let shared = self.cores.read();
-        let first = Outcome::within(limits, jury, self.program, question)?;
+        let first = Outcome::within(limits, jury, self.program, case)?;
         drop(shared);
         let is_doubtful = || first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT) && is_doubted();
         match is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful()) {
-            Some(_alone) => self.with_overtime(limits, question),
+            Some(_alone) => self.with_overtime(limits, case),
             None => Ok(first),
         }
     }
 
-    fn with_overtime(&self, limits: Limits, question: Question<'_>) -> Result<Outcome> {
+    fn with_overtime(&self, limits: Limits, case: TestCase<'_>) -> Result<Outcome> {
         let longer = Limits { cpu: OVERTIME * limits.cpu, wall: OVERTIME * limits.wall, ..limits };
-        let mut outcome = Outcome::within(longer, self.judge.jury, self.program, question)?;
+        let mut outcome = Outcome::within(longer, self.judge.jury, self.program, case)?;
         self.is_plainly_slow.fetch_or(outcome.run.cpu > longer.cpu, Ordering::Relaxed);
         let (has_waited, is_slow) = (outcome.run.wall > limits.wall, outcome.run.cpu > limits.cpu);
         if (has_waited || is_slow) && outcome.verdict != Verdict::JudgeError {

@@ -4,28 +4,23 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Outcome;
+use super::jury::{Jury, TestCase};
+use super::outcome::Outcome;
 use super::runs::Ran;
-use crate::digest::{Digest, Key};
-use crate::error::{Error, Result};
-use crate::jury::{Jury, Question};
-use crate::package::{Problem, Solution, TimeRule, rounded};
-use crate::parallel;
-use crate::sandbox::End;
-use crate::testset::{Locking, Test, TestSet};
-use crate::toolchain::Program;
-use crate::verdict::Verdict;
-use crate::workshop::Workshop;
+use super::testset::{Locking, Test, TestSet};
+use crate::host::{End, Host, Program};
+use crate::problem::{Problem, Solution, TimeRule, rounded};
+use crate::util::{Digest, Error, Key, Result, Verdict, limits, parallel};
 
 /// The limit while measuring.
 const GENEROUS: Duration = Duration::from_secs(60);
 
 /// The accepted runs that inferring made, by the program's identity and the test's likeness.
 #[derive(Default)]
-pub struct Timed(Mutex<HashMap<(Digest, Digest), Ran>>);
+pub struct MeasuredRuns(Mutex<HashMap<(Digest, Digest), Ran>>);
 
-impl Timed {
-    pub(super) fn get(&self, program: &Program, test: &Test) -> Option<Ran> {
+impl MeasuredRuns {
+    pub fn get(&self, program: &Program, test: &Test) -> Option<Ran> {
         let runs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if runs.is_empty() {
             None
@@ -45,19 +40,19 @@ impl Timed {
 }
 
 /// The measurement is cached, so that the limit stays put from one command to the next.
-pub fn infer_time_limit(problem: &mut Problem, workshop: &Workshop<'_>) -> Result<Timed> {
-    let timed = Timed::default();
-    let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(timed) };
+pub fn infer_time_limit(problem: &mut Problem, host: &Host<'_>) -> Result<MeasuredRuns> {
+    let measured = MeasuredRuns::default();
+    let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(measured) };
     problem.limits.time = GENEROUS;
-    let steps = (slowest(problem, workshop, &timed)?.as_secs_f64() * factor / step).ceil().max(1.0);
-    let seconds = rounded(steps * step).clamp(0.001, crate::limits::MAX_SECONDS);
+    let steps = (slowest(problem, host, &measured)?.as_secs_f64() * factor / step).ceil().max(1.0);
+    let seconds = rounded(steps * step).clamp(0.001, limits::MAX_SECONDS);
     problem.limits.time = Duration::from_secs_f64(seconds);
     problem.warnings.push(format!("no time limit is stated; {seconds} s is {factor} times the slowest run here that has to meet it, rounded up"));
-    Ok(timed)
+    Ok(measured)
 }
 
-fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<Duration> {
-    let jury = Jury::new(problem, workshop)?.keeping_warnings();
+fn slowest(problem: &Problem, host: &Host<'_>, measured: &MeasuredRuns) -> Result<Duration> {
+    let jury = Jury::new(problem, host)?.keeping_warnings();
     let set = TestSet::build(&jury, Locking::Check, &[])?;
     let tests_of = |solution: &Solution| {
         let mut seen = HashSet::new();
@@ -66,8 +61,8 @@ fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<
             .filter(|test| test.likeness().is_none_or(|likeness| seen.insert(likeness)))
             .collect::<Vec<_>>()
     };
-    workshop.progress.stage("compiling", None);
-    let entrants = parallel::map(workshop.jobs, &problem.solutions, |solution| {
+    host.progress.stage("compiling", None);
+    let entrants = parallel::map(host.jobs, &problem.solutions, |solution| {
         let tests = Some(tests_of(solution)).filter(|tests| !tests.is_empty())?;
         Some((jury.compile(&solution.source).ok()?.ok()?, tests))
     });
@@ -78,8 +73,8 @@ fn slowest(problem: &Problem, workshop: &Workshop<'_>, timed: &Timed) -> Result<
         let key = tests
             .iter()
             .try_fold(key, |key, test| set.identity(test).map(|identity| key.part(identity.0)))?;
-        let time = workshop.store.get_or_make(key.finish(), || {
-            Ok(postcard::to_stdvec(&longest_run(&jury, &set, program, tests, timed)?)
+        let time = host.cache.get_or_make(key.finish(), || {
+            Ok(postcard::to_stdvec(&longest_run(&jury, &set, program, tests, measured)?)
                 .unwrap_or_default())
         })?;
         times.extend(postcard::from_bytes::<Option<Duration>>(&time).unwrap_or_default());
@@ -96,19 +91,15 @@ fn longest_run(
     set: &TestSet,
     program: &Program,
     tests: &[&Test],
-    timed: &Timed,
+    measured: &MeasuredRuns,
 ) -> Result<Option<Duration>> {
-    jury.workshop.progress.stage(&format!("timing {}", program.path.display()), Some(tests.len()));
+    jury.host.progress.stage(&format!("timing {}", program.path.display()), Some(tests.len()));
     let time = |test: &Test| {
         let (input, answer) = (set.input(test)?, set.answer(test)?);
-        let question = Question { input: &input, answer: &answer, terms: &test.plan.terms.run };
-        let outcome = Outcome::within(
-            jury.problem.limits.for_solution(answer.len()),
-            jury,
-            program,
-            question,
-        )?;
-        jury.workshop.progress.step();
+        let case = TestCase { input: &input, answer: &answer, settings: &test.plan.settings.run };
+        let outcome =
+            Outcome::within(jury.problem.limits.for_solution(answer.len()), jury, program, case)?;
+        jury.host.progress.step();
         let has_ended = !matches!(outcome.run.end, End::Exceeded(_));
         if outcome.verdict == Verdict::JudgeError {
             return Err(
@@ -116,11 +107,10 @@ fn longest_run(
             );
         }
         let cpu = has_ended.then_some(outcome.run.cpu);
-        timed.keep(program, test, outcome);
+        measured.keep(program, test, outcome);
         Ok(cpu)
     };
     let stop = |time: &Result<Option<Duration>>| !matches!(time, Ok(Some(_)));
-    let times =
-        parallel::scan(jury.workshop.jobs, tests.len(), |index| Some(time(tests[index])), stop);
+    let times = parallel::scan(jury.host.jobs, tests.len(), |index| Some(time(tests[index])), stop);
     Ok(times.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().max())
 }

@@ -6,10 +6,9 @@ use serde_json::{Value, json};
 
 use super::style::{self, DOUBTFUL, FAINT, STRONG, paint};
 use super::{json, terminal};
-use crate::bulk::{FORMAT, Label, Mark, Standing};
+use crate::jobs::bulk::{FORMAT, Label, Mark, Standing};
 use crate::judge::Judgement;
-use crate::text::{self, plural, printable};
-use crate::verdict::Verdict;
+use crate::util::{Verdict, plural, printable, text};
 
 const COLUMNS: [&str; 13] = [
     "problem",

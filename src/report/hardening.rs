@@ -8,8 +8,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::json::{milliseconds, path, text};
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
-use crate::harden::{Fate, Hardening, Hole, Kind, SlowSearch, Suspect};
-use crate::text::{head, plural, printable, snippet};
+use crate::jobs::harden::{Fate, Hardening, Hole, Kind, SlowSearch, Suspect, Witness};
+use crate::util::{head, plural, printable, snippet};
 
 const HOLES_SHOWN: usize = 12;
 const LINES_SHOWN: usize = 12;
@@ -269,7 +269,7 @@ pub fn hardening_json(hardening: &Hardening, kept: &Kept) -> Value {
         .fates
         .iter()
         .filter(|(suspect, fate)| *fate == Fate::Unresolved && is_counted(suspect));
-    let test = |(witness, name): (&crate::harden::Witness, &String)| json!({ "name": name, "input": text(&witness.input), "answer": text(&witness.answer) });
+    let test = |(witness, name): (&Witness, &String)| json!({ "name": name, "input": text(&witness.input), "answer": text(&witness.answer) });
     json!({
         "seed": hardening.seed.to_string(),
         "finished": !hardening.is_interrupted && hardening.count(|_| true, Fate::Untried) == 0,

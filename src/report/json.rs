@@ -5,16 +5,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::doctor::Diagnosis;
-use crate::error::{Error, Kind};
 use crate::generators::{self, Accepts, Param};
-use crate::judge::{GroupResult, Judgement, TestResult};
-use crate::jury::Invalid;
-use crate::spec::Fault;
-use crate::stress::{Case, Counterexample, Ending, Search, Shrunk};
-use crate::testset::{Test, TestSet, draw_of};
-use crate::verdict::Verdict;
-use crate::verify::{Checked, Finding, Severity, Timing, Verification};
+use crate::input::spec::Fault;
+use crate::jobs::doctor::Diagnosis;
+use crate::jobs::stress::{Case, Counterexample, Ending, Search, Shrunk};
+use crate::jobs::verify::{Checked, Finding, Severity, Timing, Verification};
+use crate::judge::{GroupResult, Invalid, Judgement, Test, TestResult, TestSet, draw_of};
+use crate::util::{Error, ErrorKind, Verdict, files};
 
 /// Bytes that are not UTF-8 become U+FFFD.
 pub fn text(bytes: &[u8]) -> Value {
@@ -22,19 +19,19 @@ pub fn text(bytes: &[u8]) -> Value {
 }
 
 pub fn path(path: &Path) -> Value {
-    crate::files::or_here(path).to_string_lossy().into()
+    files::or_here(path).to_string_lossy().into()
 }
 
-pub(super) fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
 pub fn error(error: &Error) -> Value {
     let kind = match error.kind {
-        Kind::Usage => "usage",
-        Kind::Package | Kind::TooSlow | Kind::FalseClaim => "package",
-        Kind::Toolchain => "toolchain",
-        Kind::Host => "host",
+        ErrorKind::Usage => "usage",
+        ErrorKind::Package | ErrorKind::TooSlow | ErrorKind::FalseClaim => "package",
+        ErrorKind::Toolchain => "toolchain",
+        ErrorKind::Host => "host",
     };
     let place = error.place.as_deref();
     json!({

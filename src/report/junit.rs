@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::{style, terminal};
-use crate::text::printable;
-use crate::verify::{Checked, Severity, Verification};
+use crate::jobs::verify::{Checked, Severity, Verification};
+use crate::util::printable;
 
 pub const START: &str =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rinkside verify\"";

@@ -2,13 +2,10 @@
 
 pub mod bulk;
 mod diff;
-mod hardening;
+pub mod hardening;
 pub mod html;
 pub mod json;
 pub mod junit;
 mod style;
 pub mod terminal;
-mod verification;
-
-pub use hardening::{Kept, hardening, hardening_json};
-pub use verification::verification;
+pub mod verification;

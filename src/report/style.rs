@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::text;
-use crate::verdict::Verdict;
+use crate::util::{Verdict, files, text};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -29,7 +28,7 @@ pub fn verdict(verdict: Verdict) -> String {
 }
 
 pub fn path(path: &Path) -> String {
-    text::snippet(crate::files::or_here(path).as_os_str().as_encoded_bytes(), usize::MAX)
+    text::snippet(files::or_here(path).as_os_str().as_encoded_bytes(), usize::MAX)
 }
 
 pub fn indent(text: &str, spaces: usize) -> String {

@@ -4,14 +4,12 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::diff::diff;
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
-use crate::doctor::Diagnosis;
-use crate::error::{Error, Place};
 use crate::generators::{self, Accepts};
+use crate::jobs::doctor::Diagnosis;
+use crate::jobs::stress::{Case, Ending, Search, Shrunk};
+use crate::jobs::verify::{Finding, Severity};
 use crate::judge::{Failure, Judgement};
-use crate::stress::{Case, Ending, Search, Shrunk};
-use crate::text::{self, plural, printable};
-use crate::verdict::Verdict;
-use crate::verify::{Finding, Severity};
+use crate::util::{Error, Place, Verdict, plural, printable, text};
 
 /// A longer line of a file is not quoted.
 const LONGEST_QUOTE: usize = 2000;
@@ -62,7 +60,7 @@ fn can_quote(place: &Place) -> bool {
 }
 
 /// The time and memory of the most demanding tests.
-pub(super) fn usage(judgement: &Judgement) -> Option<String> {
+pub fn usage(judgement: &Judgement) -> Option<String> {
     let cpu = judgement.tests.iter().map(|result| result.cpu).max()?;
     let memory = judgement.tests.iter().map(|result| result.memory).max()?;
     Some(format!("{}, {}", style::time(cpu), style::size(memory)))
@@ -134,7 +132,7 @@ pub fn still_failing(judgement: &Judgement) -> String {
     )
 }
 
-pub(super) fn failure(failure: &Failure) -> String {
+pub fn failure(failure: &Failure) -> String {
     let reason = printable(&failure.reason);
     let mut shown = match failure.subject.as_str() {
         "" => format!("{reason}\n"),

@@ -2,11 +2,10 @@
 
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
 use super::terminal;
+use crate::jobs::verify::{Audit, Checked, Timing, Verification};
 use crate::judge::Judgement;
-use crate::package::Behaviour;
-use crate::text::{self, plural, printable};
-use crate::verdict::Verdict;
-use crate::verify::{Audit, Checked, Timing, Verification};
+use crate::problem::Behaviour;
+use crate::util::{Verdict, plural, printable, text};
 
 /// The list of tests that catch a pitfall is cut near this width.
 const CATCHERS_WIDTH: usize = 60;

@@ -4,50 +4,53 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 
-use super::matrix::shown_cards;
+use super::matrix::shown_previews;
 use super::{name_of, verdict_of};
-use crate::dossier::Dossier;
-use crate::package::{Behaviour, Claim};
-use crate::text::{self, excerpt, plural, printable};
-use crate::verdict::Verdict;
+use crate::jobs::overview::Overview;
+use crate::problem::{Behaviour, Claim};
+use crate::util::{Verdict, excerpt, plural, printable, text};
 
 const HOLES_SHOWN: usize = 30;
 
 /// The script gives each `img` its test's picture, so that the page holds each one once.
-pub fn gallery(dossier: &Dossier) -> Option<Markup> {
+pub fn gallery(overview: &Overview) -> Option<Markup> {
     let drawn = Vec::from_iter(
-        shown_cards(dossier).iter().enumerate().filter(|(_, card)| card.picture.is_some()),
+        shown_previews(overview)
+            .iter()
+            .enumerate()
+            .filter(|(_, preview)| preview.picture.is_some()),
     );
-    let has_samples = drawn.iter().any(|(_, card)| card.is_sample);
+    let has_samples = drawn.iter().any(|(_, preview)| preview.is_sample);
     (!drawn.is_empty()).then(|| html! {
         div.gallery {
-            @for (index, card) in drawn.iter().filter(|(_, card)| card.is_sample || !has_samples).take(8) {
+            @for (index, preview) in drawn.iter().filter(|(_, preview)| preview.is_sample || !has_samples).take(8) {
                 figure {
-                    img data-picture=(index) alt={ "Test " (printable(&card.name)) };
-                    figcaption { button data-test=(index) { (printable(&card.name)) } }
+                    img data-picture=(index) alt={ "Test " (printable(&preview.name)) };
+                    figcaption { button data-test=(index) { (printable(&preview.name)) } }
                 }
             }
         }
-        p.faint { "Pictures for " (drawn.len()) " of " (plural(dossier.cards.len(), "test")) " open with their cells." }
+        p.faint { "Pictures for " (drawn.len()) " of " (plural(overview.previews.len(), "test")) " open with their cells." }
     })
 }
 
-pub fn pitfalls(dossier: &Dossier) -> Option<Markup> {
-    let (verification, cards) = (&dossier.verification, shown_cards(dossier));
+pub fn pitfalls(overview: &Overview) -> Option<Markup> {
+    let (verification, previews) = (&overview.verification, shown_previews(overview));
     let solutions = verification.solutions.iter().enumerate();
     let pitfalls = Vec::from_iter(
         solutions
             .filter_map(|(row, checked)| Some((row, checked, checked.solution.pitfall.as_ref()?))),
     );
     let witness = |row: usize, claim: &Claim| {
-        let (index, card) = cards.iter().enumerate().find(|(_, card)| card.name == claim.test)?;
+        let (index, preview) =
+            previews.iter().enumerate().find(|(_, preview)| preview.name == claim.test)?;
         let short = |said: &str| text::snippet(said.trim().as_bytes(), 30);
         (claim.does != Behaviour::Passes).then(|| html! {
             div.witness {
-                pre { (text::head(card.input.as_bytes(), 8)) }
+                pre { (text::head(preview.input.as_bytes(), 8)) }
                 div {
-                    button data-solution=(row) data-test=(index) { (printable(&card.name)) }
-                    div { "answer " code { (short(&card.answer)) } }
+                    button data-solution=(row) data-test=(index) { (printable(&preview.name)) }
+                    div { "answer " code { (short(&preview.answer)) } }
                     @if let Behaviour::Prints(printed) = &claim.does { div { "prints " code { (short(printed)) } } }
                 }
             }
@@ -78,10 +81,10 @@ fn telling(claims: &[Claim]) -> impl Iterator<Item = &Claim> {
         .filter_map(move |claim| last_of(&claim.test))
 }
 
-pub fn hardening(dossier: &Dossier) -> Option<Markup> {
-    let Some(last) = &dossier.hardening else {
+pub fn hardening(overview: &Overview) -> Option<Markup> {
+    let Some(last) = &overview.hardening else {
         let advice = html!(p { "There is no result yet. " code { "rinkside harden" } " looks for wrong programs that pass these tests." });
-        return (!dossier.cards.is_empty()).then_some(advice);
+        return (!overview.previews.is_empty()).then_some(advice);
     };
     let (holes, disputes) = (
         last.holes.iter().map(|hole| ("Hole", hole)),

@@ -6,18 +6,18 @@ use std::time::Duration;
 use maud::{Markup, html};
 
 use super::{name_of, verdict_of};
-use crate::dossier::Dossier;
+use crate::input::spec::Bounds;
+use crate::jobs::overview::Overview;
+use crate::jobs::verify::Checked;
 use crate::report::style;
-use crate::spec::Bounds;
-use crate::text::printable;
-use crate::verify::Checked;
+use crate::util::printable;
 
 const FASTEST: Duration = Duration::from_micros(300);
 /// The axis has this many positions, and runs that share one share a mark.
 const POSITIONS: f64 = 500.0;
 
-pub fn times(dossier: &Dossier) -> Option<Markup> {
-    let (verification, limit) = (&dossier.verification, dossier.limits.time);
+pub fn times(overview: &Overview) -> Option<Markup> {
+    let (verification, limit) = (&overview.verification, overview.limits.time);
     let slowest = |checked: &Checked| checked.judgement.tests.iter().map(|result| result.cpu).max();
     let rows = Vec::from_iter(
         verification.solutions.iter().filter_map(|checked| Some((checked, slowest(checked)?))),
@@ -59,12 +59,12 @@ pub fn times(dossier: &Dossier) -> Option<Markup> {
     })
 }
 
-pub fn answers(dossier: &Dossier) -> Option<Markup> {
-    let most = dossier.answers.iter().map(|(_, count)| *count).max()?;
+pub fn answers(overview: &Overview) -> Option<Markup> {
+    let most = overview.answers.iter().map(|(_, count)| *count).max()?;
     Some(html! {
         p.faint { "How many tests have each answer." }
         div.chart {
-            @for (answer, count) in &dossier.answers {
+            @for (answer, count) in &overview.answers {
                 code.name { bdi { @if answer.is_empty() { "(empty)" } @else { (answer) } } }
                 div.bar style=(format!("width:{:.1}%", 100.0 * *count as f64 / most as f64)) {}
                 span.figure { (count) }

@@ -4,15 +4,16 @@ use math_core::{LatexToMathML, MathDisplay};
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::dossier::Prose;
-use crate::{markup, parallel, text};
+use crate::input::picture::markup;
+use crate::jobs::overview::Document;
+use crate::util::{parallel, text};
 
 const LONGEST_FORMULA: usize = 4000;
 
 /// The page has its own title, so a first heading is dropped, and the others are `lowered`.
 /// `replace` can put something else in the place of a block of code.
 pub fn prose(
-    prose: &Prose,
+    prose: &Document,
     lowered: usize,
     mut replace: impl FnMut(&str) -> Option<Markup>,
 ) -> Markup {
@@ -109,7 +110,8 @@ mod tests {
     use super::*;
 
     fn rendered(text: &str) -> String {
-        let text = Prose { text: text.to_owned(), is_markdown: true, pictures: Default::default() };
+        let text =
+            Document { text: text.to_owned(), is_markdown: true, pictures: Default::default() };
         prose(&text, 0, |_| None)
             .into_string()
             .replace(" xmlns=\"http://www.w3.org/1998/Math/MathML\"", "")

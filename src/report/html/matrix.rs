@@ -6,14 +6,12 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::{name_of, verdict_of};
-use crate::dossier::{Card, Dossier};
-use crate::judge::TestResult;
+use crate::jobs::overview::{Overview, Preview};
+use crate::jobs::verify::Checked;
+use crate::judge::{Reproducer, TestResult, option};
 use crate::report::diff;
-use crate::reproduce::{Reproducer, option};
-use crate::shell;
-use crate::text::{excerpt, plural, printable};
-use crate::verdict::Verdict::{self, *};
-use crate::verify::Checked;
+use crate::util::Verdict::{self, *};
+use crate::util::{excerpt, plural, printable, shell};
 
 const MOST_CELLS: usize = 100_000;
 /// For the details of all the failures, shared evenly by the solutions.
@@ -28,15 +26,15 @@ const SIGNS: [(Verdict, &str, &str); 7] = [
     (JudgeError, "J", "judge error"),
 ];
 
-pub fn shown_cards(dossier: &Dossier) -> &[Card] {
-    let most = MOST_CELLS / dossier.verification.solutions.len().max(10);
-    &dossier.cards[..dossier.cards.len().min(most)]
+pub fn shown_previews(overview: &Overview) -> &[Preview] {
+    let most = MOST_CELLS / overview.verification.solutions.len().max(10);
+    &overview.previews[..overview.previews.len().min(most)]
 }
 
-fn row<'c>(checked: &'c Checked, cards: &[Card]) -> Vec<Option<&'c TestResult>> {
+fn row<'c>(checked: &'c Checked, previews: &[Preview]) -> Vec<Option<&'c TestResult>> {
     let results: HashMap<_, _> =
         checked.judgement.tests.iter().map(|result| (&result.name, result)).collect();
-    cards.iter().map(|card| results.get(&card.name).copied()).collect()
+    previews.iter().map(|preview| results.get(&preview.name).copied()).collect()
 }
 
 fn cell(verdict: Option<Verdict>) -> Markup {
@@ -46,18 +44,18 @@ fn cell(verdict: Option<Verdict>) -> Markup {
     }
 }
 
-pub fn matrix(dossier: &Dossier) -> Option<Markup> {
-    let (verification, cards) = (&dossier.verification, shown_cards(dossier));
-    (!cards.is_empty()).then(|| html! {
+pub fn matrix(overview: &Overview) -> Option<Markup> {
+    let (verification, previews) = (&overview.verification, shown_previews(overview));
+    (!previews.is_empty()).then(|| html! {
         p.legend {
             @for (verdict, _, meaning) in SIGNS { span { (cell(Some(verdict))) " " (meaning) } }
             span { (cell(None)) " not run" }
         }
         div #matrix tabindex="0" aria-label="Verdicts by solution and test. The arrow keys move, and Enter opens a cell."
-            style={ "--tests:" (cards.len()) } {
+            style={ "--tests:" (previews.len()) } {
             div.row.heads {
                 div.who { span.faint { "Click a cell to open it." } }
-                div.cells { @for card in cards { i { (printable(&card.name)) } } }
+                div.cells { @for preview in previews { i { (printable(&preview.name)) } } }
             }
             @for checked in &verification.solutions {
                 @let name = name_of(checked, verification);
@@ -72,12 +70,12 @@ pub fn matrix(dossier: &Dossier) -> Option<Markup> {
                             None => span.faint { "skipped" },
                         }
                     }
-                    div.cells { @for result in row(checked, cards) { (cell(result.map(|result| result.verdict))) } }
+                    div.cells { @for result in row(checked, previews) { (cell(result.map(|result| result.verdict))) } }
                 }
             }
         }
-        @if cards.len() < dossier.cards.len() {
-            p.faint { "Cut: these are the first " (cards.len()) " of " (plural(dossier.cards.len(), "test")) "." }
+        @if previews.len() < overview.previews.len() {
+            p.faint { "Cut: these are the first " (previews.len()) " of " (plural(overview.previews.len(), "test")) "." }
         }
         @if let Some(pretests) = &verification.audit.pretests {
             p { "The fewest tests that catch every wrong solution: " (excerpt(pretests.names.join(", ").as_bytes(), 2000)) "." }
@@ -85,16 +83,16 @@ pub fn matrix(dossier: &Dossier) -> Option<Markup> {
     })
 }
 
-pub fn data(dossier: &Dossier, reproducer: &Reproducer) -> Value {
-    let (verification, cards) = (&dossier.verification, shown_cards(dossier));
-    let test = |card: &Card| {
+pub fn data(overview: &Overview, reproducer: &Reproducer) -> Value {
+    let (verification, previews) = (&overview.verification, shown_previews(overview));
+    let test = |preview: &Preview| {
         json!({
-            "name": printable(&card.name),
-            "origin": card.origin.as_ref().map(printable),
-            "option": shell::join(option("--test", &card.name)),
-            "input": card.input,
-            "answer": card.answer,
-            "picture": card.picture.as_ref().map(|picture| &picture.0),
+            "name": printable(&preview.name),
+            "origin": preview.origin.as_ref().map(printable),
+            "option": shell::join(option("--test", &preview.name)),
+            "input": preview.input,
+            "answer": preview.answer,
+            "picture": preview.picture.as_ref().map(|picture| &picture.0),
         })
     };
     let solution = |checked: &Checked| {
@@ -130,11 +128,11 @@ pub fn data(dossier: &Dossier, reproducer: &Reproducer) -> Value {
                 Ok(CompileError) => failure.map(|failure| failure.reason.clone()),
                 verdict => verdict.as_ref().err().map(|error| printable(&error.message)),
             },
-            "runs": row(checked, cards).into_iter().map(run).collect::<Value>(),
+            "runs": row(checked, previews).into_iter().map(run).collect::<Value>(),
         })
     };
     json!({
-        "tests": cards.iter().map(test).collect::<Value>(),
+        "tests": previews.iter().map(test).collect::<Value>(),
         "solutions": verification.solutions.iter().map(solution).collect::<Value>(),
     })
 }

@@ -7,17 +7,17 @@ mod catalogue;
 mod charts;
 mod markdown;
 mod matrix;
-mod sheet;
+mod statement;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::style;
-use crate::digest::Digest;
-use crate::dossier::{Dossier, Sheet};
-use crate::reproduce::Reproducer;
-use crate::text::{excerpt, plural, printable};
-use crate::verify::{Checked, Finding, Severity, Verification};
+use crate::jobs::overview::{Overview, StatementPage};
+use crate::jobs::verify::{Checked, Finding, Severity, Verification};
+use crate::judge::Reproducer;
+use crate::util::{Digest, excerpt, plural, printable};
+use statement::statement_body;
 
 /// How every page starts, by which an earlier one is known.
 pub const START: &str = "<!DOCTYPE html><html lang=\"en\" data-made-by=\"rinkside\">";
@@ -46,41 +46,41 @@ fn page(title: &str, body: &Markup) -> String {
     page.into_string() + "\n"
 }
 
-pub fn statement(sheet: &Sheet) -> String {
+pub fn statement(sheet: &StatementPage) -> String {
     page(
         &sheet.title,
-        &html! { main.alone { h1 { (printable(&sheet.title)) } (sheet::sheet(sheet, 0)) } },
+        &html! { main.alone { h1 { (printable(&sheet.title)) } (statement_body(sheet, 0)) } },
     )
 }
 
-pub fn report(dossier: &Dossier, reproducer: &Reproducer) -> String {
-    let verification = &dossier.verification;
+pub fn report(overview: &Overview, reproducer: &Reproducer) -> String {
+    let verification = &overview.verification;
     let title = verification.name.clone().unwrap_or_else(|| style::path(&verification.path));
     let statement =
-        dossier.sheet.as_ref().map(|sheet| html!(div.paper { (sheet::sheet(sheet, 1)) }));
-    let editorial = dossier
+        overview.sheet.as_ref().map(|sheet| html!(div.paper { (statement_body(sheet, 1)) }));
+    let editorial = overview
         .editorial
         .as_ref()
         .map(|prose| html!(div.paper { (markdown::prose(prose, 1, |_| None)) }));
     let sections = [
-        ("Solutions", matrix::matrix(dossier)),
-        ("Times", charts::times(dossier)),
+        ("Solutions", matrix::matrix(overview)),
+        ("Times", charts::times(overview)),
         ("Statement", statement),
         ("Editorial", editorial),
-        ("Pictures", catalogue::gallery(dossier)),
-        ("Answers", charts::answers(dossier)),
+        ("Pictures", catalogue::gallery(overview)),
+        ("Answers", charts::answers(overview)),
         ("Bounds", charts::bounds(&verification.bounds)),
-        ("Pitfalls", catalogue::pitfalls(dossier)),
-        ("Hardening", catalogue::hardening(dossier)),
+        ("Pitfalls", catalogue::pitfalls(overview)),
+        ("Hardening", catalogue::hardening(overview)),
     ];
     let sections =
         Vec::from_iter(sections.into_iter().filter_map(|(name, body)| Some((name, body?))));
     // Only `<` could end the element early.
-    let data = matrix::data(dossier, reproducer).to_string().replace('<', "\\u003c");
+    let data = matrix::data(overview, reproducer).to_string().replace('<', "\\u003c");
     let body = html! {
         main {
             h1 { (printable(&title)) }
-            (readiness(dossier))
+            (readiness(overview))
             nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } } }
             @for (name, body) in &sections { section id=(name.to_lowercase()) { h2 { (name) } (body) } }
             footer { "Rinkside " (env!("CARGO_PKG_VERSION")) ". This page holds secret tests." }
@@ -92,8 +92,8 @@ pub fn report(dossier: &Dossier, reproducer: &Reproducer) -> String {
     page(&format!("{title}: report"), &body)
 }
 
-fn readiness(dossier: &Dossier) -> Markup {
-    let Dossier { verification, limits, .. } = dossier;
+fn readiness(overview: &Overview) -> Markup {
+    let Overview { verification, limits, .. } = overview;
     let (errors, warnings): (Vec<&Finding>, Vec<_>) =
         verification.findings.iter().partition(|finding| finding.severity == Severity::Error);
     let count = |wanted| {
@@ -112,8 +112,8 @@ fn readiness(dossier: &Dossier) -> Markup {
         }
     };
     html! {
-        div #status class=(if dossier.is_ready() { "ready" } else { "unready" }) {
-            strong { @if dossier.is_ready() { "✓ Ready" } @else { "✗ Not ready" } }
+        div #status class=(if overview.is_ready() { "ready" } else { "unready" }) {
+            strong { @if overview.is_ready() { "✓ Ready" } @else { "✗ Not ready" } }
             @if let Some(tests) = verification.test_count {
                 span {
                     (plural(tests, "test")) " · " (count(Some(true))) " of " (plural(verification.solutions.len(), "solution")) " as expected"
@@ -121,11 +121,11 @@ fn readiness(dossier: &Dossier) -> Markup {
                     " · " (limits.time.as_secs_f64()) " s, " (limits.memory_mib) " MiB"
                 }
             }
-            @if !dossier.is_ready() {
+            @if !overview.is_ready() {
                 ul {
                     (list(&errors))
-                    @if dossier.open_holes() > 0 {
-                        li { a href="#hardening" { "harden proved " (plural(dossier.open_holes(), "fault")) " in the tests or the solutions" } }
+                    @if overview.open_holes() > 0 {
+                        li { a href="#hardening" { "harden proved " (plural(overview.open_holes(), "fault")) " in the tests or the solutions" } }
                     }
                 }
             }

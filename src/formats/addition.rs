@@ -1,0 +1,133 @@
+//! Adding tests to a package of any format: all of them, or none.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::native::{self, check_new_name};
+use super::{discover, kattis, polygon};
+use crate::problem::Problem;
+use crate::util::{Error, Result, files, limits};
+
+/// How the names of the tests that `harden` adds begin.
+pub const NEW_TEST_PREFIX: &str = "hardened";
+
+pub struct NewTest<'a> {
+    pub name: String,
+    pub input: &'a [u8],
+    pub answer: &'a [u8],
+    /// One line on why it is there.
+    pub comment: String,
+}
+
+#[derive(Default)]
+pub struct Addition<'a> {
+    pub files: Vec<(PathBuf, &'a [u8])>,
+    /// The file that lists the tests, as it is to be. It is written last.
+    pub listing: Option<(PathBuf, Vec<u8>)>,
+}
+
+pub fn check_can_add(problem: &Problem) -> Result<&Path> {
+    let help = "--out DIR writes the new tests somewhere else";
+    match (&problem.archive, &problem.root) {
+        (Some(archive), _) => {
+            Err(Error::usage(format!("cannot add tests to {}", archive.display())).hint(help))
+        }
+        (_, Some(root)) => Ok(root),
+        _ => Err(Error::usage("there is no package to add tests to").hint(help)),
+    }
+}
+
+/// Names that no test has, and no file that a test of that name would need.
+pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
+    let is_free = |name: &String| {
+        let is_taken = problem.tests.iter().any(|test| test.name.ends_with(name));
+        !is_taken
+            && (problem.is_foreign
+                || problem.root.is_none()
+                || check_new_name(problem, name).is_ok())
+    };
+    (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)
+}
+
+impl<'a> Addition<'a> {
+    pub fn of(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Self> {
+        let root = check_can_add(problem)?;
+        let has = |name| root.join(name).exists();
+        match problem.is_foreign {
+            true if discover::is_kattis(root) => kattis::addition(problem, root, tests),
+            true => polygon::addition(problem, root, tests),
+            false if has(native::FILE) => native::addition(problem, root, tests),
+            false => {
+                let is_out = problem
+                    .tests
+                    .iter()
+                    .all(|test| root.join(format!("{}.out", test.name)).exists());
+                let mut addition = Self::default();
+                tests.iter().for_each(|test| {
+                    addition.add_pair(root, &test.name, if is_out { "out" } else { "ans" }, test)
+                });
+                Ok(addition)
+            }
+        }
+    }
+
+    /// The input comes second, since it is what makes the test count.
+    pub fn add_pair(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        answer_extension: &str,
+        test: &NewTest<'a>,
+    ) {
+        self.files.push((folder.join(format!("{name}.{answer_extension}")), test.answer));
+        self.files.push((folder.join(format!("{name}.in")), test.input));
+    }
+
+    /// Writes everything, and takes it all back unless `check` then passes. Returns the paths.
+    pub fn commit(self, check: impl FnOnce() -> Result<()>) -> Result<Vec<PathBuf>> {
+        let (mut created, mut folders, mut old_listing) = (Vec::new(), Vec::new(), None);
+        let write = || {
+            for (path, bytes) in &self.files {
+                let missing =
+                    path.ancestors().skip(1).take_while(|folder| !files::or_here(folder).exists());
+                folders.extend(missing.map(Path::to_owned));
+                files::create(path, bytes)?;
+                created.push(path.clone());
+            }
+            if let Some((path, bytes)) = &self.listing {
+                let old = files::read(path, limits::TOML_BYTES, "a list of tests")?;
+                files::replace(path, bytes)?;
+                old_listing = Some((path, old));
+            }
+            check()
+        };
+        let Err(error) = write() else {
+            return Ok(created.into_iter().chain(self.listing.map(|(path, _)| path)).collect());
+        };
+        if let Some((path, old)) = old_listing {
+            files::replace(path, &old)?;
+        }
+        created.iter().for_each(|path| drop(fs::remove_file(path)));
+        folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        Err(error.context("nothing was added"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_at_any_step_takes_back_the_earlier_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        fs::write(path("list"), "old").unwrap();
+        for (second, check) in [("list", Ok(())), ("b", Err(Error::usage("interrupted")))] {
+            let files = vec![(path("new/deep/a"), &b"a"[..]), (path(second), b"b")];
+            let addition = Addition { files, listing: Some((path("list"), b"new".to_vec())) };
+            assert!(addition.commit(|| check).is_err());
+            assert_eq!(files::entries(folder.path()).unwrap(), [path("list")]);
+            assert_eq!(fs::read(path("list")).unwrap(), b"old");
+        }
+    }
+}

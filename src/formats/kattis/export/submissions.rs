@@ -1,0 +1,139 @@
+//! The solutions of an export, filed by verdict.
+
+use std::collections::HashSet;
+
+use super::{Exporter, safe_name};
+use crate::formats::kattis::programs::language_code;
+use crate::judge::Depth;
+use crate::problem::Solution;
+use crate::util::Verdict::{self, *};
+use crate::util::{Error, ErrorKind, Result, files, limits, text};
+
+/// For a solution that no folder describes. A comment then lists its verdicts.
+const MIXED: &str = "mixed";
+
+fn folder_for(verdicts: &[Verdict]) -> &'static str {
+    match verdicts {
+        [Accepted] => "accepted",
+        [WrongAnswer] => "wrong_answer",
+        [TimeLimit] => "time_limit_exceeded",
+        [RuntimeError | MemoryLimit, rest @ ..]
+            if rest
+                .iter()
+                .all(|other| matches!(other, RuntimeError | MemoryLimit | OutputLimit)) =>
+        {
+            "run_time_error"
+        }
+        _ => MIXED,
+    }
+}
+
+fn domjudge_name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Accepted => "CORRECT",
+        WrongAnswer => "WRONG-ANSWER",
+        TimeLimit => "TIMELIMIT",
+        OutputLimit => "OUTPUT-LIMIT",
+        CompileError => "COMPILER-ERROR",
+        RuntimeError | MemoryLimit | JudgeError => "RUN-ERROR",
+    }
+}
+
+impl Exporter<'_> {
+    pub fn add_submissions(&mut self) -> Result<()> {
+        let mut taken = HashSet::new();
+        for solution in self.problem.all_solutions() {
+            let filed = self
+                .files_of(&solution.source)
+                .and_then(|files| Ok((files, self.filing(&solution)?)));
+            let ((language, mut source), (folder, verdicts)) = match filed {
+                Err(error) if matches!(error.kind, ErrorKind::Usage | ErrorKind::Toolchain) => {
+                    self.warnings.push(format!(
+                        "{} is left out: {}",
+                        solution.source.display(),
+                        error.message
+                    ));
+                    continue;
+                }
+                filed => filed?,
+            };
+            if folder == MIXED && !text::contains(&source.main().bytes, "@EXPECTED_RESULTS@") {
+                let mark = if language.starts_with("py") {
+                    "#"
+                } else if language == "haskell" {
+                    "--"
+                } else {
+                    "//"
+                };
+                let names: Vec<&str> = verdicts.into_iter().map(domjudge_name).collect();
+                source.files[0]
+                    .bytes
+                    .extend(format!("{mark} @EXPECTED_RESULTS@: {}\n", names.join(", ")).bytes());
+            }
+            let stem =
+                safe_name(&solution.source.file_stem().unwrap_or_default().to_string_lossy());
+            let (own_stem, extension) = source.main().name.rsplit_once('.').unwrap_or_default();
+            let is_one_file = source.files.len() == 1 && (language != "java" || own_stem == stem);
+            let name = |number: usize| {
+                let stem = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+                let is_one_file = is_one_file && (number == 1 || language != "java");
+                (
+                    format!(
+                        "submissions/{folder}/{stem}{}",
+                        if is_one_file { format!(".{extension}") } else { String::new() }
+                    ),
+                    is_one_file,
+                )
+            };
+            let (name, is_one_file) = (1..)
+                .map(name)
+                .find(|(name, _)| taken.insert(name.to_lowercase()))
+                .unwrap_or_default();
+            if is_one_file {
+                self.writer.add(&name, &source.main().bytes)?
+            } else {
+                self.add_files(&name, &source)?
+            }
+        }
+        let build = &self.problem.build;
+        for (language, parts) in &build.included {
+            for (name, path) in parts {
+                let bytes = build.fill(files::read(path, limits::PROGRAM_BYTES, "a program")?);
+                self.writer.add(&format!("include/{}/{name}", language_code(language)), bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Kattis accepts whatever earns a point, so a solution is judged if its package leaves that open.
+    fn filing(&self, solution: &Solution) -> Result<(&'static str, Vec<Verdict>)> {
+        let (is_scored, expect) = (self.problem.is_scored, &solution.expect);
+        let is_partial =
+            |(least, most): (f64, f64)| least > 0.0 && most < self.problem.best_score();
+        if solution.is_partial || solution.score.is_some_and(is_partial) {
+            return Ok(("partially_accepted", Vec::new()));
+        }
+        let is_plain = !is_scored && !expect.is_empty() && solution.rules.is_empty();
+        if solution.only.is_empty() && (*expect == [Accepted] || is_plain) {
+            return Ok((folder_for(expect), expect.clone()));
+        }
+        let compiled = self.judge.jury.compile(&solution.source);
+        let judgement = self.judge.judge(&solution.source, &compiled, Depth::Decisive);
+        let verdict = judgement.verdict?;
+        let earns = judgement
+            .graded
+            .map_or(judgement.score.is_some_and(|(score, _)| score > 0.0), |graded| {
+                graded == Accepted
+            });
+        match judgement.score.filter(|_| earns) {
+            Some((score, best)) if score != best => return Ok(("partially_accepted", Vec::new())),
+            Some(_) if verdict != Accepted => {
+                return Err(Error::usage(
+                    "it fails only tests that are worth nothing, so Kattis would accept it",
+                ));
+            }
+            _ => {}
+        }
+        Ok((folder_for(&[verdict]), vec![verdict]))
+    }
+}

@@ -1,0 +1,115 @@
+//! Writing a package as a folder or a zip file, which appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
+
+use crate::host::create_file;
+use crate::problem::Problem;
+use crate::util::{Error, ErrorKind, Result, files};
+
+pub struct PackageWriter {
+    out: PathBuf,
+    /// Beside `out`, so that a rename finishes the job.
+    draft: TempDir,
+    /// With the folder that its entries go in.
+    zip: Option<(ZipWriter<File>, String)>,
+}
+
+/// The first line of an export's `problem.yaml`.
+pub const MARK: &str = "# Exported by Rinkside.\n";
+const NEW: &str = "new";
+
+impl PackageWriter {
+    /// Only a zip file, an empty folder or an earlier export is ever replaced.
+    pub fn check(out: &Path, is_zip: bool, force: bool, problem: &Problem) -> Result<()> {
+        let refuse = |why: &str, help: &str| {
+            Err(Error::usage(format!("{} {why}", out.display())).hint(help))
+        };
+        let real = |path: &Path| files::or_here(path).canonicalize().ok();
+        let source = problem.archive.as_deref().or(problem.root.as_deref()).and_then(real);
+        let holder = out.ancestors().skip(1).find_map(real).zip(source.as_ref());
+        let starts_with = |path: &Path, start: &str| {
+            let mut bytes = vec![0; start.len()];
+            path.is_file()
+                && File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).is_ok()
+                && bytes == start.as_bytes()
+        };
+        let is_export = match is_zip {
+            true => starts_with(out, "PK"),
+            false => starts_with(&out.join("problem.yaml"), MARK) && !out.join(".git").exists(),
+        };
+        let is_below_root = source
+            .as_ref()
+            .is_some_and(|source| real(files::folder_of(out)).as_ref() != Some(source));
+        if problem.is_foreign
+            && is_below_root
+            && holder.is_some_and(|(holder, source)| holder.starts_with(source))
+        {
+            refuse("is among the package's own files", "choose another path")
+        } else if out.symlink_metadata().is_err() {
+            Ok(())
+        } else if real(out).zip(source).is_some_and(|(out, source)| source.starts_with(out)) {
+            refuse("holds the package itself", "choose another path")
+        } else if !is_zip && files::entries(out).is_ok_and(|entries| entries.is_empty())
+            || is_export && force
+        {
+            Ok(())
+        } else if is_export {
+            refuse("already exists", "choose another path, or replace it with --force")
+        } else {
+            refuse("is in the way, and is no earlier export", "move it, or choose another path")
+        }
+    }
+
+    pub fn new(out: &Path, zip_folder: Option<String>) -> Result<Self> {
+        let open = || -> io::Result<Self> {
+            fs::create_dir_all(files::folder_of(out))?;
+            let draft =
+                tempfile::Builder::new().prefix(".rinkside-").tempdir_in(files::folder_of(out))?;
+            let zip = zip_folder.map(|folder| {
+                File::create(draft.path().join(NEW)).map(|file| (ZipWriter::new(file), folder))
+            });
+            Ok(Self { out: out.to_owned(), zip: zip.transpose()?, draft })
+        };
+        open().map_err(|cause| Error::io(ErrorKind::Host, "write", out, cause))
+    }
+
+    pub fn add(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let bytes = bytes.as_ref();
+        let is_script = name.ends_with("/build")
+            || name.ends_with("/run")
+            || bytes.starts_with(b"#!") && name.contains("_validators/");
+        let mut write = || -> io::Result<()> {
+            let Some((zip, folder)) = &mut self.zip else {
+                let path = self.draft.path().join(NEW).join(name);
+                fs::create_dir_all(files::folder_of(&path))?;
+                return create_file(&path, is_script)?.write_all(bytes);
+            };
+            let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+            zip.start_file(
+                format!("{folder}{name}"),
+                options.unix_permissions(if is_script { 0o755 } else { 0o644 }),
+            )?;
+            zip.write_all(bytes)
+        };
+        write().map_err(|cause| Error::io(ErrorKind::Host, "write", &self.out.join(name), cause))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let (new, old) = (self.draft.path().join(NEW), self.draft.path().join("old"));
+        let finish = || -> io::Result<()> {
+            if let Some((zip, _)) = self.zip {
+                zip.finish()?.sync_all()?;
+            } else if self.out.symlink_metadata().is_ok() {
+                fs::rename(&self.out, &old)?;
+            }
+            fs::rename(&new, &self.out).inspect_err(|_| drop(fs::rename(&old, &self.out)))
+        };
+        finish().map_err(|cause| Error::io(ErrorKind::Host, "write", &self.out, cause))
+    }
+}

@@ -1,0 +1,98 @@
+//! The programs of a Kattis package, each a file or a folder, and the files that it adds to submissions.
+
+use std::path::{Path, PathBuf};
+
+use super::Loader;
+use crate::formats::links;
+use crate::host::toolchain::python;
+use crate::host::{ANY_LANGUAGE, Role, SCRIPT};
+use crate::util::{Result, files, limits, text};
+
+/// The format's codes that are not Rinkside's ids, with the usual one for an id first.
+const CODES: [(&str, &str); 5] = [
+    ("python3", "python"),
+    ("default", ANY_LANGUAGE),
+    ("python3numpy", "python"),
+    ("cppgmp", "cpp"),
+    ("cgmp", "c"),
+];
+
+pub fn language_id(code: &str) -> &str {
+    CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, id)| id)
+}
+
+pub fn language_code(id: &str) -> &str {
+    CODES.iter().find(|(_, known)| *known == id).map_or(id, |(code, _)| code)
+}
+
+impl Loader<'_> {
+    /// Notes what it takes to build the program. `None` for a stray file.
+    pub fn program(&mut self, path: &Path, role: Role) -> Result<Option<PathBuf>> {
+        let (warnings, is_folder) = (&mut self.problem.warnings, path.is_dir());
+        let parts = if is_folder {
+            self.boundary.parts_in(path, warnings)?
+        } else if links::is_code(path) {
+            self.boundary.check_code(path, warnings)?;
+            vec![(String::new(), path.to_owned())]
+        } else {
+            return Ok(None);
+        };
+        let is_scripted =
+            role == Role::Helper && parts.iter().any(|(name, _)| name == "build" || name == "run");
+        let mut language = is_scripted.then_some(SCRIPT);
+        if !is_scripted && parts.iter().all(|(_, path)| links::source_rank(path).is_none()) {
+            return Ok(None);
+        }
+        for (_, source) in parts.iter().filter(|_| !is_scripted) {
+            match source.extension().and_then(|extension| extension.to_str()) {
+                Some("py") if self.is_python_2(source)? => language = Some("python2"),
+                Some("cpy") => language = Some("python"),
+                _ => {}
+            }
+        }
+        if is_folder || language.is_some() {
+            let notes = self.problem.build.notes_mut(path);
+            notes.language = language.map(String::from);
+            notes.has_broken_link = files::entries(path)
+                .is_ok_and(|entries| entries.iter().any(|entry| !entry.exists()));
+            notes.parts = if is_folder { parts } else { Vec::new() };
+        }
+        Ok(Some(path.to_owned()))
+    }
+
+    /// A program that cannot be used gets a warning, and the others go on.
+    pub fn usable_program(&mut self, path: &Path, role: Role) -> Option<PathBuf> {
+        let program = self.program(path, role);
+        program.map_err(|error| self.warn(format!("skipped: {}", error.message))).ok().flatten()
+    }
+
+    /// By its first line, or by what Python 3 no longer has.
+    fn is_python_2(&mut self, path: &Path) -> Result<bool> {
+        let source = files::read(path, limits::SOURCE_BYTES, "a source")?;
+        if python::shebang_names(&source, &["python2", "pypy2", "python3", "pypy3"]) {
+            return Ok(python::shebang_names(&source, &["python2", "pypy2"]));
+        }
+        let is_old = python::looks_like_python_2(&source);
+        if is_old {
+            self.warn(format!(
+                "{} is taken for Python 2, though its first line does not say so",
+                path.display()
+            ));
+        }
+        Ok(is_old)
+    }
+
+    pub fn add_included_files(&mut self) -> Result<()> {
+        self.problem.build.prefers_pypy = true;
+        for folder in self.entries("include").into_iter().filter(|path| path.is_dir()) {
+            let parts = self.boundary.parts_in(&folder, &mut self.problem.warnings)?;
+            for (_, path) in parts.iter().filter(|(_, path)| links::is_code(path)) {
+                let driver = files::read(path, limits::PROGRAM_BYTES, "a program")?;
+                self.problem.limits.processes |= text::contains(&driver, "fork(");
+            }
+            let code = folder.file_name().unwrap_or_default().to_string_lossy();
+            self.problem.build.included.entry(language_id(&code).to_owned()).or_insert(parts);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The limits of a Kattis package.
+
+use std::time::Duration;
+
+use super::{DOMJUDGE_FILE, Loader};
+use crate::problem::{ProblemLimits, TimeRule};
+use crate::util::{Error, Place, Result, files, limits, text};
+
+const KEYS: [&str; 14] = [
+    "code",
+    "compilation_memory",
+    "compilation_time",
+    "memory",
+    "output",
+    "time_limit",
+    "time_multiplier",
+    "time_multipliers",
+    "time_resolution",
+    "time_safety_margin",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+    "validation_time",
+];
+const USUAL_MEMORY_MIB: f64 = 2048.0;
+const USUAL_OUTPUT_MIB: f64 = 8.0;
+const USUAL_VALIDATION_SECONDS: f64 = 60.0;
+const USUAL_PASSES: f64 = 2.0;
+const LEGACY_TIME_FACTOR: f64 = 5.0;
+const TIME_FACTOR: f64 = 2.0;
+
+impl Loader<'_> {
+    pub fn set_limits(&mut self) -> Result<()> {
+        let given = self.config.get("limits");
+        self.problem.warnings.extend(given.misspellings(&KEYS));
+        let size = |key, usual: f64, most| {
+            let size = given.get(key);
+            ProblemLimits::mebibytes(size.positive()?.unwrap_or(usual).ceil() as u64, most)
+                .map_err(|why| size.error(why))
+        };
+        let seconds = |key| {
+            let time = given.get(key);
+            time.positive()?.map(ProblemLimits::seconds).transpose().map_err(|why| time.error(why))
+        };
+        let time = seconds("time_limit")?
+            .map_or_else(|| self.time_limit_beside(), |time| Ok(Some(time)))?;
+        let factor = given.get("time_multipliers").get("ac_to_time_limit").positive()?;
+        let factor = factor.or(given.get("time_multiplier").positive()?);
+        self.problem.time_rule = time.is_none().then_some(TimeRule {
+            factor: factor.unwrap_or(if self.is_legacy { LEGACY_TIME_FACTOR } else { TIME_FACTOR }),
+            step: given.get("time_resolution").positive()?.unwrap_or(1.0),
+        });
+        if self.is("multi-pass") {
+            self.problem.passes =
+                (given.get("validation_passes").positive()?.unwrap_or(USUAL_PASSES) as usize)
+                    .max(2);
+        }
+        let limits = &mut self.problem.limits;
+        limits.time = time.unwrap_or(limits.time);
+        limits.memory_mib = size("memory", USUAL_MEMORY_MIB, limits::MAX_MEMORY_MIB)?;
+        limits.output_mib = Some(size("output", USUAL_OUTPUT_MIB, limits::MAX_OUTPUT_MIB)?);
+        limits.helper_time =
+            seconds("validation_time")?.or(Some(Duration::from_secs_f64(USUAL_VALIDATION_SECONDS)));
+        Ok(())
+    }
+
+    /// The legacy format has no place for a time limit, so contest systems have made their own.
+    fn time_limit_beside(&self) -> Result<Option<Duration>> {
+        for (name, key) in [(".timelimit", ""), (DOMJUDGE_FILE, "timelimit")] {
+            let Some(path) = Some(self.root.join(name)).filter(|path| path.is_file()) else {
+                continue;
+            };
+            self.boundary.check(&path)?;
+            let bytes = text::clean(files::read(&path, limits::SOURCE_BYTES, "a limit")?);
+            let (text, mut start) = (String::from_utf8_lossy(&bytes), 0);
+            for line in text.split_inclusive('\n') {
+                let content = line.split(['#', ';']).next().unwrap_or_default().trim();
+                let (named, value) = content.split_once('=').unwrap_or(("", content));
+                let value = (named.trim() == key && !content.is_empty()).then_some(value);
+                if let Some(value) = value {
+                    let seconds =
+                        value.trim_matches([' ', '\t', '=', '\'', '"']).parse().unwrap_or(f64::NAN);
+                    let place = Place {
+                        path,
+                        text: (*text).into(),
+                        span: start..start + line.trim_end().len(),
+                    };
+                    return ProblemLimits::seconds(seconds)
+                        .map(Some)
+                        .map_err(|why| Error::package(why).at(Some(&place)));
+                }
+                start += line.len();
+            }
+        }
+        Ok(None)
+    }
+}

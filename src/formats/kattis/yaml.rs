@@ -1,0 +1,182 @@
+//! The YAML files of a Kattis package. Real ones have nulls and stray keys, so they are read loosely.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::tree;
+use crate::host::BuildSettings;
+use crate::util::{Error, Place, Result, files, limits, text};
+
+/// A file, or a value within one.
+#[derive(Clone)]
+pub struct Yaml {
+    pub value: Value,
+    /// Where it starts, as far as that can be told from the keys.
+    place: Place,
+    key: String,
+}
+
+impl Yaml {
+    pub fn read(path: &Path, build: &BuildSettings) -> Result<Self> {
+        let bytes = build.fill(text::clean(files::read(path, limits::TOML_BYTES, "a YAML file")?));
+        let place = Place {
+            path: path.to_owned(),
+            text: String::from_utf8_lossy(&bytes).into(),
+            span: 0..0,
+        };
+        let mut yaml = Self { value: Value::Null, place, key: String::new() };
+        match tree::parse(&yaml.place.text) {
+            Ok(value @ (Value::Object(_) | Value::Null)) => Ok(Self { value, ..yaml }),
+            Ok(_) => Err(yaml.error("expected lines of `key: value`")),
+            Err((line, why)) => {
+                let before = yaml.place.text.split_inclusive('\n').take(line.saturating_sub(1));
+                let start = before.map(str::len).sum();
+                yaml.place.span = start..start;
+                Err(yaml.error(format!("this is not valid YAML: {why}")))
+            }
+        }
+    }
+
+    pub fn empty(path: &Path) -> Self {
+        let place = Place { path: path.to_owned(), text: "".into(), span: 0..0 };
+        Self { value: Value::Null, place, key: String::new() }
+    }
+
+    /// With the package's constants in its strings.
+    pub fn filled(self, build: &BuildSettings) -> Self {
+        let value = serde_json::from_slice(&build.fill(self.value.to_string().into_bytes()));
+        Self { value: value.unwrap_or(self.value), ..self }
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::package(message).at(Some(&self.place))
+    }
+
+    fn is_not(&self, what: &str) -> Error {
+        self.error(format!("`{}` is not {what}", self.key))
+    }
+
+    pub fn is_given(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    /// Null if the key is missing.
+    pub fn get(&self, key: &str) -> Self {
+        self.child(key, &self.value[key], self.place.span.end)
+    }
+
+    /// Warnings of keys that are nearly one of `known`. Others may be some other tool's.
+    pub fn misspellings(&self, known: &[&str]) -> Vec<String> {
+        let keys = self.value.as_object().into_iter().flat_map(|map| map.keys());
+        let warning = |key: &String| {
+            let help = text::suggest(key, known).filter(|help| help.starts_with("did you mean"))?;
+            Some(format!("{}: `{key}` is ignored; {help}", self.get(key).place))
+        };
+        keys.filter(|key| !known.contains(&key.as_str())).filter_map(warning).collect()
+    }
+
+    /// The first of these keys that has a value.
+    pub fn any(&self, keys: &[&str]) -> Self {
+        self.get(keys.iter().find(|key| !self.value[**key].is_null()).unwrap_or(&keys[0]))
+    }
+
+    fn child(&self, key: &str, value: &Value, from: usize) -> Self {
+        let text = &self.place.text;
+        let is_key = |&at: &usize| {
+            let line = &text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..at];
+            text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':')
+                && !line.contains('#')
+                && (key.is_empty() || !line.ends_with(|c: char| c.is_alphanumeric() || c == '_'))
+        };
+        let found = (!value.is_null())
+            .then(|| text[from..].match_indices(key).map(|(at, _)| from + at).find(is_key))
+            .flatten();
+        let span = found.map_or(self.place.span.clone(), |at| at..at + key.len());
+        Self {
+            value: value.clone(),
+            place: Place { span, ..self.place.clone() },
+            key: key.to_owned(),
+        }
+    }
+
+    /// The keys and values of a map, in alphabetical order, or of each map in a list.
+    pub fn entries(&self) -> Result<Vec<(String, Self)>> {
+        let maps = self.value.as_array().map_or(std::slice::from_ref(&self.value), Vec::as_slice);
+        let (mut entries, mut from) = (Vec::new(), self.place.span.end);
+        for map in maps.iter().filter(|map| !map.is_null()) {
+            for (key, value) in map.as_object().ok_or_else(|| self.is_not("a map"))? {
+                let child = self.child(key, value, from);
+                if self.value.is_array() {
+                    from = from.max(child.place.span.end);
+                }
+                entries.push((key.clone(), child));
+            }
+        }
+        Ok(entries)
+    }
+
+    pub fn text(&self) -> Result<Option<String>> {
+        match &self.value {
+            Value::Null => Ok(None),
+            value => scalar(value).map(Some).ok_or_else(|| self.is_not("a string")),
+        }
+    }
+
+    /// The items of a list, or the words of a string.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match &self.value {
+            Value::Array(items) => items
+                .iter()
+                .map(scalar)
+                .collect::<Option<_>>()
+                .ok_or_else(|| self.is_not("a list of strings")),
+            _ => {
+                Ok(self.text()?.unwrap_or_default().split_whitespace().map(String::from).collect())
+            }
+        }
+    }
+
+    pub fn number(&self) -> Result<Option<f64>> {
+        let parse =
+            |text: String| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        self.text()?.map(|text| parse(text).ok_or_else(|| self.is_not("a number"))).transpose()
+    }
+
+    pub fn positive(&self) -> Result<Option<f64>> {
+        match self.number() {
+            Ok(number) if number.is_none_or(|number| number > 0.0) => Ok(number),
+            _ => Err(self.is_not("a positive number")),
+        }
+    }
+
+    /// One number, or the least and the most.
+    pub fn range(&self) -> Result<Option<(f64, f64)>> {
+        match self.words()?.iter().map(|word| word.parse::<f64>().ok()).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [Some(only)] if only.is_finite() => Ok(Some((only, only))),
+            [Some(least), Some(most)] if least <= most => Ok(Some((least, most))),
+            _ => Err(self.is_not("a range of scores")),
+        }
+    }
+
+    /// Its place in `choices`.
+    pub fn choice(&self, choices: &[&str]) -> Result<Option<usize>> {
+        let find = |word: String| {
+            let place = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&word));
+            place.ok_or_else(|| {
+                self.error(format!("`{}: {word}` is not supported", self.key))
+                    .help(text::suggest(&word, choices))
+            })
+        };
+        self.text()?.map(find).transpose()
+    }
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    value.as_str().map(String::from)
+}

@@ -1,0 +1,128 @@
+//! What makes a problem interactive, multi-pass or scored.
+
+use std::path::Path;
+
+use super::Loader;
+use super::plan::check_name;
+use super::schema::{self, Manifest, Text};
+use crate::checkers::convention::Convention;
+use crate::problem::{Checker, Group, Problem, Scoring};
+use crate::util::{Result, files, limits, text};
+
+const MAX_PASSES: usize = 100;
+const MAX_POINTS: f64 = 1e9;
+
+impl Loader<'_> {
+    pub fn interaction(&self, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+        if let Some(interactor) = &manifest.interactor {
+            if let Some(checker) = &manifest.checker {
+                return Err(self
+                    .error(checker, "an interactor gives the verdict itself")
+                    .hint("remove `checker`"));
+            }
+            let (stated, path) = Convention::split(interactor.get_ref());
+            let path = self.at(interactor, self.find_source(Path::new(path)))?;
+            problem.limits.is_interactive = true;
+            let uses_testlib =
+                includes_testlib(&files::read(&path, limits::SOURCE_BYTES, "a source")?);
+            problem.interactor = Some((
+                path,
+                stated.unwrap_or(if uses_testlib {
+                    Convention::Testlib
+                } else {
+                    Convention::Kattis
+                }),
+            ));
+        }
+        if let Some(passes) = &manifest.passes {
+            problem.passes = *passes.get_ref();
+            if !(1..=MAX_PASSES).contains(&problem.passes) {
+                return Err(self.error(passes, format!("`passes` is from 1 to {MAX_PASSES}")));
+            }
+            let convention = match (&problem.interactor, &mut problem.checker) {
+                _ if problem.passes == 1 => Convention::Kattis,
+                (Some((_, convention)), _) => *convention,
+                (None, Checker::Program(_, convention)) => {
+                    *convention.get_or_insert(Convention::Kattis)
+                }
+                (None, Checker::Builtin(_)) => Convention::Testlib,
+            };
+            if convention != Convention::Kattis {
+                let help = "name a checker or an interactor in the Kattis convention that writes nextpass.in";
+                return Err(self.error(passes, "nothing here can start another pass").hint(help));
+            }
+        }
+        let keep = manifest.tests.iter().find_map(|test| test.get_ref().keep.as_ref());
+        match keep.filter(|_| !problem.has_reference_answers()) {
+            Some(keep) => Err(self
+                .error(keep, "an interactive or multi-pass problem has no reference answer to test")
+                .hint("remove `keep`")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn groups(&self, manifest: &Manifest) -> Result<Vec<Group>> {
+        let mut groups: Vec<Group> = Vec::new();
+        for entry in &manifest.groups {
+            let name = entry.name.get_ref();
+            self.at(&entry.name, check_name(name))?;
+            if groups.iter().any(|group| group.name == *name) {
+                return Err(self
+                    .error(&entry.name, "two groups have this name")
+                    .hint("rename one of them"));
+            }
+            if !(0.0..=MAX_POINTS).contains(entry.points.get_ref()) {
+                return Err(
+                    self.error(&entry.points, format!("`points` is from 0 to {MAX_POINTS}"))
+                );
+            }
+            let earlier = |required| {
+                self.group_number(required, &groups)
+                    .map_err(|error| error.context("among the groups above"))
+            };
+            let requires = entry.requires.iter().map(earlier).collect::<Result<_>>()?;
+            let scoring = match entry.scoring {
+                schema::Scoring::Min => Scoring::Min,
+                schema::Scoring::Sum => Scoring::Sum,
+            };
+            groups.push(Group { requires, ..Group::new(name, *entry.points.get_ref(), scoring) });
+        }
+        let tests = || manifest.tests.iter().map(|test| test.get_ref());
+        for test in tests().filter(|_| !groups.is_empty()) {
+            match &test.group {
+                Some(group) => drop(self.group_number(group, &groups)?),
+                None if test.sample => {}
+                None => {
+                    return Err(self
+                        .error(&test.name, "this test would not count towards the score")
+                        .hint("give it a `group`, or make it a sample"));
+                }
+            }
+        }
+        let is_empty = |name: &Text| {
+            tests().all(|test| test.group.as_ref().map(Text::get_ref) != Some(name.get_ref()))
+        };
+        match manifest.groups.iter().find(|entry| is_empty(&entry.name)) {
+            Some(entry) => Err(self
+                .error(&entry.name, "this group has no tests")
+                .hint("name it as the `group` of a [[tests]] entry")),
+            None => Ok(groups),
+        }
+    }
+
+    pub fn group_number(&self, name: &Text, groups: &[Group]) -> Result<usize> {
+        groups.iter().position(|group| group.name == *name.get_ref()).ok_or_else(|| {
+            let error = self
+                .error(name, format!("no group is called `{}`", name.get_ref()))
+                .hint("declare it under [[groups]]");
+            error.help(text::suggest(name.get_ref(), groups.iter().map(|group| &group.name)))
+        })
+    }
+}
+
+fn includes_testlib(source: &[u8]) -> bool {
+    source.split(|&byte| byte == b'\n').any(|line| {
+        let directive = line.trim_ascii().strip_prefix(b"#").unwrap_or_default().trim_ascii();
+        directive.starts_with(b"include") && text::contains(directive, "testlib.h")
+    })
+}

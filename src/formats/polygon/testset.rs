@@ -1,0 +1,213 @@
+//! The tests of a Polygon package: stored or generated, with their groups and points.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Loader;
+use super::xml::Element;
+use crate::formats::addition::NEW_TEST_PREFIX;
+use crate::problem::{
+    Cleaning, Command, Data, Group, HelperCheck, Input, PlannedTest, Recipe, Scoring, TestSettings,
+    too_many_tests,
+};
+use crate::util::{Result, files, limits};
+
+/// For the scored tests that have no group.
+const OTHERS: &str = "ungrouped";
+
+fn settings(testset: Option<&str>, group: Option<&str>) -> Arc<TestSettings> {
+    let options = [("--testset", testset), ("--group", group)];
+    let words = options.into_iter().filter_map(|(option, value)| Some([option, value?])).flatten();
+    Arc::new(TestSettings {
+        validator_arguments: words.map(String::from).collect(),
+        ..TestSettings::default()
+    })
+}
+
+impl Loader<'_> {
+    /// Packages made on Windows have CRLF, which a validator built here would refuse.
+    fn data(&self, path: PathBuf) -> Result<Data> {
+        self.boundary.check(&path)?;
+        files::checked_size(&path, limits::TEST_BYTES, "a test")
+            .map(|_| Data::File(path, Cleaning::Always))
+    }
+
+    pub fn add_tests(&mut self, testset: Element<'_>) -> Result<()> {
+        let (entries, inputs) = (testset.all("tests/test"), testset.child("input-path-pattern")?);
+        if entries.is_empty() || entries.len() > limits::TEST_COUNT {
+            return Err(if entries.is_empty() {
+                testset.error("there are no tests")
+            } else {
+                too_many_tests()
+            });
+        }
+        let mut stressed = HashSet::new();
+        for (&entry, number) in entries.iter().zip(1..) {
+            let path = inputs.numbered(self.root, number)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let command = entry.get("cmd").map(|line| self.command(entry, line, &mut stressed));
+            let input = match command.filter(|_| !path.exists()) {
+                Some(command) => Input::Commanded(Arc::new(command?)),
+                None => {
+                    Input::Given(self.data(path).map_err(|error| error.at(Some(&entry.place())))?)
+                }
+            };
+            let answer = testset
+                .first("answer-path-pattern")
+                .map(|answers| answers.numbered(self.root, number))
+                .transpose()?;
+            let is_added =
+                entry.get("description").is_some_and(|text| text.starts_with(NEW_TEST_PREFIX));
+            self.problem.tests.push(PlannedTest {
+                entry: if is_added { NEW_TEST_PREFIX.to_owned() } else { name.clone() },
+                sample: entry.get("sample") == Some("true"),
+                group: entry.get("group").map(String::from),
+                answer: answer
+                    .filter(|path| path.exists())
+                    .map(|path| self.data(path))
+                    .transpose()?,
+                settings: settings(testset.get("name"), entry.get("group")),
+                points: Some(entry.points()?.unwrap_or(0.0)),
+                place: Some(entry.place()),
+                ..PlannedTest::new(&name, input)
+            });
+        }
+        self.problem.settings =
+            settings(testset.get("name"), entries.last().and_then(|last| last.get("group")));
+        self.add_groups(testset)
+    }
+
+    /// testlib seeds itself from its arguments, so `stress` gets new inputs by adding one.
+    fn command(
+        &mut self,
+        test: Element<'_>,
+        line: &str,
+        stressed: &mut HashSet<Vec<String>>,
+    ) -> Result<Command> {
+        let words = split(line);
+        let (name, arguments) =
+            words.split_first().ok_or_else(|| test.error("the command is empty"))?;
+        let (program, input_file) =
+            (self.generator(name, test)?, test.get("from-file").map(String::from));
+        if input_file.is_none() && stressed.insert(words.clone()) {
+            self.problem.stress.push(Arc::new(Recipe::of_program(
+                program.clone(),
+                name,
+                arguments,
+            )));
+        }
+        Ok(Command { program, arguments: vec![arguments.to_vec()], input_file, answer_file: None })
+    }
+
+    fn add_groups(&mut self, testset: Element<'_>) -> Result<()> {
+        let declared = testset.all("groups/group");
+        let stated = declared.iter().map(|group| group.points()).collect::<Result<Vec<_>>>()?;
+        let tests = &mut self.problem.tests;
+        if tests.iter().map(|test| test.points).chain(stated).flatten().all(|points| points == 0.0)
+        {
+            return Ok(());
+        }
+        let mut waiting: Vec<String> = Vec::new();
+        for test in tests.iter_mut() {
+            let name = test.group.get_or_insert_with(|| OTHERS.to_owned());
+            if !waiting.contains(name) {
+                waiting.push(name.clone());
+            }
+        }
+        let entry =
+            |name: &str| declared.iter().copied().find(|group| group.get("name") == Some(name));
+        let required = |name: &str| {
+            entry(name).map(|group| group.all("dependencies/dependency")).unwrap_or_default()
+        };
+        while !waiting.is_empty() {
+            let is_waiting =
+                |other: &Element<'_>| waiting.iter().any(|name| other.get("group") == Some(name));
+            let next = waiting.iter().position(|name| !required(name).iter().any(is_waiting));
+            let name = waiting.remove(
+                next.ok_or_else(|| testset.error("the groups depend on each other in a circle"))?,
+            );
+            let own = tests.iter().filter(|test| test.group.as_ref() == Some(&name));
+            let sum: f64 = own.filter_map(|test| test.points).sum();
+            let mut group = match entry(&name).map(|group| (group, group.get("points-policy"))) {
+                None | Some((_, None | Some("each-test"))) => Group::new(&name, sum, Scoring::Sum),
+                Some((group, Some("complete-group"))) => Group::new(
+                    &name,
+                    group.points()?.filter(|_| sum == 0.0).unwrap_or(sum),
+                    Scoring::PassFail,
+                ),
+                Some((group, Some(other))) => {
+                    return Err(
+                        group.error(format!("the points policy `{other}` is not supported"))
+                    );
+                }
+            };
+            for other in required(&name) {
+                let wanted = other.need("group")?;
+                match self.problem.groups.iter().position(|group| group.name == wanted) {
+                    None if entry(wanted).is_none() => {
+                        return Err(other.error(format!("no group is called `{wanted}`")));
+                    }
+                    earlier => group.requires.extend(earlier),
+                }
+            }
+            self.problem.groups.push(group);
+        }
+        self.problem.is_scored = true;
+        Ok(())
+    }
+
+    /// The tests that the package keeps for its validator or its checker.
+    pub fn add_checks(&mut self, program: Element<'_>, role: &str) -> Result<()> {
+        let Some(testset) = program.first("testset") else { return Ok(()) };
+        for (entry, number) in testset.all("tests/test").into_iter().zip(1..) {
+            let data = |kind: &str| {
+                let path = testset
+                    .first(&format!("{kind}-path-pattern"))
+                    .map(|pattern| pattern.numbered(self.root, number));
+                path.transpose()?
+                    .filter(|path| path.exists())
+                    .map(|path| self.data(path))
+                    .transpose()
+            };
+            let should_pass = match entry.get("verdict") {
+                Some("valid" | "ok") => true,
+                Some("invalid" | "wrong-answer" | "presentation-error") => false,
+                _ => continue,
+            };
+            let (Some(mut input), output) = (data("input")?, data("output")?) else { continue };
+            if role == "validator" {
+                // A missing final newline may be the very fault.
+                let Data::File(path, _) = &input else { continue };
+                let bytes = files::read(path, limits::TEST_BYTES, "a test")?;
+                input = Data::Text(
+                    String::from_utf8_lossy(&bytes).replace("\r\n", "\n").into_bytes().into(),
+                );
+            } else if output.is_none() {
+                continue;
+            }
+            let test = PlannedTest {
+                answer: data("answer")?,
+                settings: settings(entry.get("testset"), entry.get("group")),
+                place: Some(entry.place()),
+                ..PlannedTest::new(&format!("{role}-{number}"), Input::Given(input))
+            };
+            self.problem.checks.push(HelperCheck { test, output, should_pass });
+        }
+        Ok(())
+    }
+}
+
+/// Polygon knows only double quotes, and no escapes or comments.
+fn split(line: &str) -> Vec<String> {
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<String>, false);
+    for c in line.chars() {
+        match c {
+            '"' => (is_quoted, word) = (!is_quoted, Some(word.unwrap_or_default())),
+            _ if c.is_whitespace() && !is_quoted => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(c),
+        }
+    }
+    words.extend(word);
+    words
+}

@@ -1,0 +1,179 @@
+//! The cache: values stored under the hash of all that they depend on.
+//!
+//! An entry is the SHA-256 of its key and value, then the value. It appears by a rename, so
+//! processes can share the cache, and one that fails its checksum counts as absent.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use super::sandbox::create_private_folder;
+use crate::util::{Digest, Error, ErrorKind, Key, Result, files};
+
+const HOUR: Duration = Duration::from_secs(3600);
+/// Even a tiny entry takes a disk block.
+const BLOCK: u64 = 4096;
+
+pub struct Cache {
+    root: PathBuf,
+    capacity: u64,
+    written_since_trim: AtomicU64,
+}
+
+impl Cache {
+    pub fn open(root: &Path, capacity: u64) -> Result<Self> {
+        let open = || {
+            for folder in ["entries", "scratch"] {
+                create_private_folder(&root.join("v1").join(folder))?;
+            }
+            fs::canonicalize(root)
+        };
+        let root = open().map_err(|cause| {
+            Error::io(ErrorKind::Host, "use the cache at", root, cause)
+                .hint("set RINKSIDE_CACHE_DIR to a folder that you can write to")
+        })?;
+        Ok(Self { root, capacity, written_since_trim: AtomicU64::new(0) })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A folder for files that last no longer than a command.
+    pub fn scratch(&self) -> PathBuf {
+        self.root.join("v1/scratch")
+    }
+
+    /// Where zipped packages are unpacked.
+    pub fn unpacked(&self) -> PathBuf {
+        self.root.join("v1/unpacked")
+    }
+
+    fn path(&self, key: Digest) -> PathBuf {
+        self.root.join("v1/entries").join(key.to_string())
+    }
+
+    pub fn get(&self, key: Digest) -> Option<Vec<u8>> {
+        let mut file = File::open(self.path(key)).ok()?;
+        let (mut stored_checksum, mut value) = ([0; 32], Vec::new());
+        file.read_exact(&mut stored_checksum).ok()?;
+        file.read_to_end(&mut value).ok()?;
+        mark_used(&file);
+        (checksum(key, &value).0 == stored_checksum).then_some(value)
+    }
+
+    /// A full or read-only disk only costs speed, so a failed write is not an error.
+    pub fn put(&self, key: Digest, value: &[u8]) {
+        let _ = files::publish(&self.path(key), &[&checksum(key, value).0, value].concat());
+        let size = (value.len() as u64).max(BLOCK);
+        if self.written_since_trim.fetch_add(size, Ordering::Relaxed) + size > self.capacity / 4 {
+            self.trim();
+        }
+    }
+
+    pub fn get_or_make(
+        &self,
+        key: Digest,
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        match self.get(key) {
+            Some(value) => Ok(value),
+            None => make().inspect(|value| self.put(key, value)),
+        }
+    }
+
+    pub fn remove(&self, key: Digest) {
+        let _ = fs::remove_file(self.path(key));
+    }
+
+    /// Where to keep a file that a tool reads in place, if the cache has ample room for `size`.
+    /// It has no checksum, and can be evicted while it is in use.
+    pub fn plain_file(&self, key: Digest, extension: &str, size: u64) -> Option<PathBuf> {
+        let path = self.path(key).with_extension(extension);
+        if let Ok(file) = File::open(&path) {
+            mark_used(&file);
+        }
+        (size <= self.capacity / 4).then_some(path)
+    }
+
+    /// Evicts the entries used longest ago until the rest fit, and what killed commands left.
+    fn trim(&self) {
+        self.written_since_trim.store(0, Ordering::Relaxed);
+        let list = |folder: PathBuf| {
+            let paths = files::entries(&folder).unwrap_or_default().into_iter();
+            paths.filter_map(|path| Some((fs::symlink_metadata(&path).ok()?, path)))
+        };
+        let mut entries: Vec<_> = list(self.root.join("v1/entries")).collect();
+        entries.sort_by_cached_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+        let mut kept = 0;
+        for (metadata, path) in entries {
+            kept += metadata.len().max(BLOCK);
+            if kept > self.capacity {
+                let _ = fs::remove_file(path);
+            }
+        }
+        for (_, path) in list(self.scratch()).filter(|(metadata, _)| age(metadata) > 7 * 24 * HOUR)
+        {
+            let _ = fs::remove_dir_all(path);
+        }
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.written_since_trim.get_mut() > 0 {
+            self.trim();
+        }
+    }
+}
+
+/// The modification time orders entries for eviction.
+fn mark_used(file: &File) {
+    if file.metadata().is_ok_and(|metadata| age(&metadata) > HOUR) {
+        let _ = file.set_modified(SystemTime::now());
+    }
+}
+
+fn checksum(key: Digest, value: &[u8]) -> Digest {
+    Key::new("entry").part(key.0).part(value).finish()
+}
+
+pub fn age(metadata: &fs::Metadata) -> Duration {
+    metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_entry_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path(), 1 << 20).unwrap();
+        let key = Digest::of(b"key");
+        cache.put(key, b"value");
+        assert_eq!(cache.get(key).unwrap(), b"value");
+        let whole = fs::read(cache.path(key)).unwrap();
+        for damaged in [&whole[..whole.len() - 1], &whole[..3], &[0; 40]] {
+            fs::write(cache.path(key), damaged).unwrap();
+            assert_eq!(cache.get_or_make(key, || Ok(b"new".to_vec())).unwrap(), b"new");
+        }
+    }
+
+    #[test]
+    fn the_entries_used_longest_ago_go_when_the_cache_is_full() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path(), 2 * BLOCK).unwrap();
+        let [a, b, c] = [b"a", b"b", b"c"].map(|name| Digest::of(name));
+        for (key, hours) in [(a, 9), (b, 5)] {
+            cache.put(key, b"x");
+            let file = File::open(cache.path(key)).unwrap();
+            file.set_modified(SystemTime::now() - hours * HOUR).unwrap();
+        }
+        cache.get(a);
+        cache.put(c, b"x");
+        assert_eq!([a, b, c].map(|key| cache.get(key).is_some()), [true, false, true]);
+    }
+}

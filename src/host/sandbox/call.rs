@@ -1,0 +1,129 @@
+//! What goes into the sandbox and what comes out.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::linux::pipes::Pipes;
+
+/// Where a program finds the files of its image. Being relative to the working folder, it is the
+/// same in every tier and puts no host path into a compiled program.
+pub const PROGRAM_FOLDER: &str = "../program";
+
+/// The path under which a program can open one of its job's attachments.
+pub fn attachment_path(index: usize) -> String {
+    format!("/proc/self/fd/{}", 3 + index)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct File {
+    /// A relative path.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// All that a program can see, for every one of its runs.
+#[derive(Clone, Debug, Default)]
+pub struct Image {
+    /// Read-only, in `PROGRAM_FOLDER`.
+    pub files: Vec<File>,
+    /// Host paths that are readable besides the system folders.
+    pub expose: Vec<PathBuf>,
+    /// `NAME=value`
+    pub env: Vec<String>,
+    pub may_fork: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Bytes of resident memory, page tables and files in the working folder.
+    pub memory: u64,
+    /// Bytes of standard output, and of standard error.
+    pub output: u64,
+}
+
+impl Limits {
+    /// Threads and processes together.
+    pub const TASKS: u64 = 256;
+
+    /// Bytes in any one file that a program writes.
+    pub fn file_size(&self) -> u64 {
+        self.output.max(64 << 20)
+    }
+}
+
+pub struct Job<'a> {
+    pub argv: Vec<String>,
+    pub stdin: &'a [u8],
+    /// Further read-only files; see `attachment_path`.
+    pub attachments: &'a [&'a [u8]],
+    pub limits: Limits,
+    /// Replaces `stdin` and standard output with a line to another program.
+    pub pipes: Option<&'a Pipes>,
+    /// What the working folder starts with.
+    pub files: &'a [File],
+    /// Whether to return the files left in the working folder.
+    pub collect_files: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Stdout,
+    Stderr,
+    FileSize,
+    Tasks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+    /// By the judge, because the program that it was talking to had decided the matter.
+    Stopped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The peak, in bytes.
+    pub memory: u64,
+    pub stdout: Vec<u8>,
+    /// The start and the end of it, when it is long.
+    pub stderr: Vec<u8>,
+    pub files: Vec<File>,
+    /// With pipes: whether its input was ended while it still ran.
+    pub saw_end_of_input: bool,
+    /// With pipes: the bytes that it wrote to anything, where the kernel counts them.
+    pub written: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    /// Namespaces, a read-only root and seccomp.
+    Container,
+    /// Landlock and seccomp, for hosts that refuse namespaces.
+    Landlock,
+    /// Limits only.
+    None,
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Container => "container",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The Linux sandbox. `client` and `dialogue` are the judge's side; the rest runs in the worker process.
+
+mod client;
+mod container;
+mod control;
+mod dialogue;
+mod errors;
+mod landlock;
+pub mod pipes;
+mod privileges;
+mod protocol;
+mod seccomp;
+mod spawn;
+mod streams;
+mod supervise;
+mod usage;
+mod workdir;
+mod worker;
+
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::Path;
+
+use rustix::process::{Resource, getrlimit};
+
+pub use client::{Reaper, Worker};
+pub use dialogue::{Route, converse};
+pub use worker::serve_if_worker;
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// The most stack that this host lets a program have, if it sets a bound.
+pub fn hard_stack_limit() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
+}
+
+pub fn describe_signal(signal: i32) -> String {
+    let described = match signal {
+        libc::SIGSEGV => "SIGSEGV (an invalid memory access or a stack overflow)",
+        libc::SIGABRT => "SIGABRT (an abort, a failed assertion or an uncaught exception)",
+        libc::SIGFPE => "SIGFPE (an integer division by zero or overflow)",
+        libc::SIGILL => "SIGILL (an illegal instruction, often from undefined behaviour)",
+        libc::SIGBUS => "SIGBUS (an invalid memory access)",
+        libc::SIGSYS => "SIGSYS (a system call of another architecture)",
+        libc::SIGTRAP => "SIGTRAP",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGPIPE => "SIGPIPE",
+        _ => return format!("signal {signal}"),
+    };
+    described.to_owned()
+}
+
+pub fn create_file(path: &Path, is_executable: bool) -> io::Result<std::fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    std::fs::File::options().write(true).create_new(true).mode(mode).open(path)
+}
+
+/// For the user that programs run as, whatever the umask.
+pub fn make_readable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o644))
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// Changes whenever the file does, unless that is within a clock tick of the last change. With it
+/// comes the time of that change, in seconds since 1970.
+pub fn file_stamp(path: &Path) -> Option<(String, i64)> {
+    use std::os::unix::fs::MetadataExt;
+    let file = path.metadata().ok()?;
+    let stamp = (
+        file.dev(),
+        file.ino(),
+        file.size(),
+        file.mtime(),
+        file.mtime_nsec(),
+        file.ctime(),
+        file.ctime_nsec(),
+    );
+    Some((format!("{stamp:?}"), file.ctime()))
+}
+
+/// Changes with this executable, and with whatever about the host could change a sandbox.
+pub fn host_stamp() -> String {
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    format!(
+        "{:?} {boot} {:?} {:?}",
+        file_stamp(Path::new("/proc/self/exe")),
+        rustix::process::geteuid(),
+        hard_stack_limit()
+    )
+}

@@ -1,0 +1,268 @@
+//! One language's installed tools, compiling in the sandbox and through the cache.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::locate::{Tool, locate};
+use super::program::{self, Call, Program};
+use super::source::Source;
+use super::table::Language;
+use super::template::Template;
+use crate::host::cache::Cache;
+use crate::host::sandbox::{
+    End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, Sandbox,
+};
+use crate::util::{Digest, Error, ErrorKind, Key, MIB, Result, files, text};
+
+pub const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(90),
+    memory: 2048 * MIB,
+    output: 16 * MIB,
+};
+
+/// What the compiler said of a source that it refused.
+#[derive(Debug)]
+pub struct CompileError(pub Vec<u8>);
+
+pub type Compiled = std::result::Result<Program, CompileError>;
+
+#[derive(Clone)]
+pub struct Compiler {
+    pub tool: Tool,
+    /// The first flag that works from each of the language's `supported` lists.
+    pub supported: Vec<String>,
+    /// The tools of the languages that it `uses`.
+    used: Vec<Tool>,
+    pub language: Arc<Language>,
+    sandbox: Arc<Sandbox>,
+    pub cache: Arc<Cache>,
+}
+
+impl Compiler {
+    pub fn new(
+        language: &Language,
+        used: Vec<Tool>,
+        sandbox: Arc<Sandbox>,
+        cache: Arc<Cache>,
+    ) -> Result<Self> {
+        let (tool, language) = (locate(language, &cache)?, Arc::new(language.clone()));
+        let mut compiler = Self { tool, supported: Vec::new(), used, language, sandbox, cache };
+        let key = compiler.key("probe").part(format!("{:?}", compiler.language)).finish();
+        let flags =
+            compiler.cache.get_or_make(key, || Ok(compiler.probe()?.join("\n").into_bytes()))?;
+        compiler.supported = String::from_utf8_lossy(&flags).lines().map(String::from).collect();
+        Ok(compiler)
+    }
+
+    /// Finds the flags that work, by building and running the language's `probe`. A toolchain that
+    /// cannot do that is reported here, so that no submission is ever blamed for it.
+    fn probe(&self) -> Result<Vec<String>> {
+        let choices = &self.language.supported;
+        let best: Vec<String> = choices.iter().filter_map(|flags| flags.first().cloned()).collect();
+        if self.objection(&best)?.is_none() {
+            return Ok(best);
+        }
+        if let Some(objection) = self.objection(&[])? {
+            let (name, tool) = (&self.language.name, self.tool.path.display());
+            let message =
+                format!("{name} needs {tool}, which fails on an empty program:\n{objection}");
+            let help =
+                "check the language's `flags`, and list folders that the tool needs under `expose`";
+            return Err(Error::new(ErrorKind::Toolchain, message).hint(help));
+        }
+        let mut chosen = Vec::new();
+        for alternatives in choices {
+            for flag in alternatives {
+                chosen.push(flag.clone());
+                if self.objection(&chosen)?.is_none() {
+                    break;
+                }
+                chosen.pop();
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn objection(&self, supported: &[String]) -> Result<Option<String>> {
+        let Some(probe) = &self.language.probe else { return Ok(None) };
+        let extension = self.language.extensions.first().map_or("", String::as_str);
+        let source = Source::new(
+            format!("{probe}\n").into_bytes(),
+            &Path::new("probe").with_extension(extension),
+            &self.language,
+        );
+        let trial = Self { supported: supported.to_vec(), ..self.clone() };
+        Ok(match trial.compile(source, Path::new("probe"), false)? {
+            Err(CompileError(message)) => Some(text::head(&message, 10)),
+            Ok(program) => {
+                let run = program.run(Call::new(b"", Limits { memory: 256 * MIB, ..LIMITS }))?;
+                let failure = program.failure(&run, &LIMITS);
+                failure.map(|failure| {
+                    format!("it {}\n{}", failure.reason, text::tail(&run.stderr, 10))
+                })
+            }
+        })
+    }
+
+    pub fn compile(&self, mut source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
+        let origin = Box::new((self.clone(), source.clone(), may_fork));
+        let run = if source.is_warm {
+            self.language.warm.add_to(&mut source, &self.language.run)
+        } else {
+            None
+        };
+        let is_warm = run.is_some();
+        let compile = self.command(&self.language.compile, &source);
+        let key = source
+            .files
+            .iter()
+            .fold(self.key("compile"), |key, file| key.part(&file.name).part(&file.bytes));
+        let key = key.list(compile.words()).finish();
+        let mut files = match self.outputs(key, &compile, &source, path)? {
+            Ok(files) => files,
+            Err(error) => return Ok(Err(error)),
+        };
+        let command = self.command(run.as_ref().unwrap_or(&self.language.run), &source);
+        let program_file =
+            command.words().first().and_then(|word| word.strip_prefix(PROGRAM_FOLDER));
+        let source_name = source.main().name.clone();
+        let lowercase = source.main().bytes.to_ascii_lowercase();
+        if self.language.keeps_source() {
+            files = source.files;
+        }
+        if program_file.is_some_and(|name| !has_executable(&files, name.trim_start_matches('/'))) {
+            return Ok(Err(CompileError(b"the compiler made no program".to_vec())));
+        }
+        let may_fork = may_fork || self.language.processes || is_warm;
+        let identity =
+            Key::new("program").part(key.0).list(command.words()).number(may_fork.into());
+        Ok(Ok(Program {
+            path: path.to_owned(),
+            identity: identity.number(self.language.runtime_memory.into()).finish(),
+            may_read_clock: ["time", "clock", "date"]
+                .iter()
+                .any(|word| text::contains(&lowercase, word)),
+            build: key,
+            origin,
+            language: self.language.clone(),
+            source_name,
+            command,
+            data: source.data,
+            runner: Arc::new(self.runner(files, None, may_fork)),
+            servers: is_warm.then(Default::default),
+        }))
+    }
+
+    /// The files that the compile command writes. Refusals are not cached: they can be the host's doing.
+    fn outputs(
+        &self,
+        key: Digest,
+        command: &Template,
+        source: &Source,
+        path: &Path,
+    ) -> Result<std::result::Result<Vec<File>, CompileError>> {
+        if command.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        if let Some(files) = self.cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok())
+        {
+            return Ok(Ok(files));
+        }
+        let run = match self.run_with_prelude(source) {
+            Some(run) => run,
+            None => self.run_compiler(source, &[], None, LIMITS)?,
+        };
+        // The driver reports what ended its child as a fault of its own.
+        let is_too_large =
+            run.end != End::Exited(0) && text::contains(&run.stderr, "File size limit exceeded");
+        let end = if is_too_large { End::Exceeded(Limit::FileSize) } else { run.end };
+        let Some(failure) = program::failure(end, &LIMITS) else {
+            self.cache.put(key, &postcard::to_stdvec(&run.files).unwrap_or_default());
+            return Ok(Ok(run.files));
+        };
+        let mut message =
+            program::with_real_name(&[run.stderr, run.stdout].concat(), &source.main().name, path);
+        if !matches!(end, End::Exited(_)) || message.is_empty() {
+            message.splice(..0, format!("the compiler {}\n", failure.reason).into_bytes());
+        }
+        Ok(Err(CompileError(message)))
+    }
+
+    pub fn run_compiler(
+        &self,
+        source: &Source,
+        more_flags: &[String],
+        readable: Option<PathBuf>,
+        limits: Limits,
+    ) -> Result<Run> {
+        let flags = [&["{flags}".to_owned()], more_flags].concat();
+        let argv =
+            self.command(&self.language.compile.splice("flags", &flags), source).words().to_vec();
+        let job = Job {
+            argv,
+            stdin: b"",
+            attachments: &[],
+            limits,
+            pipes: None,
+            files: &[],
+            collect_files: true,
+        };
+        self.runner(source.files.clone(), readable, true).run(&job)
+    }
+
+    pub fn key(&self, purpose: &str) -> Key {
+        let key = Key::new(purpose).part(env!("CARGO_PKG_VERSION")).part(self.tool.identity.0);
+        let key = self.used.iter().fold(key, |key, tool| key.part(tool.identity.0));
+        key.part(self.sandbox.tier().to_string()).list(&self.env()).list(&self.language.expose)
+    }
+
+    pub fn command(&self, template: &Template, source: &Source) -> Template {
+        template
+            .splice("flags", &[self.language.flags.words(), &source.flags].concat())
+            .splice(
+                "sources",
+                &source
+                    .units
+                    .iter()
+                    .map(|unit| format!("{PROGRAM_FOLDER}/{unit}"))
+                    .collect::<Vec<_>>(),
+            )
+            .splice("supported", &self.supported)
+            .fill("tool", &self.tool.path.to_string_lossy())
+            .fill("bin", &files::folder_of(&self.tool.path).to_string_lossy())
+            .fill("program", PROGRAM_FOLDER)
+            .fill("source", &format!("{PROGRAM_FOLDER}/{}", source.main().name))
+            .fill("main_class", &source.main_class)
+    }
+
+    fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.used.iter().chain([&self.tool])
+    }
+
+    fn env(&self) -> Vec<String> {
+        let folders = self.tools().map(|tool| files::folder_of(&tool.path).to_string_lossy());
+        let bin = folders.collect::<Vec<_>>().join(":");
+        let mut env = self.language.env.clone();
+        env.entry("PATH".to_owned())
+            .or_insert_with(|| format!("{bin}:/usr/local/bin:/usr/bin:/bin"));
+        env.entry("LANG".to_owned()).or_insert_with(|| "C.UTF-8".to_owned());
+        if let Some(prefix) = self.tool.conda_prefix() {
+            env.entry("CONDA_PREFIX".to_owned()).or_insert_with(|| prefix.display().to_string());
+        }
+        env.iter().map(|(name, value)| format!("{name}={value}")).collect()
+    }
+
+    fn runner(&self, files: Vec<File>, readable: Option<PathBuf>, may_fork: bool) -> Runner {
+        let expose = self.tools().flat_map(|tool| tool.expose.clone()).chain(readable).collect();
+        let image = Image { files, expose, env: self.env(), may_fork };
+        Runner::new(self.sandbox.clone(), image)
+    }
+}
+
+/// A source can ask for a library instead, as Rust's `crate_type` does.
+fn has_executable(files: &[File], name: &str) -> bool {
+    let is_executable = |bytes: &[u8]| bytes.starts_with(b"\x7fELF") || bytes.starts_with(b"#!");
+    files.iter().any(|file| file.name == name && is_executable(&file.bytes))
+}

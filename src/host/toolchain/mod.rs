@@ -1,0 +1,172 @@
+//! Turning a source file, in any language of the table, into a program that can be run.
+
+mod build_settings;
+mod compiler;
+mod fork_server;
+mod java;
+mod locate;
+mod precompiled;
+mod program;
+pub mod python;
+mod query;
+mod sanitizer;
+mod source;
+mod table;
+mod template;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::cache::Cache;
+use super::sandbox::Sandbox;
+use crate::util::{Error, Result, files, limits};
+pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT};
+use compiler::Compiler;
+pub use compiler::{CompileError, Compiled};
+pub use locate::locate;
+pub use program::{Call, Program};
+pub use source::{ReadProgram, Source};
+pub use table::Table;
+pub use template::{Template, split_words};
+
+/// Older libraries' headers brought in more of the others, and each standard drops or takes
+/// some names.
+const LENIENT_FLAGS: [&str; 3] =
+    ["-include bits/stdc++.h", "-include bits/stdc++.h -std=gnu++14", "-std=gnu++23"];
+
+/// Looks for each language's tools when a source first needs them.
+pub struct Toolchains {
+    pub table: Table,
+    /// The usual one, and the one for debug builds.
+    compilers: BTreeMap<String, [OnceLock<Result<Compiler>>; 2]>,
+    sandbox: Arc<Sandbox>,
+    cache: Arc<Cache>,
+}
+
+impl Toolchains {
+    pub fn new(table: Table, sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+        let compilers = table.0.keys().map(|id| (id.clone(), Default::default())).collect();
+        Self { table, compilers, sandbox, cache }
+    }
+
+    pub fn compiler(&self, id: &str) -> Result<&Compiler> {
+        self.compiler_for(id, false)
+    }
+
+    fn compiler_for(&self, id: &str, sanitizes: bool) -> Result<&Compiler> {
+        let entry = self.table.0.get(id).zip(self.compilers.get(id));
+        let (language, slots) =
+            entry.ok_or_else(|| Error::usage(format!("unknown language `{id}`")))?;
+        let sanitized = sanitizes.then(|| language.sanitized()).flatten();
+        let language = sanitized.as_ref().unwrap_or(language);
+        let compiler = slots[usize::from(language.is_sanitized)].get_or_init(|| {
+            let used = language
+                .uses
+                .iter()
+                .filter_map(|id| locate::locate(self.table.0.get(id)?, &self.cache).ok());
+            Compiler::new(language, used.collect(), self.sandbox.clone(), self.cache.clone())
+        });
+        compiler.as_ref().map_err(Error::clone)
+    }
+
+    pub fn compile(
+        &self,
+        path: &Path,
+        build: &BuildSettings,
+        role: Role,
+        may_fork: bool,
+        edit: impl FnOnce(&mut Source),
+    ) -> Result<Compiled> {
+        let mut read = self.read(path, build, role)?;
+        edit(&mut read.source);
+        self.build(read, path, may_fork)
+    }
+
+    pub fn build(&self, read: ReadProgram, path: &Path, may_fork: bool) -> Result<Compiled> {
+        let compiler = self.compiler_for(&read.language, read.source.is_sanitized)?;
+        compiler.compile(read.source, path, may_fork)
+    }
+
+    pub fn read(&self, path: &Path, build: &BuildSettings, role: Role) -> Result<ReadProgram> {
+        if let Some(received) = &build.received {
+            return received
+                .get(path)
+                .cloned()
+                .ok_or_else(|| Error::package(format!("{} was not sent", path.display())));
+        }
+        let (mut id, source) = self.source(path, build, role)?;
+        let notes = build.notes(path);
+        let is_left_open =
+            role == Role::Submission && notes.is_none_or(|notes| notes.language.is_none());
+        let prefers_pypy =
+            build.prefers_pypy && is_left_open || notes.is_some_and(|notes| notes.prefers_pypy);
+        if id == "python"
+            && prefers_pypy
+            && !source.files.iter().any(|file| python::needs_cpython(&file.bytes))
+            && self.compiler("pypy").is_ok()
+        {
+            id = "pypy";
+        }
+        Ok(ReadProgram { language: id.to_owned(), source })
+    }
+
+    /// Tries a C++ source that does not compile with the flags that stand in for other compilers,
+    /// and returns those that worked.
+    pub fn compile_leniently(
+        &self,
+        path: &Path,
+        build: &BuildSettings,
+        role: Role,
+        may_fork: bool,
+    ) -> Result<Option<(Program, &'static str)>> {
+        for flags in LENIENT_FLAGS {
+            let ReadProgram { language, mut source } = self.read(path, build, role)?;
+            if language != "cpp" {
+                break;
+            }
+            source.flags.extend(flags.split(' ').map(String::from));
+            if let Ok(program) = self.compiler("cpp")?.compile(source, path, may_fork)? {
+                return Ok(Some((program, flags)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether its language is known and installed.
+    pub fn check_language(&self, path: &Path, build: &BuildSettings) -> Result<()> {
+        self.compiler(self.language_of(path, build)?).map(drop)
+    }
+
+    /// A program's language and files. It takes no toolchain.
+    pub fn source(&self, path: &Path, build: &BuildSettings, role: Role) -> Result<(&str, Source)> {
+        let id = self.language_of(path, build)?;
+        let (id, language) = self.table.0.get_key_value(id).ok_or_else(|| {
+            Error::usage(format!("{} is in `{id}`, which is no known language", path.display()))
+                .hint("--languages FILE adds more")
+        })?;
+        let included = if role == Role::Submission { build.included_in(id) } else { &[] };
+        Ok((id, Source::read(path, language, build, included)?))
+    }
+
+    fn language_of<'a>(&'a self, path: &Path, build: &'a BuildSettings) -> Result<&'a str> {
+        let notes = build.notes(path);
+        if let Some(id) = notes.and_then(|notes| notes.language.as_deref()) {
+            return Ok(id);
+        }
+        let parts = notes.map_or(&[][..], |notes| &notes.parts);
+        if parts.is_empty() {
+            files::checked_size(path, limits::SOURCE_BYTES, "a source")?;
+            return self.table.identify(path).map(|(id, _)| id);
+        }
+        let known = parts.iter().filter_map(|(name, _)| self.table.identify(Path::new(name)).ok());
+        let ids: Vec<&str> = known.map(|(id, _)| id).collect::<BTreeSet<_>>().into_iter().collect();
+        match ids[..] {
+            [only] => Ok(only),
+            [] => Err(Error::usage(format!("{} is in no known language", path.display()))),
+            _ => {
+                Err(Error::usage(format!("{} mixes languages: {}", path.display(), ids.join(", "))))
+            }
+        }
+    }
+}

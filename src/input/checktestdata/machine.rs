@@ -1,0 +1,334 @@
+//! Running a script over an input.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use super::syntax::{Action, Expr, Name, Script, Step, Test, Until, Variable};
+use super::value::{Stop, Value};
+use crate::util::{MIB, text};
+
+const MAX_STORED_BYTES: u64 = 2048 * MIB;
+const ENTRY_BYTES: u64 = 128;
+const STEPS_BETWEEN_CLOCKS: u64 = 4096;
+
+type Outcome<T> = Result<T, Stop>;
+
+/// A name can stand for one value and for an array at once.
+#[derive(Default)]
+struct Cell {
+    single: Option<Value>,
+    array: HashMap<Vec<Value>, Value>,
+    /// How often each value is in the array. It is kept from the first `INARRAY` on.
+    tally: Option<HashMap<Value, usize>>,
+    bytes: u64,
+}
+
+pub struct Machine<'a> {
+    script: &'a Script,
+    input: &'a [u8],
+    pub at: usize,
+    pub step_at: usize,
+    cells: Vec<Cell>,
+    stored_bytes: u64,
+    deadline: Instant,
+    work: u64,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(script: &'a Script, input: &'a [u8], time: Duration) -> Self {
+        let cells = script.variable_names.iter().map(|_| Cell::default()).collect();
+        Self {
+            script,
+            input,
+            at: 0,
+            step_at: 0,
+            cells,
+            stored_bytes: 0,
+            deadline: Instant::now() + time,
+            work: 0,
+        }
+    }
+
+    pub fn run(&mut self) -> Outcome<()> {
+        self.block(&self.script.steps)
+    }
+
+    fn block(&mut self, steps: &[Step]) -> Outcome<()> {
+        steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn spend(&mut self, work: u64) -> Outcome<()> {
+        self.work += work;
+        if self.work >= STEPS_BETWEEN_CLOCKS {
+            self.work = 0;
+            if Instant::now() > self.deadline {
+                return Err(Stop::TooLarge("time"));
+            }
+        }
+        Ok(())
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.input[self.at..]
+    }
+
+    fn unexpected(&self, wanted: impl std::fmt::Display) -> Stop {
+        let rest = self.rest();
+        let token = &rest[..rest.iter().take(41).take_while(|byte| **byte > b' ').count()];
+        let found = match rest.first() {
+            None => "the end of the input".to_owned(),
+            Some(b'\n') => "a line end".to_owned(),
+            Some(b' ') => "a space".to_owned(),
+            Some(_) => format!("`{}`", text::snippet(&rest[..token.len().max(1)], 40)),
+        };
+        Stop::Invalid(format!("expected {wanted}, found {found}"))
+    }
+
+    /// Moves over a match, which `into` then holds.
+    fn accept(&mut self, length: usize, value: Value, into: &Option<Variable>) -> Outcome<()> {
+        self.at += length;
+        into.iter().try_for_each(|variable| self.set(variable, value.clone()))
+    }
+
+    fn step(&mut self, step: &Step) -> Outcome<()> {
+        self.step_at = step.at;
+        self.spend(1)?;
+        let rest = self.rest();
+        match &step.action {
+            Action::Byte(byte) if rest.first() == Some(byte) => self.at += 1,
+            Action::Byte(byte) => {
+                return Err(self.unexpected(if *byte == b' ' { "a space" } else { "a line end" }));
+            }
+            Action::End if rest.is_empty() => {}
+            Action::End => return Err(self.unexpected("the end of the input")),
+            Action::Integer { range, into } => {
+                let length = whole_number(rest).filter(|_| !rest.starts_with(b"-0"));
+                let found = length
+                    .and_then(|length| Some((length, Value::parse_integer(&rest[..length])?)));
+                self.number("an integer", found, range, into)?;
+            }
+            Action::Float { range, decimals, into, has_exponent } => {
+                let places = decimals
+                    .as_ref()
+                    .map(|(fewest, most)| {
+                        Ok((self.value(fewest)?.count()?, self.value(most)?.count()?))
+                    })
+                    .transpose()?;
+                let what = places.map_or_else(
+                    || "a number".to_owned(),
+                    |(fewest, most)| format!("a number with {fewest} to {most} decimals"),
+                );
+                self.number(&what, float(rest, *has_exponent, places), range, into)?;
+            }
+            Action::Text(text) => match self.value(text)? {
+                text if rest.starts_with(text.text()?) => self.at += text.text()?.len(),
+                text => return Err(self.unexpected(text)),
+            },
+            Action::Pattern(pattern, into) => {
+                let pattern = self.value(pattern)?;
+                let length =
+                    self.script.patterns.longest(pattern.text()?, rest).map_err(Stop::Broken)?;
+                let length =
+                    length.ok_or_else(|| self.unexpected(format!("a match of {pattern}")))?;
+                self.spend(length as u64)?;
+                self.accept(length, Value::Text(rest[..length].into()), into)?;
+            }
+            Action::Assert(test) if self.holds(test)? => {}
+            Action::Assert(_) => return Err(Stop::Invalid("the assertion fails".to_owned())),
+            Action::Set(assignments) => {
+                for (variable, value) in assignments {
+                    let value = self.value(value)?;
+                    self.set(variable, value)?;
+                }
+            }
+            Action::Unset(names) => names
+                .iter()
+                .for_each(|&name| self.stored_bytes -= std::mem::take(&mut self.cells[name]).bytes),
+            Action::If(test, then, otherwise) => {
+                let steps = if self.holds(test)? { then } else { otherwise };
+                self.block(steps)?;
+            }
+            Action::Loop { counter, until, separator, body } => {
+                let count = if let Until::Count(count) = until {
+                    self.value(count)?.count()?.into()
+                } else {
+                    0
+                };
+                for pass in 0.. {
+                    self.step_at = step.at;
+                    self.spend(1)?;
+                    self.accept(0, Value::Small(pass), counter)?;
+                    if !if let Until::Fails(test) = until {
+                        self.holds(test)?
+                    } else {
+                        pass < count
+                    } {
+                        break;
+                    }
+                    separator
+                        .iter()
+                        .filter(|_| pass > 0)
+                        .try_for_each(|separator| self.step(separator))?;
+                    self.block(body)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn number(
+        &mut self,
+        what: &str,
+        found: Option<(usize, Value)>,
+        (low, high): &(Expr, Expr),
+        into: &Option<Variable>,
+    ) -> Outcome<()> {
+        let (low, high) = (self.value(low)?, self.value(high)?);
+        match found {
+            Some((length, value))
+                if value.compare(&low)?.is_ge() && value.compare(&high)?.is_le() =>
+            {
+                self.accept(length, value, into)
+            }
+            _ => Err(self.unexpected(format!("{what} from {low} to {high}"))),
+        }
+    }
+
+    fn indices(&mut self, variable: &Variable) -> Outcome<Vec<Value>> {
+        variable.indices.iter().map(|index| self.value(index)).collect()
+    }
+
+    fn set(&mut self, variable: &Variable, value: Value) -> Outcome<()> {
+        let indices = self.indices(variable)?;
+        let cell = &mut self.cells[variable.name];
+        if indices.is_empty() {
+            cell.single = Some(value);
+            return Ok(());
+        }
+        let size = |value: &Value| {
+            ENTRY_BYTES + value.size() + indices.iter().map(|index| 24 + index.size()).sum::<u64>()
+        };
+        let (added, old) = (size(&value), cell.array.get(&indices).cloned());
+        let removed = old.as_ref().map_or(0, size);
+        if let Some(tally) = &mut cell.tally {
+            *tally.entry(value.clone().into_key()).or_default() += 1;
+            if let Some(old) = old.map(Value::into_key)
+                && let Some(count @ 2..) = tally.remove(&old)
+            {
+                tally.insert(old, count - 1);
+            }
+        }
+        cell.array.insert(indices, value);
+        (cell.bytes, self.stored_bytes) =
+            (cell.bytes + added - removed, self.stored_bytes + added - removed);
+        if self.stored_bytes > MAX_STORED_BYTES { Err(Stop::TooLarge("memory")) } else { Ok(()) }
+    }
+
+    fn value(&mut self, expr: &Expr) -> Outcome<Value> {
+        match expr {
+            Expr::Constant(value) => Ok(value.clone()),
+            Expr::Length(text) => Ok(Value::Small(self.value(text)?.text()?.len() as i64)),
+            Expr::Binary(operation, sides) => {
+                let (left, right) = (self.value(&sides.0)?, self.value(&sides.1)?);
+                let result = left.apply(*operation, &right)?;
+                self.spend(left.size() + result.size()).map(|()| result)
+            }
+            Expr::Variable(variable) => {
+                let (indices, cell) = (self.indices(variable)?, &self.cells[variable.name]);
+                let value = if indices.is_empty() {
+                    cell.single.as_ref()
+                } else {
+                    cell.array.get(&indices)
+                };
+                // The input decides which elements are set.
+                value.cloned().ok_or_else(|| {
+                    let why = format!(
+                        "`{}` has no value here",
+                        self.script.variable_names[variable.name]
+                    );
+                    if indices.is_empty() { Stop::Broken(why) } else { Stop::Invalid(why) }
+                })
+            }
+        }
+    }
+
+    fn holds(&mut self, test: &Test) -> Outcome<bool> {
+        Ok(match test {
+            Test::Not(inner) => !self.holds(inner)?,
+            Test::And(sides) => self.holds(&sides.0)? && self.holds(&sides.1)?,
+            Test::Or(sides) => self.holds(&sides.0)? || self.holds(&sides.1)?,
+            Test::Compare(holds_if, left, right) => {
+                holds_if[(self.value(left)?.compare(&self.value(right)?)? as i8 + 1) as usize]
+            }
+            Test::AtEnd => self.rest().is_empty(),
+            Test::NextIsOneOf(letters) => {
+                let letters = self.value(letters)?.text()?.clone();
+                self.rest().first().is_some_and(|next| letters.contains(next))
+            }
+            Test::Unique(names) => self.are_unique(names)?,
+            Test::InArray(value, name) => {
+                let (value, Cell { array, tally, .. }) =
+                    (self.value(value)?.into_key(), &mut self.cells[*name]);
+                let count_all = || {
+                    let mut tally = HashMap::new();
+                    array
+                        .values()
+                        .for_each(|value| *tally.entry(value.clone().into_key()).or_default() += 1);
+                    tally
+                };
+                tally.get_or_insert_with(count_all).contains_key(&value)
+            }
+        })
+    }
+
+    fn are_unique(&mut self, names: &[Name]) -> Outcome<bool> {
+        self.spend(self.cells[names[0]].array.len() as u64)?;
+        let arrays: Vec<_> = names.iter().map(|&name| &self.cells[name].array).collect();
+        let mut seen = HashSet::new();
+        let is_new = |indices: &Vec<Value>| {
+            let tuple = arrays.iter().map(|array| array.get(indices).cloned().map(Value::into_key));
+            tuple.collect::<Option<Vec<_>>>().is_some_and(|tuple| seen.insert(tuple))
+        };
+        Ok(arrays.iter().all(|array| array.len() == arrays[0].len())
+            && arrays[0].keys().all(is_new))
+    }
+}
+
+fn digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The length of an optional minus and some digits with no leading zero.
+fn whole_number(text: &[u8]) -> Option<usize> {
+    let sign = usize::from(text.starts_with(b"-"));
+    let count = digits(&text[sign..]);
+    (count == 1 || count > 1 && text[sign] != b'0').then_some(sign + count)
+}
+
+fn float(
+    text: &[u8],
+    has_exponent: Option<bool>,
+    places: Option<(u32, u32)>,
+) -> Option<(usize, Value)> {
+    let whole = whole_number(text)?;
+    let decimals = text[whole..].strip_prefix(b".").map(digits);
+    let mut length = whole + decimals.map_or(0, |count| count + 1);
+    let is_marked = matches!(text.get(length), Some(b'e' | b'E'));
+    let is_scientific = has_exponent.unwrap_or(is_marked);
+    if decimals == Some(0) || is_scientific && !is_marked {
+        return None;
+    }
+    if is_scientific {
+        length += 1 + usize::from(
+            text[length + 1..].starts_with(b"+") && !text[length + 1..].starts_with(b"+-"),
+        );
+        length += whole_number(&text[length..])?;
+    }
+    let is_normal = matches!(text.strip_prefix(b"-").unwrap_or(text), [b'1'..=b'9', b'.', ..]);
+    let fits = |(fewest, most): (u32, u32)| {
+        (fewest as usize..=most as usize).contains(&decimals.unwrap_or(0))
+            && (is_normal || !is_scientific)
+    };
+    Some((length, Value::parse_float(str::from_utf8(&text[..length]).ok()?)?))
+        .filter(|_| places.is_none_or(fits))
+}

@@ -1,0 +1,142 @@
+//! A loose description of an input's lines: which integers count which lines, tokens or characters.
+
+use std::ops::Range;
+
+use crate::input::layout::{Document, Piece};
+
+/// A header's tokens are variables, numbered in the order of the headers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub variable: usize,
+    pub offset: isize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// This many tokens, which become variables.
+    Header(usize),
+    Fields(usize),
+    Row(Size),
+    /// One token of that many characters.
+    Text(Size),
+    /// The first token counts the others.
+    Counted,
+    Any,
+}
+
+/// One line, or `times` of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Item {
+    pub shape: Shape,
+    pub times: Option<Size>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Grammar {
+    pub items: Vec<Item>,
+    /// Whether all the items after the first repeat, as often as the first variable says.
+    pub has_cases: bool,
+}
+
+/// An input's lines, indexed so that a run of alike lines is checked in one step.
+pub struct Lines {
+    pub document: Document,
+    /// Each line's tokens. Its line end follows them.
+    pub tokens: Vec<Range<usize>>,
+    /// For each line, how many from it on have its number of tokens, its text length, or count themselves.
+    runs: Vec<[usize; 3]>,
+    text_lengths: Vec<Option<usize>>,
+}
+
+impl Lines {
+    pub fn new(input: &[u8]) -> Self {
+        let (document, mut start) = (Document::split(input), 0);
+        let ends = document.0.iter().enumerate().filter(|(_, piece)| **piece == Piece::LineEnd);
+        let tokens: Vec<Range<usize>> =
+            ends.map(|(end, _)| std::mem::replace(&mut start, end + 1)..end).collect();
+        let text_lengths: Vec<_> = tokens
+            .iter()
+            .map(|line| (line.len() == 1).then(|| document.0[line.start].to_bytes().len()))
+            .collect();
+        let mut runs = vec![[0; 3]; tokens.len() + 1];
+        for (line, range) in tokens.iter().enumerate().rev() {
+            let is_counted = document.0[range.start].integer() == Some(range.len() as i128 - 1);
+            let alike = [
+                tokens.get(line + 1).map(Range::len) == Some(range.len()),
+                text_lengths.get(line + 1) == Some(&text_lengths[line]),
+            ];
+            let [by_tokens, by_text] =
+                [0, 1].map(|kind| 1 + if alike[kind] { runs[line + 1][kind] } else { 0 });
+            runs[line] = [by_tokens, by_text, if is_counted { 1 + runs[line + 1][2] } else { 0 }];
+        }
+        Self { document, tokens, runs, text_lengths }
+    }
+
+    /// The value of a size, given the pieces that the variables are.
+    pub fn value(&self, size: Size, variables: &[usize]) -> Option<usize> {
+        usize::try_from(self.document.0[*variables.get(size.variable)?].integer()?)
+            .ok()?
+            .checked_add_signed(size.offset)
+    }
+
+    /// The lines that `item` covers from `line` on, if they fit it.
+    pub fn cover(&self, item: Item, line: usize, variables: &[usize]) -> Option<Range<usize>> {
+        let count = item.times.map_or(Some(1), |times| self.value(times, variables))?;
+        let lines = line..line.checked_add(count).filter(|&end| end <= self.tokens.len())?;
+        let fits = count == 0 || {
+            let (tokens, [by_tokens, by_text, counted]) =
+                (self.tokens[line].len(), self.runs[line]);
+            match item.shape {
+                Shape::Header(width) | Shape::Fields(width) => {
+                    tokens == width && by_tokens >= count
+                }
+                Shape::Row(size) => {
+                    Some(tokens) == self.value(size, variables) && by_tokens >= count
+                }
+                Shape::Text(size) => {
+                    self.text_lengths[line]
+                        .is_some_and(|length| Some(length) == self.value(size, variables))
+                        && by_text >= count
+                }
+                Shape::Counted => counted >= count,
+                Shape::Any => true,
+            }
+        };
+        fits.then_some(lines)
+    }
+}
+
+/// Where an item lies in one input.
+pub struct Placed {
+    pub item: usize,
+    pub lines: Range<usize>,
+    /// The pieces that the variables are there, a header's own included.
+    pub variables: Vec<usize>,
+}
+
+impl Grammar {
+    /// Every item's place, if the grammar accounts for exactly these lines.
+    pub fn place(&self, lines: &Lines) -> Option<Vec<Placed>> {
+        let mut placed: Vec<Placed> = Vec::new();
+        let put = |placed: &mut Vec<Placed>, item: usize, mut variables: Vec<usize>| {
+            let covered = lines.cover(
+                self.items[item],
+                placed.last().map_or(0, |last| last.lines.end),
+                &variables,
+            )?;
+            if let Shape::Header(_) = self.items[item].shape {
+                variables.extend(lines.tokens[covered.start].clone());
+            }
+            placed.push(Placed { item, lines: covered, variables: variables.clone() });
+            Some(variables)
+        };
+        let outer = put(&mut placed, 0, Vec::new())?;
+        let cases =
+            if self.has_cases { lines.value(Size { variable: 0, offset: 0 }, &outer)? } else { 1 };
+        for _ in 0..Some(cases).filter(|&cases| cases <= lines.tokens.len())? {
+            (1..self.items.len())
+                .try_fold(outer.clone(), |variables, item| put(&mut placed, item, variables))?;
+        }
+        (placed.last()?.lines.end == lines.tokens.len()).then_some(placed)
+    }
+}

@@ -1,0 +1,9 @@
+//! What an input is: how it is described, taken apart, edited, shrunk and drawn. Nothing here runs a program.
+
+pub mod checktestdata;
+pub mod edits;
+pub mod guess;
+pub mod layout;
+pub mod picture;
+pub mod shrink;
+pub mod spec;

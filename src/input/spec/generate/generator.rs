@@ -1,0 +1,335 @@
+//! One attempt at an input, statement by statement.
+
+use std::collections::HashSet;
+
+use super::goals;
+use super::lookahead::{Lookahead, Stage};
+use super::options::{FieldOption, MAX_ITEMS, SpecOptions, Style};
+use super::preference::Preference;
+use crate::generators::{Sampler, graphs, trees};
+use crate::input::layout::write_number;
+use crate::input::spec::expr::Expr;
+use crate::input::spec::interval::Interval;
+use crate::input::spec::model::{BlockId, Edges, Field, Item, ROOT, RuleId, Span, Spec, Statement};
+use crate::util::{Digest, Error, Result, limits};
+
+pub const ATTEMPTS: usize = 60;
+pub const TRIES_FOR_A_PASS: i128 = 30;
+/// In rule evaluations and bytes. Work that ends up in the input earns more.
+pub const WORK_BUDGET: u64 = 30_000_000;
+pub const WORK_PER_BYTE: u64 = 300;
+
+pub enum DeadEnd {
+    Rule(RuleId),
+    /// A declaration, and what could not be done for it.
+    Declaration(Span, String),
+}
+
+pub type Step<T> = std::result::Result<T, DeadEnd>;
+
+impl From<RuleId> for DeadEnd {
+    fn from(rule: RuleId) -> Self {
+        Self::Rule(rule)
+    }
+}
+
+pub struct Generator<'a> {
+    pub spec: &'a Spec,
+    pub options: &'a SpecOptions,
+    pub lookahead: Lookahead<'a>,
+    pub sampler: Sampler,
+    pub size: (i128, i128),
+    pub style: Style,
+    /// Chosen once for each field in an input, so that a whole input can lean one way.
+    pub preferences: Vec<Option<Preference>>,
+    /// Whether to ignore preferences, which have led to a dead end.
+    pub is_retrying: bool,
+    /// How far to back off from a requested `min` or `max` that has proved out of reach.
+    pub slack: i128,
+    /// The passes through the current block that the whole input will have.
+    pub repetitions: i128,
+    pub out: Vec<u8>,
+    pub is_mid_line: bool,
+}
+
+impl Spec {
+    pub fn generate(&self, options: &SpecOptions, seed: u64) -> Result<Vec<u8>> {
+        let (size, style) = options.size_and_style(seed);
+        let (lookahead, sampler) =
+            (goals::lookahead(self, options, true), Sampler::new("spec", seed));
+        let mut generator = Generator {
+            spec: self,
+            options,
+            lookahead,
+            sampler,
+            size,
+            style,
+            preferences: Vec::new(),
+            is_retrying: false,
+            slack: 0,
+            repetitions: 1,
+            out: Vec::new(),
+            is_mid_line: false,
+        };
+        let mut first_error = None;
+        for attempt in 0..ATTEMPTS {
+            if attempt == ATTEMPTS / 3 || generator.is_exhausted() && attempt < ATTEMPTS / 3 {
+                generator.lookahead = goals::lookahead(self, options, false);
+            }
+            match generator.attempt(attempt, size) {
+                Ok(input) => return Ok(input),
+                Err(dead_end) => {
+                    first_error = first_error.or_else(|| Some(generator.explain(dead_end)))
+                }
+            }
+            if generator.is_exhausted() && attempt > 0 {
+                break;
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::usage("found no input")))
+    }
+}
+
+impl<'a> Generator<'a> {
+    pub fn attempt(&mut self, attempt: usize, wanted: (i128, i128)) -> Step<Vec<u8>> {
+        self.lookahead.restart();
+        self.lookahead.effort += 10 * self.out.len() as u64;
+        self.preferences = vec![None; self.spec.fields.len()];
+        (self.is_retrying, self.repetitions, self.is_mid_line) = (attempt % 2 == 1, 1, false);
+        self.slack = (1 << (attempt.saturating_sub(ATTEMPTS / 3) / 2)) - 1;
+        // The sizes asked for may be too large for the rules, or too small.
+        let factor = 1 << (attempt / 4);
+        self.size = match attempt % 4 {
+            3 => (0, (wanted.1 + 1) * factor.min(1 + 1000 / (wanted.1 + 1))),
+            _ => {
+                (wanted.0 / (factor * factor), (wanted.1 / (factor * factor)).max(wanted.1.min(4)))
+            }
+        };
+        self.out.clear();
+        self.block(ROOT)?;
+        // Some combinations, such as a distinct array with a fixed sum, are only met by luck.
+        match self.spec.validate(&self.out) {
+            Ok(_) => Ok(std::mem::take(&mut self.out)),
+            Err(fault) => Err(DeadEnd::Declaration(
+                fault.place.span,
+                format!("it has to have {}", fault.expected),
+            )),
+        }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.lookahead.effort > WORK_BUDGET + WORK_PER_BYTE * self.out.len() as u64
+    }
+
+    pub fn explain(&self, dead_end: DeadEnd) -> Error {
+        let rule = match dead_end {
+            DeadEnd::Rule(rule) => self.lookahead.rules[rule].clone(),
+            DeadEnd::Declaration(span, why) => goals::rule(Expr::Constant(0), &span, ROOT, &why),
+        };
+        self.spec.unsatisfiable(&rule, "found no input that meets")
+    }
+
+    pub fn start_token(&mut self) {
+        if std::mem::replace(&mut self.is_mid_line, true) {
+            self.out.push(b' ');
+        }
+    }
+
+    pub fn end_line(&mut self) {
+        self.out.push(b'\n');
+        self.is_mid_line = false;
+    }
+
+    /// The value of a size, if that many can be generated.
+    pub fn amount(&self, size: &Expr, span: &Span) -> Step<usize> {
+        let amount = size.value(&self.lookahead.values);
+        if self.is_exhausted() {
+            return Err(DeadEnd::Declaration(
+                span.clone(),
+                "the search got no further than this".to_owned(),
+            ));
+        }
+        if !(0..=MAX_ITEMS).contains(&amount) || self.out.len() as u64 > limits::TEST_BYTES {
+            return Err(DeadEnd::Declaration(
+                span.clone(),
+                format!("its size has to be from 0 to {MAX_ITEMS}, and the input at most 256 MiB"),
+            ));
+        }
+        Ok(amount as usize)
+    }
+
+    pub fn block(&mut self, id: BlockId) -> Step<()> {
+        let spec = self.spec;
+        spec.reset_totals(id, &mut self.lookahead.values);
+        for (inner, block) in spec.blocks.iter().enumerate().skip(id + 1) {
+            if block.parent < Some(id) {
+                break;
+            }
+            self.lookahead.stages[inner] = Stage::Ahead;
+        }
+        let made =
+            spec.blocks[id].statements.iter().try_for_each(|statement| self.statement(statement));
+        for field in spec.fields.iter().filter(|field| field.block == id) {
+            field
+                .summaries
+                .iter()
+                .chain([&field.slot])
+                .for_each(|&slot| self.lookahead.is_chosen[slot] = false);
+        }
+        self.lookahead.effort += 1;
+        made.map(|()| spec.feed_totals(id, &mut self.lookahead.values))
+    }
+
+    pub fn statement(&mut self, statement: &'a Statement) -> Step<()> {
+        match statement {
+            Statement::Line(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    match item {
+                        Item::Field(field) => self.field(*field, index + 1 == items.len())?,
+                        Item::Literal(word) => {
+                            self.start_token();
+                            self.out.extend_from_slice(word.as_bytes());
+                        }
+                    }
+                }
+                self.end_line();
+                Ok(())
+            }
+            Statement::Table(field) => self.field(*field, true),
+            Statement::Edges(edges) => self.edges(edges),
+            Statement::Repeat { body, is_distinct } => self.repeat(*body, *is_distinct, |_, _| {}),
+            Statement::Choose(alternatives) => self.choose(alternatives),
+            Statement::Require(rule)
+                if self.spec.rules[*rule].holds.value(&self.lookahead.values) == 0 =>
+            {
+                Err(DeadEnd::Rule(*rule))
+            }
+            Statement::Require(_) => Ok(()),
+        }
+    }
+
+    /// Tries `make` up to `tries` times, undoing each dead end.
+    pub fn persist(
+        &mut self,
+        tries: i128,
+        mut make: impl FnMut(&mut Self) -> Step<()>,
+    ) -> Step<()> {
+        let (length, values, was_retrying) =
+            (self.out.len(), self.lookahead.values.clone(), self.is_retrying);
+        let mut made = make(self);
+        for _ in 1..tries {
+            if made.is_ok() || self.is_exhausted() {
+                break;
+            }
+            self.lookahead.effort += (self.out.len() - length) as u64 + 20;
+            self.out.truncate(length);
+            self.lookahead.values.clone_from(&values);
+            (self.is_retrying, self.is_mid_line) = (true, false);
+            made = make(self);
+        }
+        self.is_retrying = was_retrying;
+        made
+    }
+
+    /// `start` begins each pass.
+    pub fn repeat(
+        &mut self,
+        body: BlockId,
+        is_distinct: bool,
+        start: impl Fn(&mut Self, usize),
+    ) -> Step<()> {
+        let block = &self.spec.blocks[body];
+        let count = block.count.as_ref().map_or(Ok(1), |count| self.amount(count, &block.span))?;
+        let (outer, mut seen) = (self.repetitions, HashSet::new());
+        self.repetitions = outer.saturating_mul(count as i128);
+        let tries = TRIES_FOR_A_PASS * if is_distinct { count as i128 } else { 1 };
+        let made = (0..count).try_for_each(|pass| {
+            self.lookahead.stages[body] = Stage::Open((count - 1 - pass) as i128);
+            self.amount(&Expr::Constant(0), &block.span)?;
+            self.persist(tries, |generator| {
+                let from = generator.out.len();
+                start(generator, pass);
+                generator.block(body)?;
+                if is_distinct && !seen.insert(Digest::of(&generator.out[from..])) {
+                    return Err(DeadEnd::Declaration(
+                        block.span.clone(),
+                        "its items have to differ".to_owned(),
+                    ));
+                }
+                Ok(())
+            })
+        });
+        (self.lookahead.stages[body], self.repetitions) = (Stage::Done, outer);
+        made
+    }
+
+    pub fn choose(&mut self, alternatives: &[(String, BlockId)]) -> Step<()> {
+        let (spec, all): (_, Vec<BlockId>) =
+            (self.spec, alternatives.iter().map(|(_, block)| *block).collect());
+        let is_wished = |block: &BlockId| {
+            let mut inside = spec
+                .fields
+                .iter()
+                .filter(|field| spec.ancestry(field.block).any(|outer| outer == *block));
+            inside.any(|field| self.options.about(&field.name).next().is_some())
+        };
+        // The last pass takes an alternative that the recipe names, so that it surely occurs.
+        let is_last = matches!(
+            self.lookahead.stages[spec.blocks[all[0]].parent.unwrap_or(ROOT)],
+            Stage::Open(0)
+        );
+        let wished = all.iter().copied().filter(|_| is_last).find(is_wished);
+        self.persist(TRIES_FOR_A_PASS, |generator| {
+            let random = all[generator.sampler.index(all.len())];
+            let block = wished.filter(|_| !generator.is_retrying).unwrap_or(random);
+            all.iter().for_each(|&other| generator.lookahead.stages[other] = Stage::Done);
+            generator.lookahead.stages[block] = Stage::Open(0);
+            let made = generator.block(block);
+            generator.lookahead.stages[block] = Stage::Done;
+            made
+        })
+    }
+
+    /// The shape that the recipe or the style gives a tree, if either does.
+    pub fn tree_shape(&mut self, name: &str) -> Option<trees::Shape> {
+        let wished = self.options.about(name).find_map(|option| {
+            if let FieldOption::Tree(shape) = option { Some(shape) } else { None }
+        });
+        let varies = matches!(self.style, Style::Small | Style::Mixed) && self.sampler.coin();
+        wished.or_else(|| varies.then(|| trees::SHAPES[self.sampler.index(trees::SHAPES.len())].1))
+    }
+
+    pub fn edges(&mut self, edges: &Edges) -> Step<()> {
+        let block = &self.spec.blocks[edges.body];
+        let count = block.count.as_ref().map_or(Ok(0), |count| self.amount(count, &block.span))?;
+        let vertices =
+            edges.vertices.value(&self.lookahead.values).clamp(0, u64::MAX.into()) as u64;
+        let (fewest, most) = edges.traits.edge_bounds(vertices);
+        if !(fewest..=most).contains(&(count as u128)) {
+            return Err(DeadEnd::Declaration(
+                block.span.clone(),
+                "its edges have to fit its vertices".to_owned(),
+            ));
+        }
+        let shape = self.tree_shape(&edges.name);
+        let list = graphs::edges(vertices, count, edges.traits, shape, &mut self.sampler);
+        self.repeat(edges.body, false, |generator, index| {
+            for vertex in [list[index].0, list[index].1] {
+                generator.start_token();
+                write_number(&mut generator.out, edges.base + i128::from(vertex), 0);
+            }
+        })
+    }
+
+    /// The range that the declaration and the recipe leave a field's elements.
+    pub fn range_of(&self, field: &Field) -> Option<Interval> {
+        let (values, pin) = (&self.lookahead.values, self.lookahead.pins[field.slot]);
+        let (low, high) =
+            (field.low.value(values).max(pin.low), field.high.value(values).min(pin.high));
+        // Bounds that arithmetic has saturated leave no room to compute in.
+        let (low, high) = (low.max(-HUGE), high.min(HUGE));
+        (low <= high).then(|| Interval::new(low, high))
+    }
+}
+
+pub const HUGE: i128 = 10_i128.pow(36);

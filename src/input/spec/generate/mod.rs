@@ -1,0 +1,16 @@
+//! Generating inputs from a spec alone.
+//!
+//! Fields are chosen in order, each among the values that leave the rules possible. At a dead end
+//! the current pass, or else the whole input, is tried again, within a fixed amount of work.
+//! Released seeds pin all of this; `spec/golden.txt` guards it.
+
+mod choices;
+mod distinct;
+mod elements;
+mod generator;
+mod goals;
+mod lookahead;
+mod options;
+mod preference;
+
+pub use options::{SIZE_LEVELS, SpecOptions, seed_at_level};

@@ -1,0 +1,118 @@
+//! Running a suspect on the package's tests, the likeliest to kill it cheaply first.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use super::Run;
+use super::baseline::Original;
+use super::record::{Pass, Record, TestId};
+use super::suspect::{Kind, Suspect};
+use crate::checkers::convention::Score;
+use crate::host::Program;
+use crate::judge::{Outcome, Test, TestCase};
+use crate::util::{Digest, Key, Result, Verdict};
+
+/// A mutant that takes this many times as long as its original, and this much more, is taken to loop.
+const SLOWDOWN: u32 = 20;
+const GRACE: Duration = Duration::from_millis(250);
+
+pub enum Screening {
+    Passed,
+    Failed,
+    Unfinished,
+}
+
+pub struct Screener<'a> {
+    run: Run<'a>,
+    jury_identity: Digest,
+    /// No two are alike.
+    pub tests: Vec<(TestId, &'a Test)>,
+    kills: Vec<AtomicU32>,
+}
+
+impl<'a> Screener<'a> {
+    pub fn new(run: Run<'a>) -> Result<Self> {
+        let (mut tests, mut seen) = (Vec::new(), HashSet::new());
+        for test in &run.set.tests {
+            let id = run.set.identity(test)?.first_word();
+            tests.extend(seen.insert(id).then_some((id, test)));
+        }
+        let kills = tests.iter().map(|_| AtomicU32::new(0)).collect();
+        Ok(Self { run, jury_identity: run.jury.identity()?, tests, kills })
+    }
+
+    pub fn record(&self, suspect: &Suspect, identity: Digest) -> Record {
+        self.record_as(
+            if matches!(suspect.kind, Kind::TooSlow) { "slow" } else { "wrong" },
+            identity,
+        )
+    }
+
+    pub fn record_as(&self, role: &str, identity: Digest) -> Record {
+        let key = Key::new("harden").part(role).part(self.jury_identity.0).part(identity.0);
+        Record::load(&self.run.jury.host.cache, key.finish())
+    }
+
+    pub fn has_killed(&self, record: &Record) -> bool {
+        let killer = self.tests.iter().position(|(id, _)| Some(*id) == record.killer);
+        killer.map(|index| self.kills[index].fetch_add(1, Ordering::Relaxed)).is_some()
+    }
+
+    pub fn outcome(&self, program: &Program, test: &Test, time: Duration) -> Result<Outcome> {
+        let Run { jury, set, .. } = self.run;
+        let (input, answer) = (set.input(test)?, set.answer(test)?);
+        let case = TestCase { input: &input, answer: &answer, settings: &test.plan.settings.run };
+        Outcome::within(
+            jury.problem.limits.timed(time).for_solution(answer.len()),
+            jury,
+            program,
+            case,
+        )
+    }
+
+    pub fn run(
+        &self,
+        program: &Program,
+        original: Option<&Original>,
+        record: &mut Record,
+    ) -> Result<Screening> {
+        if self.has_killed(record) {
+            return Ok(Screening::Failed);
+        }
+        let problem = self.run.jury.problem;
+        let usual = |id: &TestId| original.and_then(|original| original.passes.get(id));
+        let mut order: Vec<usize> = (0..self.tests.len())
+            .filter(|&index| !record.passed.contains_key(&self.tests[index].0))
+            .collect();
+        order.sort_by_cached_key(|&index| {
+            let cost = usual(&self.tests[index].0).map_or(Duration::ZERO, |pass| pass.cpu)
+                + Duration::from_millis(2);
+            cost / (1 + 4 * self.kills[index].load(Ordering::Relaxed))
+        });
+        for index in order {
+            if self.run.should_stop() {
+                return Ok(Screening::Unfinished);
+            }
+            let (id, test) = self.tests[index];
+            let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
+            let outcome = self.outcome(program, test, time.min(problem.limits.time))?;
+            let amount = |score| match score {
+                Some(Score::Points(amount) | Score::Share(amount)) if problem.is_lower_better => {
+                    -amount
+                }
+                Some(Score::Points(amount) | Score::Share(amount)) => amount,
+                None => f64::INFINITY,
+            };
+            let loses_points =
+                usual(&id).is_some_and(|pass| amount(outcome.score) < amount(pass.score));
+            if outcome.verdict != Verdict::Accepted || loses_points {
+                self.kills[index].fetch_add(1, Ordering::Relaxed);
+                record.killer = Some(id);
+                return Ok(Screening::Failed);
+            }
+            record.passed.insert(id, Pass { cpu: outcome.run.cpu, score: outcome.score });
+        }
+        Ok(Screening::Passed)
+    }
+}

@@ -1,0 +1,88 @@
+//! What is shown of each test: the start of its input and answer, and a picture.
+
+use super::statement::read_picture;
+use crate::input::picture::Picture;
+use crate::judge::{Jury, Test, TestSet};
+use crate::problem::{Data, Input};
+use crate::util::{Error, ErrorKind, Result, parallel, text};
+
+/// For all the inputs together, and again for the answers.
+const TEXT_BYTES: usize = 1 << 20;
+const LEAST_TEXT_BYTES: usize = 60;
+const MOST_TEXT_BYTES: usize = 8 << 10;
+const MOST_PICTURES: usize = 200;
+const ALL_PICTURES_BYTES: usize = 4 << 20;
+const LARGEST_DRAWN_INPUT: usize = 64 << 10;
+
+pub struct Preview {
+    pub name: String,
+    pub origin: Option<String>,
+    pub is_sample: bool,
+    pub input: String,
+    pub answer: String,
+    pub picture: Option<Picture>,
+}
+
+pub fn of(jury: &Jury<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<Vec<Preview>> {
+    let share = (TEXT_BYTES / set.tests.len().max(1)).clamp(LEAST_TEXT_BYTES, MOST_TEXT_BYTES);
+    let preview = |test: &Test| {
+        Ok(Preview {
+            name: test.plan.name.clone(),
+            origin: test.origin(),
+            is_sample: test.plan.sample,
+            input: text::excerpt(&set.input(test)?, share),
+            answer: text::excerpt(&set.answer(test)?, share),
+            picture: None,
+        })
+    };
+    let mut previews = parallel::try_map(jury.host.jobs, &set.tests, preview)?;
+
+    let pitfalls = jury.problem.solutions.iter().filter_map(|solution| solution.pitfall.as_ref());
+    let witnesses =
+        Vec::from_iter(pitfalls.flat_map(|pitfall| &pitfall.claims).map(|claim| &claim.test));
+    let mut order = Vec::from_iter(0..previews.len());
+    order.sort_by_key(|&index| {
+        (!previews[index].is_sample, !witnesses.contains(&&previews[index].name))
+    });
+    order.truncate(MOST_PICTURES);
+    let progress = jury.host.progress;
+    progress.stage("drawing", Some(order.len()));
+    let draw = |rank: usize| Some((picture(jury, set, &set.tests[order[rank]]), progress.step()).0);
+    let mut room = ALL_PICTURES_BYTES;
+    // A visualizer that fails would do so, perhaps slowly, on every test.
+    for (drawn, &index) in
+        parallel::scan(jury.host.jobs, order.len(), draw, Result::is_err).into_iter().zip(&order)
+    {
+        match drawn {
+            Ok(picture) => {
+                previews[index].picture = picture.filter(|picture| picture.0.len() <= room);
+                room -= previews[index].picture.as_ref().map_or(0, |picture| picture.0.len());
+            }
+            Err(error) if error.kind == ErrorKind::Host => return Err(error),
+            Err(error) => warnings.push(
+                error.context(format_args!("no pictures from test `{}` on", previews[index].name)),
+            ),
+        }
+    }
+    Ok(previews)
+}
+
+fn picture(jury: &Jury<'_>, set: &TestSet, test: &Test) -> Result<Option<Picture>> {
+    if let Input::Given(Data::File(path, _)) = &test.plan.input {
+        let beside = ["svg", "png", "jpg", "jpeg"].map(|extension| path.with_extension(extension));
+        let mut stored = beside.iter().filter(|path| path.is_file());
+        if let Some(picture) = stored.find_map(|path| read_picture(jury.problem, path).ok()) {
+            return Ok(Some(picture));
+        }
+    }
+    let input = set.input(test)?;
+    if input.len() > LARGEST_DRAWN_INPUT {
+        return Ok(None);
+    }
+    match jury.visualize(&input, &set.answer(test)?)? {
+        Some(printed) => Picture::of_file(&printed)
+            .map(Some)
+            .map_err(|why| Error::package(format!("what the visualizer printed {why}"))),
+        None => Ok(jury.problem.spec().and_then(|spec| Picture::of_figures(&spec.figures(&input)))),
+    }
+}

@@ -1,0 +1,154 @@
+//! Comparing a judgement with what the package expects of the solution.
+
+use crate::judge::{Depth, Judgement, TestResult};
+use crate::problem::{Rule, Solution};
+use crate::util::Verdict::{self, Accepted, CompileError};
+use crate::util::{Error, ErrorKind};
+
+/// What a solution should get, and what it does instead.
+type Departure = (String, String);
+
+/// How much has to be run to check the solution.
+pub fn depth(solution: &Solution) -> Depth<'_> {
+    match solution.expect[..] {
+        _ if solution.pitfall.is_some() => Depth::EveryTest,
+        [Accepted] if !solution.rules.is_empty() => Depth::EveryGroup,
+        _ if !solution.rules.is_empty() => Depth::EveryTest,
+        _ if solution.tolerates.is_some() && solution.groups.is_empty() => {
+            Depth::Past(solution.tolerates.as_deref().unwrap_or_default())
+        }
+        _ if solution.tolerates.is_some() => Depth::EveryGroup,
+        [] | [Accepted] => Depth::EveryGroup,
+        _ => Depth::EveryTest,
+    }
+}
+
+/// How a judgement goes against what is expected, if it does.
+pub fn surprise(solution: &Solution, judgement: &Judgement, verdict: Verdict) -> Option<Error> {
+    let (wanted, got) = if verdict == CompileError && !solution.expect.contains(&CompileError) {
+        let wanted =
+            if solution.expect.is_empty() { "a score".to_owned() } else { names(&solution.expect) };
+        (wanted, "gets CE".to_owned())
+    } else {
+        let by_rules = solution.rules.iter().find_map(|rule| broken_rule(rule, judgement));
+        let overall =
+            || solution.rules.is_empty().then(|| overall(solution, judgement, verdict)).flatten();
+        by_rules
+            .or_else(overall)
+            .or_else(|| in_groups(solution, judgement))
+            .or_else(|| in_score(solution, judgement))?
+    };
+    let help = "`rinkside stress SOURCE --save NAME` looks for a test that it fails".to_owned();
+    let message = format!("{} should get {wanted}, but {got}", solution.source.display());
+    let should_fail = verdict == Accepted && !solution.expect.contains(&Accepted);
+    Some(Error::new(ErrorKind::FalseClaim, message).help(should_fail.then_some(help)))
+}
+
+fn names(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
+}
+
+fn overall(solution: &Solution, judgement: &Judgement, verdict: Verdict) -> Option<Departure> {
+    let (expect, tests) = (&solution.expect, judgement.tests.iter());
+    let got = match &solution.tolerates {
+        None => departure(expect, verdict, tests)?,
+        Some(tolerated) => {
+            let verdict = judgement.graded.unwrap_or(verdict);
+            let comes_later = tolerated.contains(&verdict)
+                && tests.clone().any(|result| expect.contains(&result.verdict));
+            if expect.is_empty() || expect.contains(&verdict) || comes_later {
+                return None;
+            }
+            match (&judgement.failure, judgement.score) {
+                (Some(failure), _) if verdict != Accepted => {
+                    format!("gets {verdict} on {}", failure.subject)
+                }
+                (Some(_), Some((score, _))) => format!("is accepted with {score} points"),
+                _ => "passes every test".to_owned(),
+            }
+        }
+    };
+    Some((names(expect), got))
+}
+
+fn in_groups(solution: &Solution, judgement: &Judgement) -> Option<Departure> {
+    solution.groups.iter().find_map(|(name, allowed)| {
+        let verdict = judgement.groups.iter().find(|group| group.name == *name)?.verdict?;
+        let is_strict = solution.tolerates.is_none();
+        let tests = judgement
+            .tests
+            .iter()
+            .filter(|result| is_strict && result.group.as_ref() == Some(name));
+        Some((format!("{} in group `{name}`", names(allowed)), departure(allowed, verdict, tests)?))
+    })
+}
+
+fn in_score(solution: &Solution, judgement: &Judgement) -> Option<Departure> {
+    let (score, best) = judgement.score?;
+    let earns_nothing = judgement.graded.map_or(score == 0.0, |graded| graded != Accepted);
+    if solution.is_partial && (score == best || earns_nothing) {
+        return Some(("part of the points".to_owned(), format!("gets {score}")));
+    }
+    // Other tools let an accepted solution fall short of a score that nobody may reach.
+    let is_perfect = solution.expect == [Accepted] && solution.tolerates.is_none();
+    outside(solution.score.or(is_perfect.then_some((best, best)))?, score)
+}
+
+fn outside((low, high): (f64, f64), score: f64) -> Option<Departure> {
+    let wanted =
+        if low == high { format!("{low} points") } else { format!("{low} to {high} points") };
+    (score < low - 1e-6 || score > high + 1e-6).then(|| (wanted, format!("gets {score}")))
+}
+
+fn broken_rule(rule: &Rule, judgement: &Judgement) -> Option<Departure> {
+    let tests = || judgement.tests.iter().filter(|result| rule.covers(&result.name));
+    let strays = rule.permitted.as_ref().and_then(|permitted| {
+        let stray = tests().find(|result| !permitted.contains(&result.verdict))?;
+        Some((
+            format!("only {}", names(permitted)),
+            format!("gets {} on test `{}`", stray.verdict, stray.name),
+        ))
+    });
+    let lacks = || {
+        let required = rule
+            .required
+            .as_ref()
+            .filter(|required| tests().all(|result| !required.contains(&result.verdict)))?;
+        Some((names(required), "never does".to_owned()))
+    };
+    let is_silent = || {
+        let message = rule
+            .message
+            .as_ref()
+            .filter(|message| tests().all(|result| !result.message.contains(*message)))?;
+        Some((format!("the message `{message}`"), "never does".to_owned()))
+    };
+    let scores = || match &rule.scope {
+        None => outside(rule.score?, judgement.score?.0),
+        Some(_) => judgement
+            .groups
+            .iter()
+            .filter(|group| rule.covers(&group.name))
+            .find_map(|group| outside(rule.score?, group.score)),
+    };
+    let (wanted, got) = strays.or_else(lacks).or_else(is_silent).or_else(scores)?;
+    Some((
+        rule.scope.iter().fold(wanted, |wanted, scope| format!("{wanted} in `{}`", scope.written)),
+        got,
+    ))
+}
+
+/// With nothing `allowed`, anything goes.
+fn departure<'t>(
+    allowed: &[Verdict],
+    verdict: Verdict,
+    mut tests: impl Iterator<Item = &'t TestResult>,
+) -> Option<String> {
+    match tests.find(|result| result.verdict != Accepted && !allowed.contains(&result.verdict)) {
+        _ if allowed.is_empty() => None,
+        Some(stray) => Some(format!("gets {} on test `{}`", stray.verdict, stray.name)),
+        None if allowed.contains(&verdict) => None,
+        None if verdict == Accepted => Some("passes every test".to_owned()),
+        None => Some(format!("gets {verdict}")),
+    }
+}

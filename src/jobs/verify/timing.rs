@@ -1,0 +1,75 @@
+//! How well the time limit separates the solutions that should pass from those that should not.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Checked;
+use crate::util::Error;
+
+/// The limit should be this many times the slowest accepted run, and a run that is meant to be too
+/// slow this many times the limit.
+const ACCEPTED_MARGIN: f64 = 2.0;
+const TOO_SLOW_MARGIN: f64 = 1.5;
+
+#[derive(Debug)]
+pub struct Timing {
+    pub limit: Duration,
+    pub slowest_accepted: (Duration, PathBuf),
+    /// Runs are stopped at twice the limit.
+    pub fastest_too_slow: Option<(Duration, PathBuf)>,
+}
+
+impl Timing {
+    pub fn of(solutions: &[Checked], limit: Duration) -> Option<Self> {
+        let longest = |checked: &Checked| {
+            Some((
+                checked
+                    .judgement
+                    .tests
+                    .iter()
+                    .map(|result| result.cpu)
+                    .chain(checked.judgement.overtime)
+                    .max()?,
+                checked.solution.source.clone(),
+            ))
+        };
+        let accepted = solutions.iter().filter(|checked| checked.solution.is_model());
+        // One that only sleeps says nothing about the limit.
+        let is_too_slow = |checked: &&Checked| {
+            checked.as_expected == Some(true)
+                && checked.judgement.tests.iter().any(|result| result.cpu > limit)
+        };
+        let fastest_too_slow = solutions.iter().filter(is_too_slow).filter_map(longest).min();
+        Some(Self {
+            limit,
+            slowest_accepted: accepted.filter_map(longest).max()?,
+            fastest_too_slow,
+        })
+    }
+
+    /// In whole half seconds.
+    pub fn suggested_limit(&self) -> Duration {
+        Duration::from_millis(500)
+            * ((2.0 * ACCEPTED_MARGIN * self.slowest_accepted.0.as_secs_f64()).ceil() as u32).max(1)
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Error> {
+        let (slowest, source) = &self.slowest_accepted;
+        let tight = (slowest.mul_f64(ACCEPTED_MARGIN) > self.limit).then(|| {
+            Error::package(format!("{} takes more than half the time limit", source.display()))
+                .help(format!(
+                    "a limit of {} s would leave it room on a slower machine",
+                    self.suggested_limit().as_secs_f64()
+                ))
+        });
+        let close = self
+            .fastest_too_slow
+            .as_ref()
+            .filter(|(time, _)| *time < self.limit.mul_f64(TOO_SLOW_MARGIN))
+            .map(|(_, source)| {
+                Error::package(format!("{} is only just too slow", source.display()))
+                    .hint("add a test that takes it longer, or a faster machine will pass it")
+            });
+        tight.into_iter().chain(close)
+    }
+}

@@ -1,0 +1,305 @@
+//! One submission going through a test set, group by group.
+
+use std::sync::Arc;
+
+use super::runs::{Ran, Runs};
+use super::testset::Test;
+use super::{Depth, Failure, GroupResult, Judge, TestResult};
+use crate::checkers::convention::Score;
+use crate::host::Program;
+use crate::problem::{Grading, Group, Scoring, rounded};
+use crate::util::Verdict::{self, Accepted, JudgeError};
+use crate::util::{ErrorKind, Result, parallel};
+
+const SLACK: f64 = 1e-6;
+
+pub struct GroupEvaluation<'a> {
+    judge: &'a Judge<'a>,
+    program: &'a Program,
+    pub runs: Runs<'a>,
+    depth: Depth<'a>,
+    pub tests: Vec<TestResult>,
+    /// In the order of the problem's.
+    pub groups: Vec<GroupResult>,
+    /// A JE, which voids the verdict and ends the sitting.
+    void: Option<Arc<Failure>>,
+}
+
+/// The result of a test or of a group.
+#[derive(Clone)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// The one behind the verdict, or the first that a grader let pass.
+    pub failure: Option<Arc<Failure>>,
+}
+
+/// Neighbouring tests, which run side by side, or a subgroup.
+enum Member<'t> {
+    Tests(Vec<&'t Test>),
+    Group(usize),
+}
+
+impl<'a> GroupEvaluation<'a> {
+    pub fn new(judge: &'a Judge<'a>, program: &'a Program, depth: Depth<'a>) -> Self {
+        let declared = &judge.jury.problem.groups;
+        let groups = declared.iter().enumerate().map(|(index, group)| GroupResult {
+            name: group.name.clone(),
+            verdict: None,
+            counts: true,
+            has_subgroups: declared.iter().any(|other| other.parent == Some(index)),
+            score: 0.0,
+            points: group.points,
+        });
+        let (runs, groups) = (Runs::new(judge, program), groups.collect());
+        Self { judge, program, runs, depth, tests: Vec::new(), groups, void: None }
+    }
+
+    /// The tests outside any group come first. The score is the sum of the outermost groups'.
+    pub fn hold(&mut self) -> Result<Grade> {
+        let (all, groups) = (&self.judge.set.tests, &self.judge.jury.problem.groups);
+        self.judge.jury.host.progress.stage(&self.program.path.to_string_lossy(), Some(all.len()));
+        let is_loose =
+            |test: &&Test| groups.iter().all(|group| test.plan.group.as_ref() != Some(&group.name));
+        let mut grades =
+            self.run_all(&all.iter().filter(is_loose).collect::<Vec<_>>(), None, true)?;
+        for index in (0..groups.len()).filter(|&index| groups[index].parent.is_none()) {
+            grades.extend(self.group(index)?);
+        }
+        Ok(match self.void.clone() {
+            Some(failure) => Grade { verdict: JudgeError, score: 0.0, failure: Some(failure) },
+            None => Grade {
+                score: rounded(grades.iter().map(|grade| grade.score).sum()),
+                ..first_failure(&grades)
+            },
+        })
+    }
+
+    fn members(&self, index: usize) -> Vec<Member<'a>> {
+        let groups = &self.judge.jury.problem.groups;
+        let mut members = Vec::new();
+        for test in &self.judge.set.tests {
+            let own = groups.iter().position(|group| test.plan.group.as_ref() == Some(&group.name));
+            let mut lineage = std::iter::successors(own, |&group| groups[group].parent);
+            match (lineage.find(|&group| groups[group].parent == Some(index)), members.last_mut()) {
+                (Some(child), Some(Member::Group(last))) if *last == child => {}
+                (Some(child), _) => members.push(Member::Group(child)),
+                (None, Some(Member::Tests(tests))) if own == Some(index) => tests.push(test),
+                (None, _) if own == Some(index) => members.push(Member::Tests(vec![test])),
+                (None, _) => {}
+            }
+        }
+        members
+    }
+
+    /// `None` if none of it was run.
+    fn group(&mut self, index: usize) -> Result<Option<Grade>> {
+        let group = &self.judge.jury.problem.groups[index];
+        let has_passed = |&required: &usize| {
+            self.groups[required].verdict == Some(Accepted) && self.groups[required].counts
+        };
+        let counts = !self.judge.set.is_whole || group.requires.iter().all(has_passed);
+        self.groups[index].counts = counts;
+        if self.void.is_some() || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_))
+        {
+            return Ok(None);
+        }
+        let (members, mut grades, mut is_whole) = (self.members(index), Vec::new(), true);
+        let has_failed = |grade: &Grade| grade.verdict != Accepted;
+        for member in &members {
+            if group.stops_at_failure()
+                && grades.iter().any(|grade: &Grade| self.depth.ends_at(grade.verdict))
+            {
+                break;
+            }
+            match member {
+                Member::Tests(tests) => {
+                    grades.extend(self.run_all(tests, Some(group), group.stops_at_failure())?)
+                }
+                Member::Group(child) => {
+                    let grade = self.group(*child)?;
+                    is_whole &= grade.is_some();
+                    grades.extend(grade);
+                }
+            }
+        }
+        if let Some(first) = grades.iter().position(has_failed).filter(|_| group.stops_at_failure())
+        {
+            grades.truncate(first + 1);
+        }
+        if grades.is_empty() || self.void.is_some() {
+            return Ok(None);
+        }
+        let (plain, scores) = (first_failure(&grades), grades.iter().map(|grade| grade.score));
+        let mut grade = match &group.scoring {
+            Scoring::Graded(grading) => self.graded(group, grading, &grades)?,
+            Scoring::Sum => Grade { score: scores.sum(), ..plain },
+            _ if !is_whole || has_failed(&plain) && !self.groups[index].has_subgroups => plain,
+            Scoring::Min => Grade { score: scores.fold(group.points, f64::min), ..plain },
+            Scoring::PassFail if has_failed(&plain) => plain,
+            Scoring::PassFail => Grade { score: group.points, ..plain },
+        };
+        let (least, most) = match &group.scoring {
+            Scoring::Graded(grading) => grading.range,
+            _ => (0.0, group.points),
+        };
+        let is_checked =
+            self.judge.set.is_whole && self.judge.jury.problem.is_scored && !has_failed(&grade);
+        if is_checked && !(least - SLACK..=most + SLACK).contains(&grade.score) {
+            let reason = format!(
+                "its score is {}, outside its range of {least} to {most}",
+                rounded(grade.score)
+            );
+            self.void = Some(self.group_failure(group, JudgeError, reason));
+        }
+        grade.score = if counts { grade.score } else { 0.0 };
+        (self.groups[index].verdict, self.groups[index].score) =
+            (Some(grade.verdict), rounded(grade.score));
+        Ok(Some(grade))
+    }
+
+    fn graded(&mut self, group: &Group, grading: &Grading, mut grades: &[Grade]) -> Result<Grade> {
+        let results = |grades: &[Grade]| {
+            Vec::from_iter(grades.iter().map(|grade| (grade.verdict, grade.score)))
+        };
+        let everything = results(grades);
+        if grading.has("ignore_sample") && group.parent.is_none() {
+            grades = &grades[grades.len() - 1..];
+        }
+        let (verdict, score) = match &grading.program {
+            None => grading.by_default(&results(grades)),
+            Some(path) => match self.judge.jury.grade(path, &grading.flags, &everything) {
+                Err(error) if matches!(error.kind, ErrorKind::Package | ErrorKind::TooSlow) => {
+                    self.void = Some(self.group_failure(group, JudgeError, error.message));
+                    (JudgeError, 0.0)
+                }
+                result => result?,
+            },
+        };
+        let mut failures = grades.iter().filter_map(|grade| grade.failure.clone());
+        let failure = match failures.clone().find(|failure| failure.verdict == verdict) {
+            None if verdict == Accepted => failures.next(),
+            None => Some(self.group_failure(group, verdict, "its grader rejects it".to_owned())),
+            behind => behind,
+        };
+        Ok(Grade { verdict, score, failure })
+    }
+
+    fn group_failure(&self, group: &Group, verdict: Verdict, reason: String) -> Arc<Failure> {
+        let command = self.judge.reproducer.judge(&self.program.path, None);
+        Arc::new(Failure {
+            verdict,
+            subject: format!("group `{}`", group.name),
+            test: None,
+            reason,
+            evidence: None,
+            command,
+        })
+    }
+
+    fn run_all(
+        &mut self,
+        tests: &[&Test],
+        group: Option<&Group>,
+        stops_at_failure: bool,
+    ) -> Result<Vec<Grade>> {
+        if self.void.is_some() {
+            return Ok(Vec::new());
+        }
+
+        // A checker that hangs would otherwise do so on every test.
+        let stops =
+            |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
+        let stop = |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
+        let count = group.map_or(0, |group| self.size_of(group));
+        let run = |index: usize| {
+            let test = tests[index];
+            Some(self.runs.run(test).map(|ran| {
+                group.into_iter().fold(ran, |ran, group| self.scored(ran, test, group, count))
+            }))
+        };
+        let mut grades = Vec::new();
+        for ran in parallel::scan(self.judge.jury.host.jobs, tests.len(), run, stop) {
+            let Ran { result, failure, .. } = ran?;
+            if result.verdict == JudgeError {
+                self.void.clone_from(&failure);
+            }
+            grades.push(Grade {
+                verdict: result.verdict,
+                score: result.score.unwrap_or(0.0),
+                failure,
+            });
+            self.tests.push(result);
+        }
+        Ok(grades)
+    }
+
+    fn size_of(&self, group: &Group) -> usize {
+        let (set, name) = (self.judge.set, Some(&group.name));
+        if set.is_whole {
+            return set.tests.iter().filter(|test| test.plan.group.as_ref() == name).count();
+        }
+        self.judge.jury.problem.tests.iter().filter(|plan| plan.group.as_ref() == name).count()
+    }
+
+    fn scored(&self, mut ran: Ran, test: &Test, group: &Group, count: usize) -> Ran {
+        match award(&ran, group, test.plan.points, count) {
+            Ok(points) => ran.result.score = self.judge.jury.problem.is_scored.then_some(points),
+            Err(why) => {
+                (ran.result.verdict, ran.result.reason) =
+                    (JudgeError, format!("the checker gives {why}"));
+                ran.failure = Some(Arc::new(self.runs.failure(test, &ran.result)));
+            }
+        }
+        ran
+    }
+}
+
+/// With no score.
+fn first_failure(grades: &[Grade]) -> Grade {
+    let failed = grades.iter().find(|grade| grade.verdict != Accepted);
+    let failure = failed.into_iter().chain(grades).find_map(|grade| grade.failure.clone());
+    Grade { verdict: failed.map_or(Accepted, |grade| grade.verdict), score: 0.0, failure }
+}
+
+/// The points for one of a group's `count` tests. An error completes "the checker gives …".
+fn award(
+    ran: &Ran,
+    group: &Group,
+    own: Option<f64>,
+    count: usize,
+) -> std::result::Result<f64, String> {
+    let is_accepted = ran.result.verdict == Accepted;
+    let worth = match (&group.scoring, ran.given) {
+        (Scoring::Graded(grading), _) if !is_accepted => return Ok(grading.reject_score),
+        (Scoring::Graded(_), Some(Score::Points(points))) => return Ok(points),
+        (Scoring::Graded(grading), Some(Score::Share(share))) => {
+            return Ok(share * grading.accept_score);
+        }
+        (Scoring::Graded(grading), None) => return Ok(grading.accept_score),
+        _ if !is_accepted || group.points == 0.0 => return Ok(0.0),
+        (Scoring::Sum, _) => own.unwrap_or(group.points / count as f64),
+        (Scoring::Min, _) | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
+        (Scoring::PassFail, Some(Score::Points(points))) if own == Some(points) => {
+            return Ok(group.points);
+        }
+        (Scoring::PassFail, _) => {
+            return Err(
+                "a partial score in a group that is all or nothing, which is not supported"
+                    .to_owned(),
+            );
+        }
+    };
+    let points = match ran.given {
+        Some(Score::Points(points)) => points,
+        _ if worth.is_infinite() => {
+            return Err("no score.txt for a test of unbounded worth".to_owned());
+        }
+        Some(Score::Share(share)) => share * worth,
+        None => worth,
+    };
+    if (0.0..=worth + SLACK).contains(&points) {
+        return Ok(points.min(worth));
+    }
+    Err(format!("{points} points for a test that is worth {worth}"))
+}

@@ -1,0 +1,176 @@
+//! Making one test: get its input, validate it and answer it.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::{Hashes, Test};
+use crate::generators::test_seed;
+use crate::input::spec::SpecOptions;
+use crate::judge::jury::{Caching, CheckerResult, Jury};
+use crate::problem::{
+    Cleaning, Command, Data, Draw, Generator, Input, PlannedTest, Storage, Stored,
+};
+use crate::util::{Digest, Error, ErrorKind, Result, text};
+
+/// A generator that prints one input for this many seeds in a row ignores its seed.
+const SAME_IN_A_ROW: u64 = 50;
+
+pub struct TestBuilder<'a> {
+    pub jury: &'a Jury<'a>,
+    pub storage: &'a Storage,
+}
+
+impl TestBuilder<'_> {
+    pub fn given(&self, plan: &PlannedTest, data: &Data) -> Result<Test> {
+        let problem = self.jury.problem;
+        let needs_no_look =
+            problem.validators.is_empty() && problem.reference.is_none() && problem.lock.is_none();
+        if let Some(answer) = plan.answer.clone().filter(|_| needs_no_look) {
+            let (input, answer) = (Stored::InPackage(data.clone()), Stored::InPackage(answer));
+            return Ok(Test { plan: plan.clone(), seed: None, input, answer, hashes: None });
+        }
+        self.validate(plan, &data.read_for_validator()?, Caching::Lasting)?;
+        self.answered(plan, None, data.read()?)
+    }
+
+    pub fn commanded(&self, plan: &PlannedTest, command: &Command) -> Result<Test> {
+        let (input, answer) = self.jury.obey(command)?;
+        self.validate(plan, &input, Caching::Lasting)?;
+        let answer = plan.answer.clone().or(answer.map(|answer| Data::Text(answer.into())));
+        let test = self.answered(&PlannedTest { answer, ..plan.clone() }, None, input)?;
+        Ok(Test { plan: plan.clone(), ..test })
+    }
+
+    pub fn seeded(&self, plan: &PlannedTest, draw: &Draw, seed: u64) -> Result<Test> {
+        let make = || {
+            let input = self.jury.generate(&draw.recipe, seed, Caching::Lasting)?;
+            self.validate(plan, &input, Caching::Lasting)?;
+            self.answered(plan, Some(seed), input)
+        };
+        make().map_err(|error| error.context(draw.recipe.with_seed(seed)))
+    }
+
+    /// Why an edge case cannot be generated, though its spec does allow some input.
+    pub fn out_of_reach(&self, plan: &PlannedTest, draw: &Draw) -> Option<Error> {
+        let Generator::Spec(spec, options) = &draw.recipe.generator else { return None };
+        let seed = test_seed(self.jury.problem.seed, &plan.name, 0);
+        let error = draw.is_edge_case.then(|| spec.generate(options, seed).err()).flatten()?;
+        spec.generate(&SpecOptions::default(), 0).is_ok().then_some(error)
+    }
+
+    /// Draws until the input is not `taken` and its answer is one to keep. `None` is an edge case
+    /// that other tests already cover.
+    pub fn drawn(
+        &self,
+        plan: &PlannedTest,
+        draw: &Draw,
+        taken: &HashSet<Digest>,
+    ) -> Result<Option<Test>> {
+        let (mut tried, mut has_repeat, mut first_unkept) = (HashSet::new(), false, None);
+        for attempt in 0..draw.tries {
+            let seed = test_seed(self.jury.problem.seed, &plan.name, attempt);
+            // The first draw is made with care, so that a generator that is not deterministic is named for that.
+            let caching = if attempt == 0 { Caching::Lasting } else { Caching::Quick };
+            let mut is_wanted = || -> Result<bool> {
+                let input = self.jury.generate(&draw.recipe, seed, caching)?;
+                let hash = Digest::of(&input);
+                has_repeat |= taken.contains(&hash);
+                if !tried.insert(hash) || taken.contains(&hash) {
+                    return Ok(false);
+                }
+                // A spec cannot know what a validator program beside it will refuse.
+                let may_retry = draw.is_edge_case || attempt + 1 < draw.tries;
+                if draw.recipe.is_from_spec()
+                    && may_retry
+                    && self.jury.validate(&input, None, caching)?.is_err()
+                {
+                    return Ok(false);
+                }
+                let Some(keep) = &draw.keep else { return Ok(true) };
+                self.validate(plan, &input, caching)?;
+                let answer = self.jury.answer(&input, caching)?;
+                first_unkept.get_or_insert_with(|| (seed, text::snippet(answer.trim_ascii(), 40)));
+                Ok(keep.holds(&answer))
+            };
+            if is_wanted().map_err(|error| error.context(draw.recipe.with_seed(seed)))? {
+                return self.seeded(plan, draw, seed).map(Some);
+            }
+            if tried.len() == 1 && attempt >= SAME_IN_A_ROW {
+                break;
+            }
+        }
+        if draw.is_edge_case {
+            return first_unkept.map(|(seed, _)| self.seeded(plan, draw, seed)).transpose();
+        }
+        let (recipe, different) = (&draw.recipe, text::plural(tried.len(), "different input"));
+        Err(match draw.keep.as_ref().zip(first_unkept).filter(|_| !has_repeat) {
+            Some((keep, (_, answer))) => Error::package(format!(
+                "`{recipe}` gave {different}, and none has `{}`; the first answer is `{answer}`",
+                keep.text
+            ))
+            .hint("change the recipe or `keep`, or raise `tries`"),
+            None => Error::package(format!(
+                "`{recipe}` gave {different}, and every one that could be kept is already a test"
+            ))
+            .hint("lower `count`, widen the recipe, or make the generator use its seed"),
+        })
+    }
+
+    fn validate(&self, plan: &PlannedTest, input: &[u8], caching: Caching) -> Result<()> {
+        self.jury
+            .validate_under(input, plan.group.as_deref(), &plan.settings, caching)?
+            .map_err(|invalid| invalid.error("the input"))
+    }
+
+    fn answered(&self, plan: &PlannedTest, seed: Option<u64>, input: Vec<u8>) -> Result<Test> {
+        let answer = match &plan.answer {
+            Some(stated) => stated
+                .read()
+                .and_then(|stated| self.hold_reference_to(&input, &stated).map(|()| stated))?,
+            None if self.jury.problem.reference.is_none()
+                && plan.settings.reference.is_none()
+                && self.jury.problem.has_reference_answers() =>
+            {
+                return Err(Error::package("it has no answer, and there is no reference solution to give one")
+                    .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));
+            }
+            None => {
+                // Other tools do not ask for a reference that always prints the same.
+                let caching =
+                    if self.jury.problem.is_foreign { Caching::Once } else { Caching::Lasting };
+                self.jury.answer_within(&input, &plan.settings, Duration::MAX, caching)?
+            }
+        };
+        let hashes = Some(Hashes { input: Digest::of(&input), answer: Digest::of(&answer) });
+        let input = match &plan.input {
+            Input::Given(data @ Data::File(_, Cleaning::Never)) => Stored::InPackage(data.clone()),
+            _ => self.storage.hold(input)?,
+        };
+        Ok(Test { plan: plan.clone(), seed, input, answer: self.storage.hold(answer)?, hashes })
+    }
+
+    fn hold_reference_to(&self, input: &[u8], stated: &[u8]) -> Result<()> {
+        let problem = self.jury.problem;
+        let Some(reference) = problem
+            .reference
+            .as_ref()
+            .filter(|_| problem.has_reference_answers() && !problem.is_foreign)
+        else {
+            return Ok(());
+        };
+        match self
+            .jury
+            .check(self.jury.case(input, stated), &self.jury.answer(input, Caching::Lasting)?)?
+        {
+            CheckerResult::Right(_) => Ok(()),
+            CheckerResult::Unknown(why) => Err(Error::package(why)),
+            CheckerResult::Wrong(mismatch) => {
+                let (reference, how) = (reference.display(), mismatch.message);
+                Err(Error::new(
+                    ErrorKind::FalseClaim,
+                    format!("the reference {reference} disagrees with the stated answer: {how}"),
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Tests as a package describes them, before they are made.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::keep::Keep;
+use super::recipe::Recipe;
+use crate::checkers::Builtin;
+use crate::host::Part;
+use crate::util::{Error, Place, Result, files, limits, text};
+
+#[derive(Clone, Debug)]
+pub struct PlannedTest {
+    pub name: String,
+    /// The name of the plan's entry, which several tests can share.
+    pub entry: String,
+    pub sample: bool,
+    pub group: Option<String>,
+    pub input: Input,
+    /// Known without the reference, which is held to it.
+    pub answer: Option<Data>,
+    pub settings: Arc<TestSettings>,
+    /// Its own worth in a group that adds up its tests.
+    pub points: Option<f64>,
+    pub place: Option<Place>,
+}
+
+impl PlannedTest {
+    pub fn new(name: &str, input: Input) -> Self {
+        Self {
+            name: name.to_owned(),
+            entry: name.to_owned(),
+            sample: false,
+            group: None,
+            input,
+            answer: None,
+            settings: Arc::default(),
+            points: None,
+            place: None,
+        }
+    }
+
+    /// By its own name, or by that of its entry, its group or a folder that it is in.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_inside = self
+            .name
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        is_inside || self.entry == name || self.group.as_deref() == Some(name)
+    }
+
+    pub fn generator(&self) -> Option<&PathBuf> {
+        match &self.input {
+            Input::Given(_) => None,
+            Input::Generated(draw) => draw.recipe.program(),
+            Input::Commanded(command) => Some(&command.program),
+        }
+    }
+
+    /// `count` tests like this one, called `NAME-1`, `NAME-2`, …
+    pub fn numbered(&self, count: usize) -> impl Iterator<Item = Self> {
+        (1..=count).map(|number| Self { name: format!("{}-{number}", self.name), ..self.clone() })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Given(Data),
+    Generated(Draw),
+    Commanded(Arc<Command>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Draw {
+    pub recipe: Arc<Recipe>,
+    /// With a seed there is one draw, whatever it gives.
+    pub seed: Option<u64>,
+    pub keep: Option<Arc<Keep>>,
+    pub tries: u64,
+    /// An edge case may have only one input: it is left out if that is taken, and `keep` is a preference.
+    pub is_edge_case: bool,
+}
+
+impl Draw {
+    pub const USUAL_TRIES: u64 = 1000;
+
+    pub fn new(recipe: Arc<Recipe>) -> Self {
+        Self { recipe, seed: None, keep: None, tries: Self::USUAL_TRIES, is_edge_case: false }
+    }
+}
+
+/// An input or an answer that a person wrote.
+#[derive(Clone, Debug)]
+pub enum Data {
+    Text(Arc<[u8]>),
+    File(PathBuf, Cleaning),
+}
+
+/// What to do about CRLF, a byte-order mark or a missing final newline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleaning {
+    /// The file is a source for `build`, which writes the clean form.
+    Always,
+    /// The file itself goes to the contest, so the validator sees it as it is.
+    AfterValidation,
+    Never,
+}
+
+impl Data {
+    pub fn text(text: &str) -> Self {
+        Self::Text(text::clean(text.into()).into())
+    }
+
+    /// The bytes that programs get.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let bytes = self.read_for_validator()?;
+        Ok(if matches!(self, Self::File(_, Cleaning::AfterValidation)) {
+            text::clean(bytes)
+        } else {
+            bytes
+        })
+    }
+
+    pub fn read_for_validator(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Text(bytes) => Ok(bytes.to_vec()),
+            Self::File(path, cleaning) => {
+                let bytes =
+                    files::read(path, limits::TEST_BYTES, "a test").map_err(Error::in_package)?;
+                Ok(if *cleaning == Cleaning::Always { text::clean(bytes) } else { bytes })
+            }
+        }
+    }
+}
+
+/// What the programs are told of a test besides its input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TestSettings {
+    pub validator_arguments: Vec<String>,
+    /// For single validators, before the others.
+    pub arguments_by_validator: BTreeMap<PathBuf, Vec<String>>,
+    pub run: RunSettings,
+    /// Gives the answer in the reference's place.
+    pub reference: Option<PathBuf>,
+}
+
+/// The terms that a verdict depends on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunSettings {
+    /// For the submission.
+    pub arguments: Vec<String>,
+    /// For its working folder.
+    pub files: Vec<Part>,
+    /// For a Kattis checker or interactor, after the usual ones.
+    pub checker_arguments: Vec<String>,
+    /// What those arguments make of the default Kattis checker.
+    pub builtin: Option<Builtin>,
+}
+
+/// An input that one fixed command prints, or writes to a file.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub program: PathBuf,
+    /// Each is tried in turn, until the program succeeds.
+    pub arguments: Vec<Vec<String>>,
+    /// Used instead of standard output, if the program writes them.
+    pub input_file: Option<String>,
+    pub answer_file: Option<String>,
+}
+
+/// A test of the package's own validators or checker.
+#[derive(Clone, Debug)]
+pub struct HelperCheck {
+    pub test: PlannedTest,
+    /// With one, the drill is for the checker. Without, it is for the validators.
+    pub output: Option<Data>,
+    pub should_pass: bool,
+}

@@ -1,0 +1,34 @@
+//! The statement as contestants see it.
+
+use maud::{Markup, html};
+
+use super::markdown;
+use crate::jobs::overview::{Sample, StatementPage};
+
+/// A block of the statement that holds a sample's input becomes that sample. The others follow it.
+pub fn statement_body(sheet: &StatementPage, lowered: usize) -> Markup {
+    let mut is_placed = vec![false; sheet.samples.len()];
+    let in_place = |code: &str| {
+        let is_it = |sample: &Sample| matches!(sample, Sample::Plain { input, .. } if input.trim() == code.trim());
+        let index = sheet.samples.iter().position(is_it).filter(|&index| !is_placed[index])?;
+        is_placed[index] = true;
+        Some(sample(index, &sheet.samples[index]))
+    };
+    let statement = sheet.statement.as_ref().map(|prose| markdown::prose(prose, lowered, in_place));
+    html! {
+        p.faint { "Time limit: " (sheet.limits.time.as_secs_f64()) " s. Memory limit: " (sheet.limits.memory_mib) " MiB." }
+        (statement.unwrap_or_else(|| html!(p { "The package has no statement." })))
+        @for (index, own) in sheet.samples.iter().enumerate().filter(|(index, _)| !is_placed[*index]) { (sample(index, own)) }
+    }
+}
+
+fn sample(index: usize, sample: &Sample) -> Markup {
+    // A browser drops the first line end of a `pre`.
+    let part = |title: &str, text: &str| html!(div { h4 { "Sample " (title) " " (index + 1) } pre { "\n" (text) } });
+    html! {
+        div.pair { @match sample {
+            Sample::Plain { input, answer } => { (part("input", input)) (part("output", answer)) },
+            Sample::Dialogue(dialogue) => (part("dialogue (< read, > written)", dialogue)),
+        } }
+    }
+}

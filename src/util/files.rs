@@ -1,0 +1,190 @@
+//! Bounded reads, and writes that are whole or absent.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::error::{Error, ErrorKind, Result};
+use super::limits::MIB;
+use super::text;
+
+/// Reads a regular file of at most `limit` bytes. `what` names the limit, as in "a source".
+pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
+    let size = checked_size(path, limit, what)?;
+    let file = File::open(path).map_err(|cause| unreadable(path, cause))?;
+    read_stream(file, path, size, limit, what)
+}
+
+/// The size of a file that `read` would take. Opening a FIFO could block for ever, so this comes first.
+pub fn checked_size(path: &Path, limit: u64, what: &str) -> Result<u64> {
+    let metadata = fs::metadata(path).map_err(|cause| unreadable(path, cause))?;
+    if !metadata.is_file() {
+        let found = if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" };
+        return Err(Error::io(ErrorKind::Usage, "read", path, found));
+    }
+    if metadata.len() > limit {
+        return Err(too_large(path, limit, what));
+    }
+    Ok(metadata.len())
+}
+
+pub fn read_stream(
+    stream: impl Read,
+    name: &Path,
+    expected_size: u64,
+    limit: u64,
+    what: &str,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size as usize + 1);
+    stream.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(name, cause))?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large(name, limit, what));
+    }
+    Ok(bytes)
+}
+
+fn too_large(path: &Path, limit: u64, what: &str) -> Error {
+    let (path, limit) = (path.display(), limit / MIB);
+    Error::usage(format!("{path} is too large: the limit for {what} is {limit} MiB"))
+}
+
+pub fn unreadable(path: &Path, cause: io::Error) -> Error {
+    if cause.kind() != io::ErrorKind::NotFound {
+        return Error::io(ErrorKind::Usage, "read", path, cause);
+    }
+    let neighbours = entries(folder_of(path)).unwrap_or_default();
+    let names = neighbours.iter().filter_map(|path| path.file_name()?.to_str());
+    let typed = path.file_name().unwrap_or_default().to_string_lossy();
+    let help = text::suggest(&typed, names).filter(|help| help.starts_with("did you mean"));
+    Error::usage(format!("{} does not exist", path.display())).help(help)
+}
+
+/// What a folder holds, sorted.
+pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(or_here(folder))?.map(|entry| Ok(folder.join(entry?.file_name())));
+    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Of two regular files, without holding either in memory. Any trouble counts as a difference.
+pub fn have_same_bytes(a: &Path, b: &Path) -> bool {
+    const CHUNK: u64 = 128 << 10;
+    let compare = || -> Option<()> {
+        let mut left = checked_size(a, u64::MAX, "")
+            .ok()
+            .filter(|&size| checked_size(b, u64::MAX, "").ok() == Some(size))?;
+        let mut sides = [
+            (File::open(a).ok()?, vec![0; CHUNK as usize]),
+            (File::open(b).ok()?, vec![0; CHUNK as usize]),
+        ];
+        while left > 0 {
+            let size = left.min(CHUNK) as usize;
+            sides
+                .iter_mut()
+                .try_for_each(|(file, buffer)| file.read_exact(&mut buffer[..size]))
+                .ok()?;
+            left = (sides[0].1 == sides[1].1).then_some(left - size as u64)?;
+        }
+        Some(())
+    };
+    compare().is_some()
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    or_here(path.parent().unwrap_or(path))
+}
+
+/// The empty path joins without a leading `./`, but the system does not take it for a folder.
+pub fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// Replaces `path` in one step, keeping its permissions, and writing through a symbolic link.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let write = || -> io::Result<()> {
+        let draft = draft(&target, b"")?;
+        let mut file = io::BufWriter::new(draft.as_file());
+        fill(&mut file).and_then(|()| file.flush())?;
+        drop(file);
+        if let Ok(old) = fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::io(ErrorKind::Host, "write", path, cause))
+}
+
+/// Refuses to write over anything but an empty file or an earlier result, which begins with `start`.
+pub fn check_replaceable(path: &Path, start: &str) -> Result<()> {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let mut found = Vec::new();
+    let read = path.is_file()
+        && File::open(path)
+            .and_then(|file| file.take(start.len() as u64).read_to_end(&mut found))
+            .is_ok();
+    if read && (found.is_empty() || found == start.as_bytes()) {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "{} already exists, and this command did not write it",
+        path.display()
+    ))
+    .hint("choose another name"))
+}
+
+/// Puts a file that can be made again at `path`, in one step and without waiting for the disk.
+pub fn publish(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || draft(path, bytes)?.persist(path).map(drop).map_err(|failure| failure.error);
+    write().map_err(|cause| Error::io(ErrorKind::Host, "write", path, cause))
+}
+
+/// Makes `path` in one step, unless it exists.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || draft(path, bytes)?.persist_noclobber(path).map_err(|failure| failure.error);
+    write().map(drop).map_err(|cause| Error::io(ErrorKind::Host, "create", path, cause))
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = folder_of(path);
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    let mut draft = builder.prefix(".rinkside-").make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft)
+}
+
+/// `path` without `.` and `..`, unless it is absolute or climbs out.
+pub fn inside(path: &Path) -> Option<PathBuf> {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => plain.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(plain)
+}

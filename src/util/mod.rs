@@ -1,0 +1,21 @@
+//! Small parts that all the rest shares: errors, files, text, digests and parallel loops.
+
+mod digest;
+mod error;
+pub mod files;
+pub mod limits;
+pub mod parallel;
+mod progress;
+pub mod set_cover;
+pub mod shell;
+pub mod text;
+mod toml_file;
+mod verdict;
+
+pub use digest::{Digest, Key};
+pub use error::{Error, ErrorKind, Place, Result};
+pub use limits::{MIB, PICTURE_BYTES, TEST_BYTES};
+pub use progress::{Muted, Progress};
+pub use text::{excerpt, head, plural, printable, snippet};
+pub use toml_file::TomlFile;
+pub use verdict::Verdict;
