@@ -1,9 +1,11 @@
 //! The two ways in which checker programs are called and answer.
 
+use serde::{Deserialize, Serialize};
+
 use super::mismatch::Quoted;
 use super::{decimal, tokens};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`
     Testlib,
@@ -21,7 +23,7 @@ pub const TESTLIB_OUTPUT_FILE: &str = "output";
 const TESTLIB_POINTS: i32 = 7;
 
 /// What a checker gives an output that it accepts.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Score {
     /// Of what the test is worth, from 0 to 1.
     Share(f64),
@@ -29,7 +31,7 @@ pub enum Score {
 }
 
 /// What the number that a testlib checker gives with `quitp` is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Points {
     #[default]
     Share,

@@ -1,5 +1,7 @@
 //! Exact decimal numbers, for the comparisons that `f64` gets wrong.
 
+use serde::{Deserialize, Serialize};
+
 use std::cmp::Ordering;
 
 use num_bigint::{BigInt, Sign};
@@ -9,7 +11,7 @@ const MAX_DIGITS: usize = 10_000;
 const MAX_EXPONENT: i64 = 1 << 60;
 
 /// `mantissa × 10^exponent`
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decimal {
     mantissa: BigInt,
     exponent: i64,

@@ -1,16 +1,18 @@
 //! Comparing numbers within a tolerance, exactly even on the bound.
 
+use serde::{Deserialize, Serialize};
+
 use super::decimal::{self, Decimal};
 use super::tokens;
 
 /// A number passes if it is within either bound. A bound that is not given is zero.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     absolute: Bound,
     relative: Bound,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Bound {
     exact: Decimal,
     rough: f64,
@@ -90,7 +92,7 @@ impl Tolerance {
         }
     }
 
-    /// The largest share of its allowance that any number of an accepted output uses.
+    /// The largest share of its tolerance that any number of an accepted output uses.
     pub fn share_used(&self, answer: &[u8], output: &[u8]) -> f64 {
         let share = |(wanted, got)| {
             let (wanted, got) = (decimal::approximate(wanted)?, decimal::approximate(got)?);

@@ -1,10 +1,12 @@
 //! The default output validator of Kattis packages, and its flags.
 
+use serde::{Deserialize, Serialize};
+
 use super::float::Tolerance;
 use super::mismatch::{Mismatch, line_number};
 use super::{exact, tokens};
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KattisFlags {
     case_sensitive: bool,
     space_sensitive: bool,

@@ -2,6 +2,8 @@
 //!
 //! Both sides are compared whole, so no result can depend on where a read buffer ends.
 
+use serde::{Deserialize, Serialize};
+
 pub mod convention;
 pub mod decimal;
 mod exact;
@@ -20,7 +22,7 @@ pub use mismatch::Mismatch;
 pub const NAMES: [&str; 6] =
     ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Builtin {
     #[default]
     Tokens,

@@ -11,10 +11,9 @@ mod rink;
 mod sampler;
 pub mod strings;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod trees;
 
-use crate::util::Result;
 pub use arrays::Shape;
 pub use family::Family;
 pub use graphs::Traits;

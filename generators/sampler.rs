@@ -7,14 +7,14 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::util::Key;
+use crate::util::Hasher;
 
 pub struct Sampler(ChaCha8Rng);
 
 impl Sampler {
     /// `purpose` keeps different users of one seed apart.
     pub fn new(purpose: &str, seed: u64) -> Self {
-        let key = Key::new("rinkside sampler 1").part(purpose).number(seed).finish();
+        let key = Hasher::new("rinkside sampler 1").part(purpose).number(seed).finish();
         Self(ChaCha8Rng::from_seed(key.0))
     }
 
@@ -70,12 +70,12 @@ pub const MAX_DERIVED_SEED: u64 = (1 << 31) - 1;
 
 /// The seed of a test's `draw`th try. It depends on the test's name, never on its position.
 pub fn test_seed(package_seed: u64, test_name: &str, draw: u64) -> u64 {
-    let key = Key::new("rinkside test seed 1").number(package_seed).part(test_name).number(draw);
+    let key = Hasher::new("rinkside test seed 1").number(package_seed).part(test_name).number(draw);
     key.finish().first_word() & MAX_DERIVED_SEED
 }
 
 pub fn iteration_seed(stress_seed: u64, iteration: u64) -> u64 {
-    let key = Key::new("rinkside stress seed 1").number(stress_seed).number(iteration);
+    let key = Hasher::new("rinkside stress seed 1").number(stress_seed).number(iteration);
     key.finish().first_word() & MAX_DERIVED_SEED
 }
 

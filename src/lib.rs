@@ -18,6 +18,10 @@ mod report;
 mod search;
 mod util;
 
+#[cfg(test)]
+#[path = "../tests/unit/mod.rs"]
+mod unit;
+
 use std::process::ExitCode;
 
 /// Runs the `rinkside` command on this process's arguments. Call it first thing in `main`: the

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::{SigId, flag, low_level};
 
+use super::status::Status;
 use crate::report::{json, terminal};
 use crate::util::{Error, Progress, Result, text};
 
@@ -21,7 +22,7 @@ pub struct Console {
     catching: Once,
     arming: OnceLock<Option<SigId>>,
     /// Whether a Ctrl-C ends the process. The first one sets it.
-    is_impatient: Arc<AtomicBool>,
+    ends_at_signal: Arc<AtomicBool>,
 }
 
 impl Console {
@@ -36,7 +37,7 @@ impl Console {
             interrupted: Arc::default(),
             catching: Once::new(),
             arming: OnceLock::new(),
-            is_impatient: Arc::default(),
+            ends_at_signal: Arc::default(),
         }
     }
 
@@ -67,6 +68,22 @@ impl Console {
         }
     }
 
+    /// Shows a whole result that is no finding, as text or as JSON.
+    pub fn result(
+        &self,
+        text: impl FnOnce() -> String,
+        document: impl FnOnce() -> Value,
+    ) -> Result<Status> {
+        self.show(text).and_then(|()| self.document(document)).map(|()| Status::Fine)
+    }
+
+    /// Shows an error that came after a result, and lets it decide the status.
+    pub fn unless_failed(&self, status: Status, error: Option<&Error>) -> Status {
+        error
+            .inspect(|error| self.note(&terminal::error(error)))
+            .map_or(status, |own| own.kind.into())
+    }
+
     /// For a document that is too large to hold.
     pub fn stream(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
         let mut stdout = std::io::BufWriter::new(std::io::stdout());
@@ -87,19 +104,6 @@ impl Console {
                 Err(Error::host(format!("cannot write the output: {cause}")))
             }
             _ => Ok(()),
-        }
-    }
-
-    /// From now on, a signal to end only sets `is_interrupted`, so that a write can be taken back.
-    pub fn hold_signals(&self) {
-        self.arming
-            .get()
-            .into_iter()
-            .flatten()
-            .for_each(|&arming| _ = low_level::unregister(arming));
-        self.is_impatient.store(false, Ordering::Relaxed);
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            let _ = flag::register(signal, self.interrupted.clone());
         }
     }
 
@@ -143,10 +147,20 @@ impl Progress for Console {
     fn catch_interrupts(&self) {
         self.catching.call_once(|| {
             // In this order, a second Ctrl-C finds the flag set and ends the process.
-            let _ = flag::register_conditional_default(SIGINT, self.is_impatient.clone());
+            let _ = flag::register_conditional_default(SIGINT, self.ends_at_signal.clone());
             let _ = flag::register(SIGINT, self.interrupted.clone());
-            let _ = self.arming.set(flag::register(SIGINT, self.is_impatient.clone()).ok());
+            let _ = self.arming.set(flag::register(SIGINT, self.ends_at_signal.clone()).ok());
         });
+    }
+
+    fn hold_signals(&self) {
+        if let Some(&Some(arming)) = self.arming.get() {
+            low_level::unregister(arming);
+        }
+        self.ends_at_signal.store(false, Ordering::Relaxed);
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            let _ = flag::register(signal, self.interrupted.clone());
+        }
     }
 
     fn is_interrupted(&self) -> bool {

@@ -1,66 +1,117 @@
-//! The command line: the only layer that prints or exits.
+//! The command line: it parses, calls a job and prints. No other folder prints or exits.
+//!
+//! Scripts rely on the names of the commands and their options: add to them, and never change one.
 
-mod args;
-mod bulk;
-mod comparing;
+mod build;
+mod compare;
+mod completions;
 mod console;
-mod exporting;
-mod hardening;
-mod hunting;
-mod judging;
-mod making;
-mod overrides;
-mod queueing;
-mod reporting;
-mod setup;
-mod verifying;
-mod watching;
+mod doctor;
+mod export;
+mod r#gen;
+mod harden;
+mod judge;
+mod new;
+mod options;
+mod replay;
+mod report;
+mod schema;
+mod shrink;
+mod solve;
+mod status;
+mod stress;
+mod validate;
+mod verify;
+mod watch;
+mod worker;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::formats::JSON_SCHEMA;
-use crate::jobs::doctor::diagnose;
-use crate::report::{json, terminal};
-use crate::util::{Error, ErrorKind, Result, Verdict, text};
-use args::{Cli, Command, Global};
+use crate::report::json;
+use crate::util::{Error, Result, text};
 use console::Console;
+use options::{Context, Global};
+use status::Status;
 
-/// The exit status. When several apply, the highest wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Fine = 0,
-    Finding = 1,
-    Broken = 2,
-    HostFailed = 3,
-}
+const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a finding (a rejected submission, a counterexample, a failed \
+verification, a proven hole); 2 wrong usage, an invalid input or a broken package; 3 the host failed.";
 
-impl From<&Error> for Status {
-    fn from(error: &Error) -> Self {
-        match error.kind {
-            ErrorKind::Usage | ErrorKind::Package | ErrorKind::TooSlow | ErrorKind::FalseClaim => {
-                Self::Broken
-            }
-            ErrorKind::Toolchain | ErrorKind::Host => Self::HostFailed,
-        }
-    }
-}
-
-impl From<Verdict> for Status {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Accepted => Self::Fine,
-            Verdict::JudgeError => Self::Broken,
-            _ => Self::Finding,
-        }
-    }
-}
-
-/// What every command is given.
-struct Context {
+/// Prepare contest tests, judge solutions safely, and reproduce a failing seed
+#[derive(Parser)]
+#[command(name = "rinkside", version, after_help = EXIT_STATUS, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
     global: Global,
-    console: Console,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build and validate the tests, then hold every solution and pitfall to what the package says
+    #[command(after_help = "Example: rinkside verify problems/rink")]
+    Verify(verify::Args),
+    /// Generate, validate and answer the tests
+    #[command(after_help = "Example: rinkside build problems/rink --out tests")]
+    Build(build::Args),
+    /// Compile and judge submissions
+    #[command(after_help = "Example: rinkside judge alice.cpp bob.py -p problems/rink")]
+    Judge(judge::Args),
+    /// Validate one input and print the reference answer
+    #[command(after_help = "Example: printf '1 2\\nGD\\n' | rinkside solve -p problems/rink")]
+    Solve(solve::Args),
+    /// Print one generated input, or list the built-in families
+    #[command(after_help = "Example: rinkside gen 'rink.planted rows=4 cols=5' --seed 7")]
+    Gen(r#gen::Args),
+    /// Search for an input on which a program fails, and shrink it
+    #[command(
+        after_help = "Example: rinkside stress fast.cpp --ref slow.py --gen 'gen.py 10 {seed}'"
+    )]
+    Stress(stress::Args),
+    /// Make one input again from its seed, and judge a program on it
+    #[command(
+        after_help = "Example: rinkside replay fast.cpp --ref slow.py --gen gen.py --seed 1234"
+    )]
+    Replay(replay::Args),
+    /// Make a failing input small
+    #[command(
+        after_help = "Example: rinkside shrink fast.cpp big.in --ref slow.py --validator input.spec"
+    )]
+    Shrink(shrink::Args),
+    /// Find wrong programs that pass the tests, and the inputs that stop them
+    #[command(after_help = "Example: rinkside harden problems/rink --apply")]
+    Harden(harden::Args),
+    /// Check inputs, exactly as they are, against the validators
+    #[command(after_help = "Example: rinkside validate tests/*.in --validator input.spec")]
+    Validate(validate::Args),
+    /// Check an output against an answer
+    #[command(after_help = "Example: rinkside compare 1.ans mine.out --checker float:1e-6")]
+    Compare(compare::Args),
+    /// Write a self-contained package for a contest system
+    #[command(after_help = "Example: rinkside export problems/rink --to domjudge --out rink.zip")]
+    Export(export::Args),
+    /// Write one self-contained HTML page about a package
+    #[command(after_help = "Example: rinkside report problems/rink --out rink.html")]
+    Report(report::Args),
+    /// Judge the jobs that `judge --queue` sends
+    #[command(after_help = "Example: rinkside worker --queue redis://queue.internal")]
+    Worker(worker::Args),
+    /// Start a package that verifies as it stands
+    #[command(after_help = "Example: rinkside new my-problem")]
+    New(new::Args),
+    /// Show the toolchains found, the sandbox tier, and how to get what is missing
+    #[command(after_help = "Example: rinkside doctor")]
+    Doctor,
+    /// Print a script that completes commands and options in a shell
+    #[command(
+        after_help = "Example: rinkside completions bash > ~/.local/share/bash-completion/completions/rinkside"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print a JSON Schema of problem.toml, for editors
+    #[command(after_help = "Example: rinkside schema > problem.schema.json")]
+    Schema,
 }
 
 pub fn main() -> ExitCode {
@@ -69,7 +120,7 @@ pub fn main() -> ExitCode {
             let context = Context { console: Console::new(global.json), global };
             run(&context, command).unwrap_or_else(|error| {
                 context.console.fail(&error);
-                Status::from(&error)
+                error.kind.into()
             })
         }
         Err(complaint) => explain_usage(&complaint),
@@ -79,27 +130,24 @@ pub fn main() -> ExitCode {
 
 fn run(context: &Context, command: Command) -> Result<Status> {
     match command {
-        Command::Verify(args) => verifying::verify(context, &args),
-        Command::Judge(args) => judging::judge(context, &args),
-        Command::Stress(args) => hunting::stress(context, &args),
-        Command::Replay(args) => hunting::replay(context, &args),
-        Command::Shrink(args) => hunting::shrink(context, &args),
-        Command::Harden(args) => hardening::harden(context, &args),
-        Command::Validate(args) => making::validate(context, &args),
-        Command::Compare(args) => comparing::compare(context, &args),
-        Command::Build(args) => making::build(context, &args),
-        Command::Solve(args) => making::solve(context, &args),
-        Command::Gen(args) => making::generate(context, &args),
-        Command::Export(args) => exporting::export(context, &args),
-        Command::New(args) => making::new(context, &args),
-        Command::Report(args) => reporting::report(context, &args),
-        Command::Worker(args) => queueing::worker(context, &args),
-        Command::Doctor => doctor(context),
-        Command::Completions { shell } => completions(context, shell),
-        Command::Schema => context
-            .console
-            .stream(|out| out.write_all(JSON_SCHEMA.as_bytes()))
-            .map(|()| Status::Fine),
+        Command::Verify(args) => verify::run(context, args),
+        Command::Build(args) => build::run(context, args),
+        Command::Judge(args) => judge::run(context, args),
+        Command::Solve(args) => solve::run(context, args),
+        Command::Gen(args) => r#gen::run(context, args),
+        Command::Stress(args) => stress::run(context, args),
+        Command::Replay(args) => replay::run(context, args),
+        Command::Shrink(args) => shrink::run(context, args),
+        Command::Harden(args) => harden::run(context, args),
+        Command::Validate(args) => validate::run(context, args),
+        Command::Compare(args) => compare::run(context, args),
+        Command::Export(args) => export::run(context, args),
+        Command::Report(args) => report::run(context, args),
+        Command::Worker(args) => worker::run(context, args),
+        Command::New(args) => new::run(context, args),
+        Command::Doctor => doctor::run(context),
+        Command::Completions { shell } => completions::run(context, shell, Cli::command()),
+        Command::Schema => schema::run(context),
     }
 }
 
@@ -124,19 +172,4 @@ fn explain_usage(complaint: &clap::Error) -> Status {
     let console = Console::new(std::env::args_os().any(|argument| argument == "--json"));
     let _ = console.document(|| serde_json::json!({ "error": json::error(&error) }));
     Status::Broken
-}
-
-fn completions(Context { console, .. }: &Context, shell: clap_complete::Shell) -> Result<Status> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "rinkside", &mut script);
-    console.show_bytes(&script)?;
-    console.document(|| serde_json::json!({ "script": json::text(&script) }))?;
-    Ok(Status::Fine)
-}
-
-fn doctor(Context { global, console }: &Context) -> Result<Status> {
-    let diagnosis = diagnose(setup::cache()?, global.tier(), global.table()?, global.jobs())?;
-    console.show(|| terminal::diagnosis(&diagnosis))?;
-    console.document(|| json::diagnosis(&diagnosis))?;
-    Ok(diagnosis.tier.as_ref().map_or_else(Status::from, |_| Status::Fine))
 }

@@ -1,15 +1,9 @@
-//! Adding tests to a package of any format: all of them, or none.
+//! Writing new tests into a package: all of them, or none.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::native::{self, check_new_name};
-use super::{discover, kattis, polygon};
-use crate::problem::Problem;
-use crate::util::{Error, Result, files, limits};
-
-/// How the names of the tests that `harden` adds begin.
-pub const NEW_TEST_PREFIX: &str = "hardened";
+use crate::util::{Result, files, limits};
 
 pub struct NewTest<'a> {
     pub name: String,
@@ -26,51 +20,7 @@ pub struct Addition<'a> {
     pub listing: Option<(PathBuf, Vec<u8>)>,
 }
 
-pub fn check_can_add(problem: &Problem) -> Result<&Path> {
-    let help = "--out DIR writes the new tests somewhere else";
-    match (&problem.archive, &problem.root) {
-        (Some(archive), _) => {
-            Err(Error::usage(format!("cannot add tests to {}", archive.display())).hint(help))
-        }
-        (_, Some(root)) => Ok(root),
-        _ => Err(Error::usage("there is no package to add tests to").hint(help)),
-    }
-}
-
-/// Names that no test has, and no file that a test of that name would need.
-pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
-    let is_free = |name: &String| {
-        let is_taken = problem.tests.iter().any(|test| test.name.ends_with(name));
-        !is_taken
-            && (problem.is_foreign
-                || problem.root.is_none()
-                || check_new_name(problem, name).is_ok())
-    };
-    (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)
-}
-
 impl<'a> Addition<'a> {
-    pub fn of(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Self> {
-        let root = check_can_add(problem)?;
-        let has = |name| root.join(name).exists();
-        match problem.is_foreign {
-            true if discover::is_kattis(root) => kattis::addition(problem, root, tests),
-            true => polygon::addition(problem, root, tests),
-            false if has(native::FILE) => native::addition(problem, root, tests),
-            false => {
-                let is_out = problem
-                    .tests
-                    .iter()
-                    .all(|test| root.join(format!("{}.out", test.name)).exists());
-                let mut addition = Self::default();
-                tests.iter().for_each(|test| {
-                    addition.add_pair(root, &test.name, if is_out { "out" } else { "ans" }, test)
-                });
-                Ok(addition)
-            }
-        }
-    }
-
     /// The input comes second, since it is what makes the test count.
     pub fn add_pair(
         &mut self,
@@ -116,6 +66,7 @@ impl<'a> Addition<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::util::Error;
 
     #[test]
     fn a_failure_at_any_step_takes_back_the_earlier_ones() {

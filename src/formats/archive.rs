@@ -11,9 +11,8 @@ use std::time::{Duration, SystemTime};
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
-use super::discover;
 use crate::host::cache;
-use crate::util::{Error, ErrorKind, MIB, Result, files, limits};
+use crate::util::{Error, ErrorKind, Found, MIB, Result, files, limits};
 
 const MAX_ENTRIES: usize = 5 * limits::TEST_COUNT;
 const MAX_LINK_HOPS: usize = 16;
@@ -36,24 +35,25 @@ fn open(path: &Path) -> Result<ZipArchive<File>> {
     ZipArchive::new(file).map_err(|cause| Error::io(ErrorKind::Package, "unzip", path, cause))
 }
 
-pub fn holds_package(path: &Path) -> bool {
+/// Whether it has one of these files, at its top or in a folder there.
+pub fn holds_any(path: &Path, markers: &[&str]) -> bool {
     let is_marker = |name: &str| {
         name.matches('/').count() <= 1
-            && discover::MARKERS.iter().any(|marker| Path::new(name).ends_with(marker))
+            && markers.iter().any(|marker| Path::new(name).ends_with(marker))
     };
     open(path).is_ok_and(|archive| archive.file_names().flatten().any(|name| is_marker(&name)))
 }
 
 /// Returns the package's folder, and warnings about the archive.
-pub fn unpack(path: &Path, storage: &Path) -> Result<(PathBuf, Vec<String>)> {
-    let home = storage.join(fingerprint(path).map_err(|cause| files::unreadable(path, cause))?);
+pub fn unpack(path: &Path, unpacked: &Path) -> Result<(PathBuf, Vec<String>)> {
+    let home = unpacked.join(fingerprint(path).map_err(|cause| files::unreadable(path, cause))?);
     let (record, failed) =
-        (home.join(RECORD), |cause| Error::io(ErrorKind::Host, "unpack into", storage, cause));
+        (home.join(RECORD), |cause| Error::io(ErrorKind::Host, "unpack into", unpacked, cause));
     if File::open(&record).and_then(|record| record.set_modified(SystemTime::now())).is_err() {
-        clear_out(storage);
+        clear_out(unpacked);
         let _ = fs::remove_dir_all(&home);
-        let draft = fs::create_dir_all(storage)
-            .and_then(|()| tempfile::tempdir_in(storage))
+        let draft = fs::create_dir_all(unpacked)
+            .and_then(|()| tempfile::tempdir_in(unpacked))
             .map_err(failed)?;
         let warnings = extract(path, &draft.path().join("package"))?;
         fs::write(draft.path().join(RECORD), warnings.join("\n")).map_err(failed)?;
@@ -80,11 +80,11 @@ fn fingerprint(path: &Path) -> io::Result<String> {
     while let count @ 1.. = file.read(&mut buffer)? {
         hasher.update(&buffer[..count]);
     }
-    Ok(hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex::encode(&hasher.finalize()[..16]))
 }
 
-fn clear_out(storage: &Path) {
-    for home in files::entries(storage).unwrap_or_default() {
+fn clear_out(unpacked: &Path) {
+    for home in files::entries(unpacked).unwrap_or_default() {
         if home
             .join(RECORD)
             .metadata()
@@ -98,12 +98,8 @@ fn clear_out(storage: &Path) {
 
 fn extract(path: &Path, root: &Path) -> Result<Vec<String>> {
     let broken = |why: String| Error::io(ErrorKind::Package, "unzip", path, why);
-    let too_large = || {
-        broken(format!(
-            "the limits are {} MiB unpacked and {MAX_ENTRIES} files",
-            limits::UNPACKED_BYTES / MIB
-        ))
-    };
+    let mib = limits::UNPACKED_BYTES / MIB;
+    let too_large = || broken(format!("the limits are {mib} MiB unpacked and {MAX_ENTRIES} files"));
     let (mut archive, mut links) = (open(path)?, Vec::new());
     if archive.len() > MAX_ENTRIES
         || archive.decompressed_size().is_some_and(|size| size > limits::UNPACKED_BYTES.into())
@@ -159,13 +155,15 @@ fn extract(path: &Path, root: &Path) -> Result<Vec<String>> {
 
 /// Gives a file, or each file under a folder, a second name.
 fn mirror(target: &Path, name: &Path, room: &mut usize) -> io::Result<()> {
-    let is_folder = target.metadata()?.is_dir();
-    *room = room.checked_sub(1).ok_or(io::ErrorKind::QuotaExceeded)?;
-    fs::create_dir_all(files::folder_of(name))?;
-    if !is_folder {
-        return fs::hard_link(target, name);
+    let mut link = |file: &Path, name: &Path| {
+        *room = room.checked_sub(1).ok_or(io::ErrorKind::QuotaExceeded)?;
+        fs::create_dir_all(files::folder_of(name)).and_then(|()| fs::hard_link(file, name))
+    };
+    if !target.metadata()?.is_dir() {
+        return link(target, name);
     }
-    files::entries(target)?.iter().try_for_each(|inner| {
-        mirror(inner, &name.join(inner.file_name().unwrap_or_default()), room)
+    let inner = files::walk(target, |_| false, |_| true).flatten().filter(|found| !found.is_folder);
+    Vec::from_iter(inner).iter().try_for_each(|Found { path, .. }| {
+        link(path, &name.join(path.strip_prefix(target).unwrap_or(path)))
     })
 }

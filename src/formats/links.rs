@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::host::Part;
-use crate::util::{Error, Result, files, limits};
+use crate::util::{Error, Found, Result, files, limits};
 
 /// Of the formats' languages, whether or not Rinkside has them.
 const SOURCES: [&str; 33] = [
@@ -20,8 +20,7 @@ pub fn source_rank(path: &Path) -> Option<usize> {
 }
 
 pub fn is_code(path: &Path) -> bool {
-    source_rank(path).is_some()
-        || path.extension().is_some_and(|own| HEADERS.iter().any(|known| own == *known))
+    files::has_extension(path, &SOURCES) || files::has_extension(path, &HEADERS)
 }
 
 pub struct Boundary {
@@ -50,12 +49,8 @@ impl Boundary {
         let real =
             path.canonicalize().ok().filter(|real| is_code(real) && is_code(path)).ok_or(error)?;
         let name = real.file_name().unwrap_or_default().display();
-        warn_once(
-            warnings,
-            format!(
-                "{name} is linked from outside the package, which a contest system may not follow"
-            ),
-        );
+        let risk = "which a contest system may not follow";
+        warn_once(warnings, format!("{name} is linked from outside the package, {risk}"));
         Ok(())
     }
 
@@ -66,34 +61,30 @@ impl Boundary {
         most: usize,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Part>> {
-        let (mut parts, mut pending, mut seen) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
-        while let Some((current, depth)) = pending.pop() {
-            for path in entries(&current, warnings) {
-                seen += 1;
-                if seen > most || depth > MAX_DEPTH {
-                    return Err(Error::package(format!(
-                        "{} is too large: the limits are {most} files and {MAX_DEPTH} levels",
-                        folder.display()
-                    )));
-                }
-                if path.is_file() {
-                    let name =
-                        path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-                    parts.push((name, path));
-                } else if is_loop(&path) {
-                    warnings.push(format!(
-                        "{} is a link to a folder above it, and is not used",
-                        path.display()
-                    ));
-                } else if path.is_dir() {
-                    if path.is_symlink() {
-                        self.check(&path)?;
-                    }
-                    pending.push((path, depth + 1));
-                }
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut parts = Vec::new();
+        let walk = files::walk(folder, is_ignored, |found| !is_loop(&found.path));
+        for (found, seen) in walk.zip(1..) {
+            let Found { path, depth, .. } = found?;
+            if seen > most || depth > MAX_DEPTH + 1 {
+                let limits = format!("the limits are {most} files and {MAX_DEPTH} levels");
+                return Err(Error::package(format!("{} is too large: {limits}", folder.display())));
+            }
+            if path.is_file() {
+                let name =
+                    path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+                parts.push((name, path));
+            } else if !path.exists() {
+                warn_of_broken_link(warnings, &path);
+            } else if is_loop(&path) {
+                let path = path.display();
+                warnings.push(format!("{path} is a link to a folder above it, and is not used"));
+            } else if path.is_dir() && path.is_symlink() {
+                self.check(&path)?;
             }
         }
-        parts.sort_by(|a, b| a.1.cmp(&b.1));
         Ok(parts)
     }
 
@@ -113,15 +104,39 @@ fn is_loop(path: &Path) -> bool {
 /// Without hidden files, and without broken links, which get a warning.
 pub fn entries(folder: &Path, warnings: &mut Vec<String>) -> Vec<PathBuf> {
     let mut entries = files::entries(folder).unwrap_or_default();
-    entries.retain(|path| !files::is_hidden(path) && !path.ends_with("__pycache__"));
-    for broken in entries.extract_if(.., |path| !path.exists()) {
-        warn_once(warnings, format!("{} is a broken link, and is not used", broken.display()));
-    }
+    entries.retain(|path| !is_ignored(path));
     entries
+        .extract_if(.., |path| !path.exists())
+        .for_each(|link| warn_of_broken_link(warnings, &link));
+    entries
+}
+
+fn is_ignored(path: &Path) -> bool {
+    files::is_hidden(path) || path.ends_with("__pycache__")
+}
+
+fn warn_of_broken_link(warnings: &mut Vec<String>, link: &Path) {
+    warn_once(warnings, format!("{} is a broken link, and is not used", link.display()));
 }
 
 pub fn warn_once(warnings: &mut Vec<String>, warning: String) {
     if !warnings.contains(&warning) {
         warnings.push(warning);
     }
+}
+
+/// Refuses test data that a package draws from elsewhere on the host, by a path or a link.
+pub fn check_data_file(root: &Path, path: &Path) -> Result<()> {
+    files::checked_size(path, limits::TEST_BYTES, "a test")?;
+    let real = path.canonicalize().map_err(|cause| files::unreadable(path, cause))?;
+    let is_test = real.extension().is_some_and(|e| e == "in" || e == "ans" || e == "out");
+    if is_test || files::or_here(root).canonicalize().is_ok_and(|root| real.starts_with(root)) {
+        return Ok(());
+    }
+    Err(Error::usage(format!("{} leads outside the package", path.display()))
+        .hint("copy the file into the package"))
+}
+
+pub fn too_many_tests() -> Error {
+    Error::usage(format!("too many tests: the limit is {}", limits::TEST_COUNT))
 }

@@ -1,20 +1,26 @@
 //! Packages on disk: a reader for each format, its way to add a test, and the export.
 
 mod addition;
-pub mod archive;
+mod archive;
 mod discover;
 mod folder;
-pub mod kattis;
+mod format;
+mod kattis;
 mod links;
+mod load;
 pub mod native;
+mod new_tests;
 mod polygon;
 mod statement;
 
-pub use addition::{Addition, NEW_TEST_PREFIX, NewTest, check_can_add, fresh_names};
-pub use archive::{has_archive_name, is_archive};
-pub use discover::{enclosing, load, packages_in};
-pub use folder::{OUT_RECORD, OUT_UNFINISHED};
-pub use kattis::{Destination, Target};
+pub use addition::{Addition, NewTest};
+pub use archive::has_archive_name;
+pub use discover::{enclosing, packages_in};
+pub use folder::write_out;
+pub use format::is_marker;
+pub use kattis::{Destination, Judged, ProgramFacts, Target, write_export};
 pub use links::is_code;
-pub use native::{JSON_SCHEMA, check_new_name, save_test};
-pub use statement::Statement;
+pub use load::load_package;
+pub use native::JSON_SCHEMA;
+pub use new_tests::{addition_for, check_can_add, check_new_name, fresh_names, save_test};
+pub use statement::{Statement, check_own, find_editorial, find_statement};

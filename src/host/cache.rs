@@ -6,15 +6,29 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use super::sandbox::create_private_folder;
-use crate::util::{Digest, Error, ErrorKind, Key, Result, files};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::sandbox::create_private_folder;
+use crate::util::{Digest, Error, ErrorKind, Hasher, MIB, Result, files};
+
+const USUAL_MIB: u64 = 2048;
 const HOUR: Duration = Duration::from_secs(3600);
 /// Even a tiny entry takes a disk block.
 const BLOCK: u64 = 4096;
+
+/// A kind of entry. Its fields are all that its value depends on.
+pub trait CacheKey: Serialize + Sized {
+    type Value: Serialize + DeserializeOwned;
+
+    fn digest(&self) -> Digest {
+        Digest::of_value(&(env!("CARGO_PKG_VERSION"), std::any::type_name::<Self>(), self))
+    }
+}
 
 pub struct Cache {
     root: PathBuf,
@@ -23,6 +37,19 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// The one that the environment names, or else the user's usual one.
+    pub fn of_user() -> Result<Arc<Self>> {
+        let root = files::from_variable("RINKSIDE_CACHE_DIR")
+            .or_else(|| files::user_folder("XDG_CACHE_HOME", ".cache"));
+        let root = root.ok_or_else(|| {
+            Error::host("there is no home folder for the cache").hint("set RINKSIDE_CACHE_DIR")
+        })?;
+        let mib = files::from_variable("RINKSIDE_CACHE_MIB")
+            .map_or(Ok(USUAL_MIB), |size| size.to_string_lossy().parse());
+        let mib = mib.map_err(|_| Error::usage("RINKSIDE_CACHE_MIB is not a whole number"))?;
+        Self::open(&root, mib.saturating_mul(MIB)).map(Arc::new)
+    }
+
     pub fn open(root: &Path, capacity: u64) -> Result<Self> {
         let open = || {
             for folder in ["entries", "scratch"] {
@@ -55,43 +82,45 @@ impl Cache {
         self.root.join("v1/entries").join(key.to_string())
     }
 
-    pub fn get(&self, key: Digest) -> Option<Vec<u8>> {
+    pub fn get<K: CacheKey>(&self, key: &K) -> Option<K::Value> {
+        let key = key.digest();
         let mut file = File::open(self.path(key)).ok()?;
         let (mut stored_checksum, mut value) = ([0; 32], Vec::new());
         file.read_exact(&mut stored_checksum).ok()?;
         file.read_to_end(&mut value).ok()?;
         mark_used(&file);
-        (checksum(key, &value).0 == stored_checksum).then_some(value)
+        (checksum(key, &value).0 == stored_checksum).then(|| postcard::from_bytes(&value).ok())?
     }
 
     /// A full or read-only disk only costs speed, so a failed write is not an error.
-    pub fn put(&self, key: Digest, value: &[u8]) {
-        let _ = files::publish(&self.path(key), &[&checksum(key, value).0, value].concat());
+    pub fn put<K: CacheKey>(&self, key: &K, value: &K::Value) {
+        let (key, Ok(value)) = (key.digest(), postcard::to_stdvec(value)) else { return };
+        let _ = files::publish(&self.path(key), &[&checksum(key, &value).0, &value[..]].concat());
         let size = (value.len() as u64).max(BLOCK);
         if self.written_since_trim.fetch_add(size, Ordering::Relaxed) + size > self.capacity / 4 {
             self.trim();
         }
     }
 
-    pub fn get_or_make(
+    pub fn get_or_make<K: CacheKey>(
         &self,
-        key: Digest,
-        make: impl FnOnce() -> Result<Vec<u8>>,
-    ) -> Result<Vec<u8>> {
+        key: &K,
+        make: impl FnOnce() -> Result<K::Value>,
+    ) -> Result<K::Value> {
         match self.get(key) {
             Some(value) => Ok(value),
             None => make().inspect(|value| self.put(key, value)),
         }
     }
 
-    pub fn remove(&self, key: Digest) {
-        let _ = fs::remove_file(self.path(key));
+    pub fn remove(&self, key: &impl CacheKey) {
+        let _ = fs::remove_file(self.path(key.digest()));
     }
 
     /// Where to keep a file that a tool reads in place, if the cache has ample room for `size`.
     /// It has no checksum, and can be evicted while it is in use.
-    pub fn plain_file(&self, key: Digest, extension: &str, size: u64) -> Option<PathBuf> {
-        let path = self.path(key).with_extension(extension);
+    pub fn plain_file(&self, key: &impl CacheKey, extension: &str, size: u64) -> Option<PathBuf> {
+        let path = self.path(key.digest()).with_extension(extension);
         if let Ok(file) = File::open(&path) {
             mark_used(&file);
         }
@@ -137,7 +166,7 @@ fn mark_used(file: &File) {
 }
 
 fn checksum(key: Digest, value: &[u8]) -> Digest {
-    Key::new("entry").part(key.0).part(value).finish()
+    Hasher::new("entry").part(key.0).part(value).finish()
 }
 
 pub fn age(metadata: &fs::Metadata) -> Duration {
@@ -148,17 +177,30 @@ pub fn age(metadata: &fs::Metadata) -> Duration {
 mod tests {
     use super::*;
 
+    #[derive(Serialize)]
+    struct Name(&'static str);
+
+    #[derive(Serialize)]
+    struct OtherName(&'static str);
+
+    impl CacheKey for Name {
+        type Value = String;
+    }
+
+    impl CacheKey for OtherName {
+        type Value = String;
+    }
+
     #[test]
-    fn a_damaged_entry_is_made_again() {
+    fn a_damaged_entry_is_made_again_and_kinds_do_not_mix() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::open(folder.path(), 1 << 20).unwrap();
-        let key = Digest::of(b"key");
-        cache.put(key, b"value");
-        assert_eq!(cache.get(key).unwrap(), b"value");
-        let whole = fs::read(cache.path(key)).unwrap();
+        let (cache, key) = (Cache::open(folder.path(), 1 << 20).unwrap(), Name("key"));
+        cache.put(&key, &"value".into());
+        assert_eq!((cache.get(&key), cache.get(&OtherName("key"))), (Some("value".into()), None));
+        let whole = fs::read(cache.path(key.digest())).unwrap();
         for damaged in [&whole[..whole.len() - 1], &whole[..3], &[0; 40]] {
-            fs::write(cache.path(key), damaged).unwrap();
-            assert_eq!(cache.get_or_make(key, || Ok(b"new".to_vec())).unwrap(), b"new");
+            fs::write(cache.path(key.digest()), damaged).unwrap();
+            assert_eq!(cache.get_or_make(&key, || Ok("new".into())).unwrap(), "new");
         }
     }
 
@@ -166,14 +208,14 @@ mod tests {
     fn the_entries_used_longest_ago_go_when_the_cache_is_full() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::open(folder.path(), 2 * BLOCK).unwrap();
-        let [a, b, c] = [b"a", b"b", b"c"].map(|name| Digest::of(name));
-        for (key, hours) in [(a, 9), (b, 5)] {
-            cache.put(key, b"x");
-            let file = File::open(cache.path(key)).unwrap();
+        let [a, b, c] = ["a", "b", "c"].map(Name);
+        for (key, hours) in [(&a, 9), (&b, 5)] {
+            cache.put(key, &String::new());
+            let file = File::open(cache.path(key.digest())).unwrap();
             file.set_modified(SystemTime::now() - hours * HOUR).unwrap();
         }
-        cache.get(a);
-        cache.put(c, b"x");
-        assert_eq!([a, b, c].map(|key| cache.get(key).is_some()), [true, false, true]);
+        cache.get(&a);
+        cache.put(&c, &String::new());
+        assert_eq!([a, b, c].map(|key| cache.get(&key).is_some()), [true, false, true]);
     }
 }

@@ -156,30 +156,19 @@ impl Editor<'_> {
                     number(layout, piece).1,
                     bounds[choice] - if is_spread { rank as i128 % bounds[choice] } else { 0 },
                 );
-                Some((
-                    piece,
-                    Piece::Number {
-                        value: sign * size.checked_mul(10_i128.checked_pow(places)?)?,
-                        places,
-                    },
-                ))
+                let value = sign * size.checked_mul(10_i128.checked_pow(places)?)?;
+                Some((piece, Piece::Number { value, places }))
             };
-            Some(
-                layout
-                    .document
-                    .print(&pieces.iter().enumerate().map(change).collect::<Option<Changes>>()?),
-            )
+            let changes = pieces.iter().enumerate().map(change).collect::<Option<Changes>>()?;
+            Some(layout.document.print(&changes))
         })
     }
 
     fn changed(&mut self, layout: &Layout, scale: Scale) -> Option<Vec<u8>> {
         let column =
             self.column(layout, |column| !column.numbers.is_empty() || !column.texts.is_empty())?;
-        let mut changes = if column.texts.is_empty() {
-            self.numbers(layout, column, scale)
-        } else {
-            self.letters(layout, column, scale)
-        };
+        let change = if column.texts.is_empty() { Self::numbers } else { Self::letters };
+        let mut changes = change(self, layout, column, scale);
         changes.sort_by_key(|(piece, _)| *piece);
         self.checked(layout.document.print(&changes))
     }
@@ -197,12 +186,8 @@ impl Editor<'_> {
             if self.sampler.coin() {
                 all.reverse();
             }
-            return column
-                .numbers
-                .iter()
-                .zip(all)
-                .map(|(&(piece, _), (value, places))| (piece, Piece::Number { value, places }))
-                .collect();
+            let numbers = all.into_iter().map(|(value, places)| Piece::Number { value, places });
+            return column.numbers.iter().map(|&(piece, _)| piece).zip(numbers).collect();
         }
         let (low, high) = all.iter().fold((i128::MAX, i128::MIN), |(low, high), &(value, _)| {
             (low.min(value), high.max(value))
@@ -255,12 +240,8 @@ impl Editor<'_> {
             }
         }
         let mut letters = letters.into_iter();
-        column
-            .texts
-            .iter()
-            .zip(&texts)
-            .map(|(&piece, old)| (piece, Piece::Text(letters.by_ref().take(old.len()).collect())))
-            .collect()
+        let new = texts.iter().map(|old| Piece::Text(letters.by_ref().take(old.len()).collect()));
+        column.texts.iter().copied().zip(new).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::host::{Cache, Sandbox, Table, Tier, Toolchains};
+use crate::host::{Cache, HostSettings, Sandbox, Tier, Toolchains, WorkerSandbox};
 use crate::util::{Result, parallel};
 
 pub struct Diagnosis {
@@ -27,25 +27,21 @@ pub struct ToolStatus {
     pub flags: Vec<String>,
 }
 
-pub fn diagnose(
-    cache: Arc<Cache>,
-    wanted: Option<Tier>,
-    table: Table,
-    jobs: usize,
-) -> Result<Diagnosis> {
+pub fn diagnose(settings: &HostSettings<'_>) -> Result<Diagnosis> {
+    let (cache, table) = (Cache::of_user()?, settings.table()?);
     let refusal = |tier| {
-        Sandbox::new(Some(tier), cache.scratch()).err().and_then(|error| {
+        WorkerSandbox::new(Some(tier), cache.scratch()).err().and_then(|error| {
             Some(error.message.lines().last()?.trim_start_matches(&format!("{tier}: ")).to_owned())
         })
     };
     let tiers = [Tier::Container, Tier::Landlock].map(|tier| (tier, refusal(tier))).into();
-    let sandbox = Sandbox::new(wanted, cache.scratch());
-    let tier = sandbox.as_ref().map(Sandbox::tier).map_err(Clone::clone);
+    let sandbox = WorkerSandbox::new(settings.tier, cache.scratch());
+    let tier = sandbox.as_ref().map(WorkerSandbox::tier).map_err(Clone::clone);
     // The probes are the table's own programs, so they can run without isolation.
-    let sandbox = sandbox.or_else(|_| Sandbox::new(Some(Tier::None), cache.scratch()))?;
+    let sandbox = sandbox.or_else(|_| WorkerSandbox::new(Some(Tier::None), cache.scratch()))?;
     let toolchains = Toolchains::new(table, Arc::new(sandbox), cache.clone());
     let entries: Vec<_> = toolchains.table.0.iter().collect();
-    let languages = parallel::map(jobs, &entries, |&(id, language)| {
+    let languages = parallel::map(settings.jobs, &entries, |&(id, language)| {
         let tool = toolchains.compiler(id).map(|compiler| ToolStatus {
             path: compiler.tool.path.clone(),
             version: compiler.tool.version.clone(),

@@ -1,10 +1,20 @@
 //! What each command does, as a function that returns a value.
 
+pub mod build;
 pub mod bulk;
+pub mod compare;
 pub mod doctor;
+pub mod export;
+pub mod generate;
 pub mod harden;
+pub mod judge;
+pub mod new;
+pub mod options;
 pub mod overview;
 pub mod queue;
+pub mod rejudge;
+pub mod solve;
 pub mod stress;
+pub mod validate;
 pub mod verify;
 pub mod watch;

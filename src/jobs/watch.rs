@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::formats::is_code;
-use crate::host::{Compiled, file_stamp};
+use super::options::PackageOptions;
+use crate::formats::{is_code, is_marker};
+use crate::host::{Compiled, FileStamp, HostSettings, file_stamp};
 use crate::judge::{Depth, Judge, Judgement};
-use crate::util::{Result, Verdict, files};
+use crate::util::{Found, Result, files};
 
 const POLLING: Duration = Duration::from_millis(100);
 const DEEPEST_FOLDER: usize = 8;
@@ -18,7 +19,6 @@ const DEEPEST_FOLDER: usize = 8;
 const ENTRIES_BESIDE: usize = 2000;
 const DATA: [&str; 7] = ["toml", "yaml", "ini", "spec", "in", "ans", "out"];
 
-#[derive(Default)]
 pub struct Watched {
     /// All the code and data under these, but no log or report that lands there.
     pub folders: BTreeSet<PathBuf>,
@@ -27,51 +27,67 @@ pub struct Watched {
     pub header_extensions: Vec<String>,
 }
 
-pub type Snapshot = BTreeMap<PathBuf, Option<String>>;
+pub type Stamps = BTreeMap<PathBuf, Option<FileStamp>>;
 
-fn under(folder: &Path, most: usize, is_wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let (mut found, mut level, mut seen) = (Vec::new(), vec![folder.to_owned()], 0);
-    for _ in 0..DEEPEST_FOLDER {
-        let entries = level.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
-        let entries =
-            Vec::from_iter(entries.filter(|path| !files::is_hidden(path)).take(most - seen));
-        seen += entries.len();
-        let (folders, others): (_, Vec<_>) = entries.into_iter().partition(|path| path.is_dir());
-        found.extend(others.into_iter().filter(|path| is_wanted(path)));
-        level = folders;
-    }
-    found
+fn files_under(folder: &Path, deepest: usize) -> impl Iterator<Item = Found> {
+    files::walk(folder, files::is_hidden, move |found| found.depth < deepest).flatten()
 }
 
 impl Watched {
-    pub fn snapshot(&self) -> Snapshot {
-        let ends_in =
-            |path: &Path, extension: &str| path.extension().is_some_and(|own| own == extension);
-        let is_header =
-            |path: &Path| self.header_extensions.iter().any(|extension| ends_in(path, extension));
-        let is_part = |path: &Path| {
-            let is_named = ["problem.xml", "build", "run"].iter().any(|name| path.ends_with(name));
-            is_named
-                || is_code(path)
-                || is_header(path)
-                || DATA.iter().any(|extension| ends_in(path, extension))
+    /// `packages` are those that the command names besides the one in `options`.
+    pub fn new(
+        settings: &HostSettings<'_>,
+        options: &PackageOptions,
+        packages: &[PathBuf],
+        sources: &[PathBuf],
+    ) -> Self {
+        let named = sources.iter().chain(&settings.languages).chain(&options.reference);
+        let mut named = Vec::from_iter(named.chain(&options.validators).cloned());
+        for root in options.all_packages(packages) {
+            if let Ok(problem) = options.problem_at(&root) {
+                let (programs, others) = problem.named_files();
+                named.extend(programs.into_iter().chain(others).map(PathBuf::from));
+                named.extend(problem.stress.iter().filter_map(|recipe| recipe.program().cloned()));
+            }
+            named.push(root);
+        }
+        let (folders, files) = named.into_iter().partition(|path| files::or_here(path).is_dir());
+        let languages = settings.table().map(|table| table.0).unwrap_or_default().into_values();
+        Self { folders, files, header_extensions: languages.flat_map(|own| own.headers).collect() }
+    }
+
+    pub fn stamps(&self) -> Stamps {
+        let is_header = |path: &PathBuf| files::has_extension(path, &self.header_extensions);
+        let is_part = |path: &PathBuf| {
+            let is_named =
+                is_marker(path) || ["build", "run"].iter().any(|own| path.ends_with(own));
+            is_named || is_code(path) || is_header(path) || files::has_extension(path, &DATA)
         };
-        let homes = BTreeSet::from_iter(
-            self.files.iter().filter(|path| is_code(path)).map(|path| files::folder_of(path)),
-        );
-        let headers =
-            homes.into_iter().flat_map(|folder| under(folder, ENTRIES_BESIDE, &is_header));
-        let parts = self.folders.iter().flat_map(|folder| under(folder, usize::MAX, &is_part));
-        let stamped = |path: PathBuf| (path.clone(), file_stamp(&path).map(|(stamp, _)| stamp));
-        headers.chain(parts).chain(self.files.iter().cloned()).map(stamped).collect()
+        let sources = self.files.iter().filter(|path| is_code(path));
+        let homes = BTreeSet::from_iter(sources.map(|path| files::folder_of(path)));
+        let nearest = homes.into_iter().flat_map(|home| {
+            let at =
+                move |depth| files_under(home, depth).filter(move |found| found.depth == depth);
+            (1..=DEEPEST_FOLDER).flat_map(at).take(ENTRIES_BESIDE)
+        });
+        let file = |found: Found| (!found.is_folder).then_some(found.path);
+        let inside = self.folders.iter().flat_map(|folder| files_under(folder, DEEPEST_FOLDER));
+        let watched = nearest
+            .filter_map(file)
+            .filter(is_header)
+            .chain(inside.filter_map(file).filter(is_part));
+        watched
+            .chain(self.files.iter().cloned())
+            .map(|path| (path.clone(), file_stamp(&path)))
+            .collect()
     }
 
     /// Returns a file that differs from `before`, once the saving is over.
-    pub fn wait(&self, before: &Snapshot) -> PathBuf {
+    pub fn wait(&self, before: &Stamps) -> PathBuf {
         let mut last = before.clone();
         loop {
             let started = Instant::now();
-            let now = self.snapshot();
+            let now = self.stamps();
             let changed =
                 now.keys().chain(before.keys()).find(|path| now.get(*path) != before.get(*path));
             if let Some(path) = changed.filter(|_| now == last) {
@@ -83,38 +99,45 @@ impl Watched {
     }
 }
 
-/// The tests that each source failed when it last ran.
-#[derive(Default)]
-pub struct Failures(BTreeMap<PathBuf, Vec<String>>);
+type OnJudgement<'a> = &'a dyn Fn(&Judgement) -> Result<()>;
 
-impl Failures {
+/// The tests that each source failed when it last ran. The default remembers none.
+#[derive(Default)]
+pub struct Failures<'a> {
+    tests: BTreeMap<PathBuf, Vec<String>>,
+    on_still_failing: Option<OnJudgement<'a>>,
+}
+
+impl<'a> Failures<'a> {
+    pub fn new(on_still_failing: OnJudgement<'a>) -> Self {
+        Self { tests: BTreeMap::new(), on_still_failing: Some(on_still_failing) }
+    }
+
     pub fn has(&self, source: &Path) -> bool {
-        self.0.contains_key(source)
+        self.tests.contains_key(source)
     }
 
     /// A source that did not compile keeps its tests.
     pub fn note(&mut self, judgement: &Judgement) {
-        let failed = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
-        match Vec::from_iter(failed.map(|result| result.name.clone())) {
-            _ if judgement.tests.is_empty() => {}
-            none if none.is_empty() => _ = self.0.remove(&judgement.source),
-            names => _ = self.0.insert(judgement.source.clone(), names),
+        match Vec::from_iter(judgement.failed_tests().map(|result| result.name.clone())) {
+            _ if judgement.tests.is_empty() || self.on_still_failing.is_none() => {}
+            none if none.is_empty() => _ = self.tests.remove(&judgement.source),
+            names => _ = self.tests.insert(judgement.source.clone(), names),
         }
     }
 
-    /// Runs just those tests, and returns the judgement if one still fails.
+    /// Runs just those tests. If one still fails, it reports the judgement and returns it.
     pub fn retry(
         &self,
         judge: &Judge<'_>,
         source: &Path,
         compiled: &Result<Compiled>,
-    ) -> Option<Judgement> {
-        let part = judge.set.part(self.0.get(source)?)?;
-        let judgement = Judge { set: &part, ..*judge }.judge(source, compiled, Depth::Decisive);
-        judgement
-            .tests
-            .iter()
-            .any(|result| result.verdict != Verdict::Accepted)
-            .then_some(judgement)
+    ) -> Result<Option<Judgement>> {
+        let part = self.tests.get(source).and_then(|names| judge.set.part(names));
+        let again = part
+            .map(|part| Judge { set: &part, ..*judge }.judge(source, compiled, Depth::Decisive));
+        let again = again.filter(|again| again.failed_tests().next().is_some());
+        again.iter().zip(self.on_still_failing).try_for_each(|(again, report)| report(again))?;
+        Ok(again)
     }
 }

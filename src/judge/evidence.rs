@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Outcome;
-use crate::checkers::tokens;
+use crate::checkers::{Builtin, tokens};
 use crate::host::{Speaker, Transcript};
+use crate::problem::{Checker, JudgingRules, TestCase};
 use crate::util::text;
 
 const INPUT_LINES: usize = 22;
@@ -34,36 +35,26 @@ pub struct Window {
 }
 
 impl Evidence {
-    pub fn new(input: &[u8], answer: &[u8], outcome: &Outcome, spacing_matters: bool) -> Self {
+    pub fn new(
+        rules: &JudgingRules,
+        TestCase { input, answer, .. }: &TestCase<'_>,
+        outcome: &Outcome,
+    ) -> Self {
+        let spacing_matters = matches!(rules.checker, Checker::Builtin(Builtin::Exact));
         let output = &outcome.run.stdout;
-        let windows = outcome.difference.map(|(in_answer, in_output)| {
-            (
-                Window::around(answer, in_answer, spacing_matters),
-                Window::around(output, in_output, spacing_matters),
-            )
-        });
+        let window = |bytes, offset| Window::around(bytes, offset, spacing_matters);
+        let windows = outcome.difference.map(|(a, b)| (window(answer, a), window(output, b)));
         let stderr = text::tail(&outcome.run.stderr, STDERR_LINES);
-        Self {
-            input: text::head(input, INPUT_LINES),
-            input_size: input.len(),
-            windows,
-            transcript: outcome.transcript.as_ref().map(script).filter(|script| !script.is_empty()),
-            later_input: outcome
-                .later_pass
-                .as_ref()
-                .map(|(_, input)| text::head(input, INPUT_LINES)),
-            stderr,
-        }
+        let transcript = outcome.transcript.as_ref().map(script).filter(|own| !own.is_empty());
+        let later_input = outcome.later_pass.as_ref().map(|own| text::head(&own.1, INPUT_LINES));
+        let (input, input_size) = (text::head(input, INPUT_LINES), input.len());
+        Self { input, input_size, windows, transcript, later_input, stderr }
     }
 }
 
 fn script(transcript: &Transcript) -> String {
     let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
-        format!(
-            "{} {}\n",
-            if *speaker == Speaker::Solution { '>' } else { '<' },
-            text::snippet(bytes, LINE_WIDTH)
-        )
+        format!("{} {}\n", speaker.sign(), text::snippet(bytes, LINE_WIDTH))
     };
     let gap = (transcript.skipped > 0)
         .then(|| format!("… {}\n", text::plural(transcript.skipped, "more line")));

@@ -2,27 +2,28 @@
 
 use std::sync::Arc;
 
-use super::runs::{Ran, Runs};
-use super::testset::Test;
-use super::{Depth, Failure, GroupResult, Judge, TestResult};
+use serde::Serialize;
+
+use super::grader::ask_grader;
+use super::result::{Failure, GroupResult, TestResult};
+use super::runs::{Runs, TestRun};
 use crate::checkers::convention::Score;
-use crate::host::Program;
-use crate::problem::{Grading, Group, Scoring, rounded};
+use crate::problem::{Grading, Group, JudgingRules, Scoring, Test, TestSet, rounded};
 use crate::util::Verdict::{self, Accepted, JudgeError};
 use crate::util::{ErrorKind, Result, parallel};
 
 const SLACK: f64 = 1e-6;
 
 pub struct GroupEvaluation<'a> {
-    judge: &'a Judge<'a>,
-    program: &'a Program,
-    pub runs: Runs<'a>,
+    runs: &'a Runs<'a>,
+    rules: &'a JudgingRules,
+    set: &'a TestSet,
     depth: Depth<'a>,
     pub tests: Vec<TestResult>,
     /// In the order of the problem's.
     pub groups: Vec<GroupResult>,
-    /// A JE, which voids the verdict and ends the sitting.
-    void: Option<Arc<Failure>>,
+    /// A JE, which voids the verdict and ends the judging.
+    judge_error: Option<Arc<Failure>>,
 }
 
 /// The result of a test or of a group.
@@ -41,8 +42,9 @@ enum Member<'t> {
 }
 
 impl<'a> GroupEvaluation<'a> {
-    pub fn new(judge: &'a Judge<'a>, program: &'a Program, depth: Depth<'a>) -> Self {
-        let declared = &judge.jury.problem.groups;
+    pub fn new(runs: &'a Runs<'a>, depth: Depth<'a>) -> Self {
+        let (rules, set) = (runs.evaluator.rules(), runs.set);
+        let declared = &rules.groups;
         let groups = declared.iter().enumerate().map(|(index, group)| GroupResult {
             name: group.name.clone(),
             verdict: None,
@@ -51,22 +53,29 @@ impl<'a> GroupEvaluation<'a> {
             score: 0.0,
             points: group.points,
         });
-        let (runs, groups) = (Runs::new(judge, program), groups.collect());
-        Self { judge, program, runs, depth, tests: Vec::new(), groups, void: None }
+        Self {
+            runs,
+            rules,
+            set,
+            depth,
+            tests: Vec::new(),
+            groups: groups.collect(),
+            judge_error: None,
+        }
     }
 
     /// The tests outside any group come first. The score is the sum of the outermost groups'.
-    pub fn hold(&mut self) -> Result<Grade> {
-        let (all, groups) = (&self.judge.set.tests, &self.judge.jury.problem.groups);
-        self.judge.jury.host.progress.stage(&self.program.path.to_string_lossy(), Some(all.len()));
-        let is_loose =
-            |test: &&Test| groups.iter().all(|group| test.plan.group.as_ref() != Some(&group.name));
+    pub fn run(&mut self) -> Result<Grade> {
+        let (all, groups) = (&self.set.tests, &self.rules.groups);
+        let progress = self.runs.evaluator.programs.host.progress;
+        progress.stage(&self.runs.program.path.to_string_lossy(), Some(all.len()));
+        let is_loose = |test: &&Test| self.rules.group_of(&test.plan).is_none();
         let mut grades =
             self.run_all(&all.iter().filter(is_loose).collect::<Vec<_>>(), None, true)?;
         for index in (0..groups.len()).filter(|&index| groups[index].parent.is_none()) {
             grades.extend(self.group(index)?);
         }
-        Ok(match self.void.clone() {
+        Ok(match self.judge_error.clone() {
             Some(failure) => Grade { verdict: JudgeError, score: 0.0, failure: Some(failure) },
             None => Grade {
                 score: rounded(grades.iter().map(|grade| grade.score).sum()),
@@ -76,10 +85,10 @@ impl<'a> GroupEvaluation<'a> {
     }
 
     fn members(&self, index: usize) -> Vec<Member<'a>> {
-        let groups = &self.judge.jury.problem.groups;
+        let groups = &self.rules.groups;
         let mut members = Vec::new();
-        for test in &self.judge.set.tests {
-            let own = groups.iter().position(|group| test.plan.group.as_ref() == Some(&group.name));
+        for test in &self.set.tests {
+            let own = self.rules.group_of(&test.plan);
             let mut lineage = std::iter::successors(own, |&group| groups[group].parent);
             match (lineage.find(|&group| groups[group].parent == Some(index)), members.last_mut()) {
                 (Some(child), Some(Member::Group(last))) if *last == child => {}
@@ -94,13 +103,14 @@ impl<'a> GroupEvaluation<'a> {
 
     /// `None` if none of it was run.
     fn group(&mut self, index: usize) -> Result<Option<Grade>> {
-        let group = &self.judge.jury.problem.groups[index];
+        let group = &self.rules.groups[index];
         let has_passed = |&required: &usize| {
             self.groups[required].verdict == Some(Accepted) && self.groups[required].counts
         };
-        let counts = !self.judge.set.is_whole || group.requires.iter().all(has_passed);
+        let counts = !self.set.is_whole || group.requires.iter().all(has_passed);
         self.groups[index].counts = counts;
-        if self.void.is_some() || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_))
+        if self.judge_error.is_some()
+            || !counts && matches!(self.depth, Depth::Decisive | Depth::Past(_))
         {
             return Ok(None);
         }
@@ -127,7 +137,7 @@ impl<'a> GroupEvaluation<'a> {
         {
             grades.truncate(first + 1);
         }
-        if grades.is_empty() || self.void.is_some() {
+        if grades.is_empty() || self.judge_error.is_some() {
             return Ok(None);
         }
         let (plain, scores) = (first_failure(&grades), grades.iter().map(|grade| grade.score));
@@ -139,18 +149,14 @@ impl<'a> GroupEvaluation<'a> {
             Scoring::PassFail if has_failed(&plain) => plain,
             Scoring::PassFail => Grade { score: group.points, ..plain },
         };
-        let (least, most) = match &group.scoring {
-            Scoring::Graded(grading) => grading.range,
-            _ => (0.0, group.points),
-        };
-        let is_checked =
-            self.judge.set.is_whole && self.judge.jury.problem.is_scored && !has_failed(&grade);
+        let (least, most) = group.grading().map_or((0.0, group.points), |grading| grading.range);
+        let is_checked = self.set.is_whole && self.rules.is_scored() && !has_failed(&grade);
         if is_checked && !(least - SLACK..=most + SLACK).contains(&grade.score) {
             let reason = format!(
                 "its score is {}, outside its range of {least} to {most}",
                 rounded(grade.score)
             );
-            self.void = Some(self.group_failure(group, JudgeError, reason));
+            self.judge_error = Some(self.group_failure(group, JudgeError, reason));
         }
         grade.score = if counts { grade.score } else { 0.0 };
         (self.groups[index].verdict, self.groups[index].score) =
@@ -168,13 +174,16 @@ impl<'a> GroupEvaluation<'a> {
         }
         let (verdict, score) = match &grading.program {
             None => grading.by_default(&results(grades)),
-            Some(path) => match self.judge.jury.grade(path, &grading.flags, &everything) {
-                Err(error) if matches!(error.kind, ErrorKind::Package | ErrorKind::TooSlow) => {
-                    self.void = Some(self.group_failure(group, JudgeError, error.message));
-                    (JudgeError, 0.0)
+            Some(path) => {
+                match ask_grader(&self.runs.evaluator.programs, path, &grading.flags, &everything) {
+                    Err(error) if matches!(error.kind, ErrorKind::Package | ErrorKind::TooSlow) => {
+                        self.judge_error =
+                            Some(self.group_failure(group, JudgeError, error.message));
+                        (JudgeError, 0.0)
+                    }
+                    result => result?,
                 }
-                result => result?,
-            },
+            }
         };
         let mut failures = grades.iter().filter_map(|grade| grade.failure.clone());
         let failure = match failures.clone().find(|failure| failure.verdict == verdict) {
@@ -186,15 +195,8 @@ impl<'a> GroupEvaluation<'a> {
     }
 
     fn group_failure(&self, group: &Group, verdict: Verdict, reason: String) -> Arc<Failure> {
-        let command = self.judge.reproducer.judge(&self.program.path, None);
-        Arc::new(Failure {
-            verdict,
-            subject: format!("group `{}`", group.name),
-            test: None,
-            reason,
-            evidence: None,
-            command,
-        })
+        let command = self.runs.reproducer.judge(&self.runs.program.path, None);
+        Arc::new(Failure::new(verdict, format!("group `{}`", group.name), reason, command))
     }
 
     fn run_all(
@@ -203,15 +205,16 @@ impl<'a> GroupEvaluation<'a> {
         group: Option<&Group>,
         stops_at_failure: bool,
     ) -> Result<Vec<Grade>> {
-        if self.void.is_some() {
+        if self.judge_error.is_some() {
             return Ok(Vec::new());
         }
 
         // A checker that hangs would otherwise do so on every test.
         let stops =
             |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
-        let stop = |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
-        let count = group.map_or(0, |group| self.size_of(group));
+        let stop =
+            |ran: &Result<TestRun>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
+        let count = group.map_or(0, |group| self.set.group_size(&group.name));
         let run = |index: usize| {
             let test = tests[index];
             Some(self.runs.run(test).map(|ran| {
@@ -219,10 +222,10 @@ impl<'a> GroupEvaluation<'a> {
             }))
         };
         let mut grades = Vec::new();
-        for ran in parallel::scan(self.judge.jury.host.jobs, tests.len(), run, stop) {
-            let Ran { result, failure, .. } = ran?;
+        for ran in parallel::scan(self.runs.evaluator.programs.host.jobs, tests.len(), run, stop) {
+            let TestRun { result, failure, .. } = ran?;
             if result.verdict == JudgeError {
-                self.void.clone_from(&failure);
+                self.judge_error.clone_from(&failure);
             }
             grades.push(Grade {
                 verdict: result.verdict,
@@ -234,17 +237,9 @@ impl<'a> GroupEvaluation<'a> {
         Ok(grades)
     }
 
-    fn size_of(&self, group: &Group) -> usize {
-        let (set, name) = (self.judge.set, Some(&group.name));
-        if set.is_whole {
-            return set.tests.iter().filter(|test| test.plan.group.as_ref() == name).count();
-        }
-        self.judge.jury.problem.tests.iter().filter(|plan| plan.group.as_ref() == name).count()
-    }
-
-    fn scored(&self, mut ran: Ran, test: &Test, group: &Group, count: usize) -> Ran {
+    fn scored(&self, mut ran: TestRun, test: &Test, group: &Group, count: usize) -> TestRun {
         match award(&ran, group, test.plan.points, count) {
-            Ok(points) => ran.result.score = self.judge.jury.problem.is_scored.then_some(points),
+            Ok(points) => ran.result.score = self.rules.is_scored().then_some(points),
             Err(why) => {
                 (ran.result.verdict, ran.result.reason) =
                     (JudgeError, format!("the checker gives {why}"));
@@ -264,7 +259,7 @@ fn first_failure(grades: &[Grade]) -> Grade {
 
 /// The points for one of a group's `count` tests. An error completes "the checker gives …".
 fn award(
-    ran: &Ran,
+    ran: &TestRun,
     group: &Group,
     own: Option<f64>,
     count: usize,
@@ -302,4 +297,31 @@ fn award(
         return Ok(points.min(worth));
     }
     Err(format!("{points} points for a test that is worth {worth}"))
+}
+
+/// How much to run of a submission that fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Depth<'a> {
+    /// What the verdict and the score need.
+    Decisive,
+    /// The same, as if these verdicts were no failures.
+    Past(&'a [Verdict]),
+    /// Also the groups that cannot count.
+    EveryGroup,
+    EveryTest,
+}
+
+impl Depth<'_> {
+    pub fn for_submission(runs_every_test: bool) -> Self {
+        if runs_every_test { Self::EveryTest } else { Self::Decisive }
+    }
+
+    /// Whether a group that needs every test to pass ends at this verdict.
+    pub fn ends_at(self, verdict: Verdict) -> bool {
+        match self {
+            Self::EveryTest => false,
+            Self::Past(tolerated) if tolerated.contains(&verdict) => false,
+            _ => verdict != Verdict::Accepted,
+        }
+    }
 }

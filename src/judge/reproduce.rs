@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use crate::problem::Recipe;
 use crate::util::{Digest, shell};
 
 const LONGEST_INLINE_INPUT: usize = 2000;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Reproducer {
     /// How the user's shell finds this binary.
     pub binary: OsString,
@@ -58,11 +60,8 @@ impl Reproducer {
             ("--seed", seed.to_string()),
             ("--hash", Digest::of(input).short()),
         ];
-        self.command(
-            "replay",
-            source,
-            values.into_iter().flat_map(|(name, value)| option(name, value)),
-        )
+        let options = values.into_iter().flat_map(|(name, value)| option(name, value));
+        self.command("replay", source, options)
     }
 }
 

@@ -1,17 +1,20 @@
 //! Running one submission on single tests, from any number of threads.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
+use parking_lot::{Mutex, RwLock};
+
+use super::evaluator::Evaluator;
 use super::evidence::Evidence;
-use super::jury::TestCase;
 use super::outcome::Outcome;
-use super::testset::Test;
-use super::{Failure, Judge, TestResult};
+use super::reproduce::Reproducer;
+use super::result::{Failure, TestResult};
 use crate::checkers::convention::Score;
 use crate::host::{Limits, Program, Run};
+use crate::problem::{Test, TestCase, TestSet};
 use crate::util::{Digest, Result, Verdict};
 
 /// A careful judge distrusts a time above this share of the limit.
@@ -22,10 +25,13 @@ const OVERTIME: u32 = 2;
 const MESSAGE_BYTES: usize = 4096;
 
 pub struct Runs<'a> {
-    judge: &'a Judge<'a>,
-    program: &'a Program,
+    pub evaluator: &'a Evaluator<'a>,
+    pub set: &'a TestSet,
+    pub reproducer: &'a Reproducer,
+    measured: Option<&'a MeasuredRuns>,
+    pub program: &'a Program,
     /// Groups often share tests, which then run once.
-    done: Mutex<HashMap<Digest, Ran>>,
+    done: Mutex<HashMap<Digest, TestRun>>,
     /// Runs share it, and a rerun takes it whole.
     cores: RwLock<()>,
     is_plainly_slow: AtomicBool,
@@ -33,37 +39,30 @@ pub struct Runs<'a> {
 
 /// A test's result before it is scored.
 #[derive(Clone)]
-pub struct Ran {
+pub struct TestRun {
     pub result: TestResult,
     pub given: Option<Score>,
     pub failure: Option<Arc<Failure>>,
 }
 
-impl Ran {
+impl TestRun {
     /// Of no test as yet.
     pub fn new(outcome: Outcome) -> Self {
-        let Outcome {
-            verdict,
-            reason,
-            score: given,
-            message,
-            tolerance_used,
-            run: Run { cpu, wall, memory, .. },
-            ..
-        } = outcome;
+        let Outcome { verdict, reason, score: given, message, tolerance_used, .. } = outcome;
+        let Run { cpu, wall, memory, .. } = outcome.run;
         let message =
             String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
-        let (name, entry) = Default::default();
+        let (name, entry, group, score, evidence) = Default::default();
         let result = TestResult {
             name,
             entry,
-            group: None,
-            score: None,
+            group,
+            score,
             verdict,
             reason,
             message,
             tolerance_used,
-            evidence: None,
+            evidence,
             cpu,
             wall,
             memory,
@@ -72,37 +71,40 @@ impl Ran {
     }
 }
 
+/// The accepted runs that inferring a time limit made, by the digests of the program and the test.
+pub type MeasuredRuns = HashMap<(Digest, Digest), TestRun>;
+
 impl<'a> Runs<'a> {
-    pub fn new(judge: &'a Judge<'a>, program: &'a Program) -> Self {
-        Self {
-            judge,
-            program,
-            done: Mutex::default(),
-            cores: RwLock::default(),
-            is_plainly_slow: AtomicBool::new(false),
-        }
+    pub fn new(
+        evaluator: &'a Evaluator<'a>,
+        set: &'a TestSet,
+        reproducer: &'a Reproducer,
+        measured: Option<&'a MeasuredRuns>,
+        program: &'a Program,
+    ) -> Self {
+        let (done, cores, is_plainly_slow) = Default::default();
+        Self { evaluator, set, reproducer, measured, program, done, cores, is_plainly_slow }
     }
 
     pub fn overtime(&self) -> Option<Duration> {
-        let limit = OVERTIME * self.judge.jury.problem.limits.time;
+        let limit = OVERTIME * self.evaluator.rules().limits.time;
         self.is_plainly_slow.load(Ordering::Relaxed).then_some(limit)
     }
 
-    pub fn run(&self, test: &Test) -> Result<Ran> {
-        let done = || self.done.lock().unwrap_or_else(PoisonError::into_inner);
-        let likeness =
-            if self.judge.jury.problem.groups.is_empty() { None } else { test.likeness() };
-        let known = likeness.and_then(|likeness| done().get(&likeness).cloned());
-        let limits = self.judge.jury.problem.limits;
-        let is_in_time = |Ran { result, .. }: &Ran| {
-            result.cpu <= limits.time.mul_f64(NEAR_LIMIT)
-                && result.wall <= limits.wall_for(limits.time)
+    pub fn run(&self, test: &Test) -> Result<TestRun> {
+        let (rules, measured) =
+            (self.evaluator.rules(), self.measured.filter(|runs| !runs.is_empty()));
+        let digest = (!rules.groups.is_empty()).then(|| test.known_digest()).flatten();
+        let Limits { cpu, wall, .. } = rules.solution_limits(rules.limits.time, 0);
+        let measured = || {
+            let ran = measured?.get(&(self.program.identity, test.known_digest()?))?;
+            (ran.result.cpu <= cpu.mul_f64(NEAR_LIMIT) && ran.result.wall <= wall)
+                .then(|| ran.clone())
         };
-        let known =
-            known.or_else(|| self.judge.measured.get(self.program, test).filter(is_in_time));
-        let mut ran = known.map_or_else(|| self.run_afresh(test), Ok)?;
-        if let Some(likeness) = likeness {
-            done().insert(likeness, ran.clone());
+        let known = digest.and_then(|digest| self.done.lock().get(&digest).cloned());
+        let mut ran = known.or_else(measured).map_or_else(|| self.run_afresh(test), Ok)?;
+        if let Some(digest) = digest {
+            self.done.lock().insert(digest, ran.clone());
         }
         let (result, plan) = (&mut ran.result, &test.plan);
         (result.name, result.entry, result.group) =
@@ -111,51 +113,44 @@ impl<'a> Runs<'a> {
             let evidence = failure.evidence.clone();
             *failure = Arc::new(Failure { evidence, ..self.failure(test, result) });
         }
-        self.judge.jury.host.progress.step();
+        self.evaluator.programs.host.progress.step();
         Ok(ran)
     }
 
-    fn run_afresh(&self, test: &Test) -> Result<Ran> {
-        let Judge { jury, set, .. } = self.judge;
-        let (input, answer) = (set.input(test)?, set.answer(test)?);
-        let outcome = self.outcome(TestCase {
-            input: &input,
-            answer: &answer,
-            settings: &test.plan.settings.run,
-        })?;
-        let evidence =
-            (outcome.verdict != Verdict::Accepted).then(|| outcome.evidence(jury, &input, &answer));
-        let mut ran = Ran::new(outcome);
-        ran.result.evidence =
-            evidence.clone().map(|whole| Box::new(Evidence { input: String::new(), ..whole }));
-        ran.failure = evidence
-            .is_some()
-            .then(|| Arc::new(Failure { evidence, ..self.failure(test, &ran.result) }));
+    fn run_afresh(&self, test: &Test) -> Result<TestRun> {
+        let case = self.set.case(test)?;
+        let outcome = self.outcome(&case)?;
+        let evidence = (outcome.verdict != Verdict::Accepted)
+            .then(|| Evidence::new(self.evaluator.rules(), &case, &outcome));
+        let mut ran = TestRun::new(outcome);
+        if let Some(whole) = evidence {
+            ran.result.evidence =
+                Some(Box::new(Evidence { input: String::new(), ..whole.clone() }));
+            ran.failure = Some(Arc::new(Failure {
+                evidence: Some(whole),
+                ..self.failure(test, &ran.result)
+            }));
+        }
         Ok(ran)
     }
 
     pub fn failure(&self, test: &Test, result: &TestResult) -> Failure {
-        let name = &test.plan.name;
-        Failure {
-            verdict: result.verdict,
-            subject: test.describe(),
-            test: Some(name.clone()),
-            reason: result.reason.clone(),
-            evidence: None,
-            command: self.judge.reproducer.judge(&self.program.path, Some(name)),
-        }
+        let command = self.reproducer.judge(&self.program.path, Some(&test.plan.name));
+        let failure = Failure::new(result.verdict, test.describe(), result.reason.clone(), command);
+        Failure { test: Some(test.plan.name.clone()), ..failure }
     }
 
-    fn outcome(&self, case: TestCase<'_>) -> Result<Outcome> {
-        let (jury, limits) =
-            (self.judge.jury, self.judge.jury.problem.limits.for_solution(case.answer.len()));
-        let is_doubted = || self.judge.is_careful && !self.is_plainly_slow.load(Ordering::Relaxed);
+    fn outcome(&self, case: &TestCase<'_>) -> Result<Outcome> {
+        let rules = self.evaluator.rules();
+        let limits = rules.solution_limits(rules.limits.time, case.answer.len());
+        let is_doubted =
+            || self.measured.is_some() && !self.is_plainly_slow.load(Ordering::Relaxed);
         // With one job, every run is made alone.
-        if jury.host.jobs == 1 && is_doubted() {
+        if self.evaluator.programs.host.jobs == 1 && is_doubted() {
             return self.with_overtime(limits, case);
         }
         let shared = self.cores.read();
-        let first = Outcome::within(limits, jury, self.program, case)?;
+        let first = self.evaluator.evaluate_under(limits, self.program, case)?;
         drop(shared);
         let is_doubtful = || first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT) && is_doubted();
         match is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful()) {
@@ -164,9 +159,9 @@ impl<'a> Runs<'a> {
         }
     }
 
-    fn with_overtime(&self, limits: Limits, case: TestCase<'_>) -> Result<Outcome> {
+    fn with_overtime(&self, limits: Limits, case: &TestCase<'_>) -> Result<Outcome> {
         let longer = Limits { cpu: OVERTIME * limits.cpu, wall: OVERTIME * limits.wall, ..limits };
-        let mut outcome = Outcome::within(longer, self.judge.jury, self.program, case)?;
+        let mut outcome = self.evaluator.evaluate_under(longer, self.program, case)?;
         self.is_plainly_slow.fetch_or(outcome.run.cpu > longer.cpu, Ordering::Relaxed);
         let (has_waited, is_slow) = (outcome.run.wall > limits.wall, outcome.run.cpu > limits.cpu);
         if (has_waited || is_slow) && outcome.verdict != Verdict::JudgeError {

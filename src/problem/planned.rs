@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::keep::Keep;
 use super::recipe::Recipe;
 use crate::checkers::Builtin;
-use crate::host::Part;
+use crate::host::{File, Part};
 use crate::util::{Error, Place, Result, files, limits, text};
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,15 @@ impl PlannedTest {
             .strip_prefix(name)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         is_inside || self.entry == name || self.group.as_deref() == Some(name)
+    }
+
+    pub fn draw(&self) -> Option<&Draw> {
+        if let Input::Generated(draw) = &self.input { Some(draw) } else { None }
+    }
+
+    /// An empty `only` selects every test.
+    pub fn is_selected(&self, only: &[String]) -> bool {
+        only.is_empty() || only.iter().any(|name| self.is_called(name))
     }
 
     pub fn generator(&self) -> Option<&PathBuf> {
@@ -112,14 +123,15 @@ impl Data {
         Self::Text(text::clean(text.into()).into())
     }
 
+    pub fn path(&self) -> Option<&PathBuf> {
+        if let Self::File(path, _) = self { Some(path) } else { None }
+    }
+
     /// The bytes that programs get.
     pub fn read(&self) -> Result<Vec<u8>> {
         let bytes = self.read_for_validator()?;
-        Ok(if matches!(self, Self::File(_, Cleaning::AfterValidation)) {
-            text::clean(bytes)
-        } else {
-            bytes
-        })
+        let is_cleaned = matches!(self, Self::File(_, Cleaning::AfterValidation));
+        Ok(if is_cleaned { text::clean(bytes) } else { bytes })
     }
 
     pub fn read_for_validator(&self) -> Result<Vec<u8>> {
@@ -135,7 +147,7 @@ impl Data {
 }
 
 /// What the programs are told of a test besides its input.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct TestSettings {
     pub validator_arguments: Vec<String>,
     /// For single validators, before the others.
@@ -145,8 +157,8 @@ pub struct TestSettings {
     pub reference: Option<PathBuf>,
 }
 
-/// The terms that a verdict depends on.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The settings that a verdict depends on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunSettings {
     /// For the submission.
     pub arguments: Vec<String>,
@@ -156,6 +168,15 @@ pub struct RunSettings {
     pub checker_arguments: Vec<String>,
     /// What those arguments make of the default Kattis checker.
     pub builtin: Option<Builtin>,
+}
+
+impl RunSettings {
+    pub fn read_files(&self) -> Result<Vec<File>> {
+        let read = |(name, path): &Part| {
+            Ok(File { name: name.clone(), bytes: files::read(path, limits::TEST_BYTES, "a test")? })
+        };
+        self.files.iter().map(read).collect()
+    }
 }
 
 /// An input that one fixed command prints, or writes to a file.
@@ -173,7 +194,10 @@ pub struct Command {
 #[derive(Clone, Debug)]
 pub struct HelperCheck {
     pub test: PlannedTest,
-    /// With one, the drill is for the checker. Without, it is for the validators.
+    /// With one, the check is for the checker. Without, it is for the validators.
     pub output: Option<Data>,
     pub should_pass: bool,
 }
+
+/// How the names of the tests that `harden` adds begin.
+pub const NEW_TEST_PREFIX: &str = "hardened";

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Validator;
+use super::helpers::Validator;
 use crate::generators::{self, Family, Values};
 use crate::host::split_words;
 use crate::input::spec::{Spec, SpecOptions};
@@ -119,11 +119,8 @@ impl Recipe {
     pub fn with_arguments_up_to(&self, most: i64) -> Self {
         let lower = |word: &String| {
             let (name, value) = word.split_at(word.rfind('=').map_or(0, |sign| sign + 1));
-            if generators::integer(value).is_some_and(|value| value > most) {
-                format!("{name}{most}")
-            } else {
-                word.clone()
-            }
+            let is_larger = generators::integer(value).is_some_and(|value| value > most);
+            if is_larger { format!("{name}{most}") } else { word.clone() }
         };
         Self { generator: self.generator.clone(), words: self.words.iter().map(lower).collect() }
     }

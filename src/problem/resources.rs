@@ -1,5 +1,7 @@
 //! The limits on a problem's programs.
 
+use serde::{Deserialize, Serialize};
+
 use std::time::Duration;
 
 use crate::host::Limits;
@@ -13,14 +15,13 @@ pub struct TimeRule {
     pub step: f64,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ProblemLimits {
     pub time: Duration,
     pub memory_mib: u64,
     pub output_mib: Option<u64>,
     pub helper_time: Option<Duration>,
     pub processes: bool,
-    pub is_interactive: bool,
 }
 
 impl Default for ProblemLimits {
@@ -31,28 +32,11 @@ impl Default for ProblemLimits {
             output_mib: None,
             helper_time: None,
             processes: false,
-            is_interactive: false,
         }
     }
 }
 
 impl ProblemLimits {
-    pub fn timed(self, time: Duration) -> Self {
-        Self { time, ..self }
-    }
-
-    /// Unless the package sets an output limit, it leaves room for the answer twice over.
-    pub fn for_solution(&self, answer_size: usize) -> Limits {
-        let output_mib = self.output_mib.unwrap_or((2 * answer_size as u64).div_ceil(MIB).max(8));
-        let wall = self.wall_for(self.time);
-        Limits { cpu: self.time, wall, memory: self.memory_mib * MIB, output: output_mib * MIB }
-    }
-
-    /// Rapid exchanges with an interactor take five or six times the solution's own CPU time.
-    pub fn wall_for(&self, cpu: Duration) -> Duration {
-        cpu * if self.is_interactive { 8 } else { 2 } + Duration::from_secs(1)
-    }
-
     /// For generators, validators, checkers, and the reference while it makes answers.
     pub fn for_helper(&self) -> Limits {
         let cpu = self.helper_time.unwrap_or((2 * self.time).max(Duration::from_secs(10)));

@@ -1,10 +1,12 @@
 //! Groups of tests, and how their results add up.
 
+use serde::{Deserialize, Serialize};
+
 use std::path::PathBuf;
 
 use crate::util::Verdict;
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     /// The best score. It can be infinite.
@@ -15,7 +17,7 @@ pub struct Group {
     pub requires: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scoring {
     /// Each test is worth all the points, and the worst member counts.
     Min,
@@ -27,7 +29,7 @@ pub enum Scoring {
 }
 
 /// A legacy Kattis grader, which gives the group's verdict as well as its score.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grading {
     /// `None` is the default grader.
     pub program: Option<PathBuf>,
@@ -41,6 +43,10 @@ pub struct Grading {
 impl Group {
     pub fn new(name: &str, points: f64, scoring: Scoring) -> Self {
         Self { name: name.to_owned(), points, scoring, parent: None, requires: Vec::new() }
+    }
+
+    pub fn grading(&self) -> Option<&Grading> {
+        if let Scoring::Graded(grading) = &self.scoring { Some(grading) } else { None }
     }
 
     /// Whether nothing after a failure can change the result.
@@ -69,11 +75,8 @@ impl Grading {
             members.iter().map(|&(verdict, _)| verdict).filter(|&verdict| verdict != Accepted);
         let is_pardoned =
             self.has("accept_if_any_accepted") && failures.clone().count() < members.len();
-        let mildness = |verdict: &Verdict| {
-            [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer]
-                .iter()
-                .position(|other| other == verdict)
-        };
+        let worst_first = [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
+        let mildness = |verdict: &Verdict| worst_first.iter().position(|other| other == verdict);
         let failure =
             match self.last_of(&["worst_error", "no_errors", "first_error", "always_accept"]) {
                 _ if is_pardoned => None,

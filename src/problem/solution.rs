@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use crate::util::{Place, Verdict};
 
 /// A program of the package, and what the package says of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solution {
     pub source: PathBuf,
     /// Its verdict is one of these, and no test gives it any other but AC.
@@ -25,6 +27,7 @@ pub struct Solution {
     /// With any of these, `expect` only sums them up.
     pub rules: Vec<Rule>,
     pub pitfall: Option<Pitfall>,
+    #[serde(skip)]
     pub place: Option<Place>,
 }
 
@@ -58,7 +61,7 @@ impl Solution {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pitfall {
     pub name: String,
     pub why: String,
@@ -66,14 +69,15 @@ pub struct Pitfall {
 }
 
 /// What a pitfall's solution is said to do on one test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Claim {
     pub test: String,
     pub does: Behaviour,
-    pub place: Place,
+    #[serde(skip)]
+    pub place: Option<Place>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Behaviour {
     Fails,
     Passes,
@@ -81,7 +85,7 @@ pub enum Behaviour {
 }
 
 /// What has to hold over some of the tests.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rule {
     /// `None` is every test.
     pub scope: Option<Scope>,
@@ -97,7 +101,7 @@ pub struct Rule {
     pub bounds_time: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scope {
     pub written: String,
     /// Of the tests and the groups in it.

@@ -1,10 +1,10 @@
 //! Holding test data without holding it all in memory.
 
+use parking_lot::Mutex;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use super::planned::Data;
 use crate::util::{Error, ErrorKind, MIB, Result};
@@ -31,7 +31,7 @@ impl Storage {
     }
 
     pub fn hold(&self, bytes: Vec<u8>) -> Result<Stored> {
-        let (in_memory, file) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let (in_memory, file) = &mut *self.state.lock();
         if *in_memory + bytes.len() as u64 <= MEMORY_BUDGET {
             *in_memory += bytes.len() as u64;
             return Ok(Stored::InMemory(bytes));
@@ -49,13 +49,13 @@ impl Storage {
             .map_err(|cause| Error::io(ErrorKind::Host, "keep test data in", &self.folder, cause))
     }
 
-    pub fn fetch<'h>(&self, held: &'h Stored) -> Result<Cow<'h, [u8]>> {
-        match *held {
+    pub fn fetch<'h>(&self, stored: &'h Stored) -> Result<Cow<'h, [u8]>> {
+        match *stored {
             Stored::InMemory(ref bytes) => Ok(Cow::Borrowed(bytes)),
             Stored::InPackage(ref data) => data.read().map(Cow::Owned),
             Stored::OnDisk { offset, size } => {
                 let mut bytes = vec![0; size];
-                let (_, file) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+                let (_, file) = &mut *self.state.lock();
                 let file = file.as_mut().ok_or(io::Error::from(io::ErrorKind::NotFound));
                 let read = file.and_then(|file| {
                     file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes))

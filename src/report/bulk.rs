@@ -1,12 +1,14 @@
 //! The results of a bulk run: as lines for a person, as JSON and as CSV.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::style::{self, DOUBTFUL, FAINT, STRONG, paint};
 use super::{json, terminal};
-use crate::jobs::bulk::{FORMAT, Label, Mark, Standing};
+use crate::jobs::bulk::{FORMAT, Mark, Results, SavedResult, Tally};
+use crate::jobs::rejudge::Arrival;
 use crate::judge::Judgement;
 use crate::util::{Verdict, plural, printable, text};
 
@@ -29,43 +31,16 @@ const MESSAGE_BYTES: usize = 500;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-#[derive(Default)]
-pub struct Tally {
-    /// In the order in which each first came.
-    pub verdicts: Vec<(Option<Verdict>, usize)>,
-    pub resumed: usize,
-    pub copies: usize,
-    pub comparison: Option<Comparison>,
-}
-
-#[derive(Default)]
-pub struct Comparison {
-    /// For each submission.
-    pub earlier: Vec<Option<Mark>>,
-    pub changes: Vec<(Mark, Standing)>,
-    pub gone: usize,
-}
-
-impl Comparison {
-    fn new_count(&self) -> usize {
-        self.earlier.iter().filter(|mark| mark.is_none()).count()
-    }
-}
-
-pub fn result(
-    judgement: &Judgement,
-    label: &Label,
-    worker: Option<&str>,
-    same_as: Option<&str>,
-) -> Value {
+pub fn result(Arrival { judgement, label, worker, same_as, .. }: &Arrival<'_>) -> Value {
+    let same_as = same_as.map(Path::to_string_lossy);
     let mut value = json::judgement(judgement);
     let test = judgement.failure.as_ref().and_then(|failure| failure.test.as_deref());
     let more = [
         ("problem", Some(&*label.problem)),
         ("id", label.id.as_deref()),
         ("job", label.job.as_deref()),
-        ("worker", worker),
-        ("same_as", same_as),
+        ("worker", *worker),
+        ("same_as", same_as.as_deref()),
         ("test", test),
     ];
     more.into_iter().for_each(|(key, text)| value[key] = text.into());
@@ -96,17 +71,11 @@ pub fn line(
 
 pub fn summary(tally: &Tally) -> String {
     let kind = |(verdict, count): &(Option<Verdict>, usize)| {
-        format!(
-            "{count} {}",
-            verdict.map_or_else(|| "not judged".to_owned(), |verdict| verdict.to_string())
-        )
+        verdict.map_or(format!("{count} not judged"), |verdict| format!("{count} {verdict}"))
     };
     let total = tally.verdicts.iter().map(|(_, count)| count).sum();
-    let mut shown = format!(
-        "{}: {}",
-        paint(STRONG, plural(total, "submission")),
-        Vec::from_iter(tally.verdicts.iter().map(kind)).join(", ")
-    );
+    let kinds = Vec::from_iter(tally.verdicts.iter().map(kind)).join(", ");
+    let mut shown = format!("{}: {kinds}", paint(STRONG, plural(total, "submission")));
     for (count, what) in
         [(tally.copies, "the same as another"), (tally.resumed, "from the interrupted run")]
     {
@@ -135,30 +104,25 @@ pub fn summary(tally: &Tally) -> String {
 
 pub fn write_json(
     out: &mut dyn Write,
-    results: impl Iterator<Item = io::Result<Value>>,
-    tally: &Tally,
+    results @ Results { tally, .. }: &Results,
 ) -> io::Result<()> {
-    let change = |(before, now): &(Mark, Standing)| json!({ "problem": now.problem, "id": now.id, "path": now.path, "before": before, "after": now.mark() });
+    let change = |(before, now): &(Mark, SavedResult)| json!({ "problem": now.problem, "id": now.id, "path": now.path, "before": before, "after": now.mark() });
     let comparison = tally.comparison.as_ref().map(|comparison| {
         json!({ "changes": comparison.changes.iter().map(change).collect::<Value>(), "new": comparison.new_count(), "gone": comparison.gone })
     });
     write!(out, r#"{{"format":{FORMAT},"comparison":{},"submissions":["#, json!(comparison))?;
-    for (index, result) in results.enumerate() {
+    for (index, result) in results.each().enumerate() {
         write!(out, "{}\n{}", if index > 0 { "," } else { "" }, result?)?;
     }
     out.write_all(b"\n]}\n")
 }
 
-pub fn write_csv(
-    out: &mut dyn Write,
-    results: impl Iterator<Item = io::Result<Value>>,
-    tally: &Tally,
-) -> io::Result<()> {
+pub fn write_csv(out: &mut dyn Write, results @ Results { tally, .. }: &Results) -> io::Result<()> {
     // Without a byte-order mark, Excel does not read UTF-8.
     out.write_all("\u{feff}".as_bytes())?;
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(COLUMNS)?;
-    for (index, result) in results.enumerate() {
+    for (index, result) in results.each().enumerate() {
         let mut result = result?;
         for key in ["cpu_ms", "memory_kib"] {
             let figures = result["tests"].as_array().into_iter().flatten().map(|test| &test[key]);

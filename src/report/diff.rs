@@ -19,11 +19,8 @@ pub fn lines(expected: &Window, output: &Window) -> Vec<(usize, char, String)> {
             ChangeTag::Insert => '+',
         };
         let in_output = change.new_index().map(|index| output.first_line + index);
-        (
-            in_output.unwrap_or(expected.first_line + change.old_index().unwrap_or(0)),
-            sign,
-            change.value(),
-        )
+        let in_answer = expected.first_line + change.old_index().unwrap_or(0);
+        (in_output.unwrap_or(in_answer), sign, change.value())
     });
     lines.collect()
 }

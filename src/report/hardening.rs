@@ -1,6 +1,7 @@
 //! The result of `harden`: each hole as a change of the source, beside the input that proves it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
@@ -8,7 +9,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::json::{milliseconds, path, text};
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
-use crate::jobs::harden::{Fate, Hardening, Hole, Kind, SlowSearch, Suspect, Witness};
+use crate::jobs::harden::{Hardening, Hole, SlowSearch, Suspect, SuspectKind, SuspectStatus};
+use crate::search::Candidate;
 use crate::util::{head, plural, printable, snippet};
 
 const HOLES_SHOWN: usize = 12;
@@ -17,77 +19,60 @@ const CODE_WIDTH: usize = 76;
 /// A wider input goes under the code.
 const INPUT_WIDTH: usize = 36;
 
-/// What became of the new tests.
-#[derive(Default)]
-pub struct Kept {
-    pub root: PathBuf,
-    pub names: Vec<String>,
-    /// The files of the package that `--apply` wrote.
-    pub changed: Vec<PathBuf>,
-    pub written: Option<PathBuf>,
-}
-
 type Line = (Style, String);
 
-pub fn hardening(hardening: &Hardening, kept: &Kept, in_full: bool) -> String {
+pub fn hardening(hardening: &Hardening, in_full: bool) -> String {
     let most = if in_full { usize::MAX } else { HOLES_SHOWN };
     let mut shown: String =
-        hardening.holes.iter().take(most).map(|found| hole("hole", found, kept)).collect();
+        hardening.holes.iter().take(most).map(|found| hole("hole", found, hardening)).collect();
     if let Some(more @ 1..) = hardening.holes.len().checked_sub(most) {
         shown += &format!("… and {}; -v shows them all\n\n", plural(more, "more hole"));
     }
     for dispute in &hardening.disputes {
-        shown += &hole("dispute", dispute, kept);
+        shown += &hole("dispute", dispute, hardening);
         shown += "    It or the reference is wrong, or the validator allows too much. Such inputs are not added.\n\n";
     }
-    for (suspect, _) in hardening
-        .fates
-        .iter()
-        .filter(|(suspect, fate)| in_full && *fate == Fate::Unresolved && is_counted(suspect))
-    {
-        shown += &format!(
-            "{} {}\n",
-            paint(DOUBTFUL, "unresolved"),
-            printable(suspect.describe(&kept.root))
-        );
+    for (suspect, _) in hardening.suspects.iter().filter(|(suspect, status)| {
+        in_full && *status == SuspectStatus::Unresolved && is_counted(suspect)
+    }) {
+        let name = printable(suspect.describe(&hardening.root));
+        shown += &format!("{} {name}\n", paint(DOUBTFUL, "unresolved"));
         shown += &indent(&beside(&code(suspect), &[]), 4);
     }
     let is_open =
         |search: &&SlowSearch| hardening.holes.iter().all(|hole| hole.suspect.path != search.path);
     shown.extend(hardening.slow.iter().filter(is_open).map(slow));
-    shown + &table(hardening, &kept.root) + &summary(hardening, kept)
+    shown + &table(hardening, &hardening.root) + &summary(hardening)
 }
 
 fn is_counted(suspect: &Suspect) -> bool {
-    matches!(suspect.kind, Kind::Mutant { .. } | Kind::Submission)
+    matches!(suspect.kind, SuspectKind::Mutant { .. } | SuspectKind::Submission)
 }
 
-fn hole(title: &str, Hole { suspect, proof, unvalidated, test }: &Hole, kept: &Kept) -> String {
-    let witness = &proof.witness;
+fn hole(
+    title: &str,
+    Hole { suspect, proof, unvalidated, test }: &Hole,
+    hardening: &Hardening,
+) -> String {
+    let witness = &proof.candidate;
     let input = |title: &str, bytes: &[u8]| {
-        let lines = Vec::from_iter(
-            head(bytes, LINES_SHOWN).lines().map(|line| (Style::new(), line.to_owned())),
-        );
-        [vec![(FAINT, format!("{title} ({}):", style::size(bytes.len() as u64)))], lines].concat()
+        let mut lines = vec![(FAINT, format!("{title} ({}):", style::size(bytes.len() as u64)))];
+        lines.extend(head(bytes, LINES_SHOWN).lines().map(|line| (Style::new(), line.to_owned())));
+        lines
     };
     let mut body = beside(&code(suspect), &input("input", &witness.input));
-    body += &format!(
-        "{} {}\n",
-        style::verdict(proof.verdict),
-        printable(head(proof.reason.as_bytes(), 3).trim_end())
-    );
+    let reason = printable(head(proof.outcome.reason.as_bytes(), 3).trim_end());
+    body += &format!("{} {reason}\n", style::verdict(proof.outcome.verdict));
     if let Some(smaller) = unvalidated {
         body += &beside(&[], &input("it also fails this, which no validator has checked", smaller));
     }
     let stopper = test
-        .and_then(|test| kept.names.get(test))
+        .and_then(|test| hardening.names.get(test))
         .map_or_else(String::new, |name| format!("; new test `{name}` stops it"));
-    let origin = format!(
-        "{} {}{stopper}",
-        if witness.is_shrunk { "shrunk from" } else { "from" },
-        witness.origin
-    );
-    let title = format!("{} {}", paint(BAD, title), paint(STRONG, suspect.describe(&kept.root)));
+    let how = if witness.is_shrunk { "shrunk from" } else { "from" };
+    let origin = format!("{how} {}{stopper}", witness.origin);
+    let title =
+        format!("{} {}", paint(BAD, title), paint(STRONG, suspect.describe(&hardening.root)));
     format!("{title}\n{}\n", indent(&(body + &paint(FAINT, origin)), 4))
 }
 
@@ -101,11 +86,8 @@ fn code(suspect: &Suspect) -> Vec<Line> {
     let margin = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let shared = changes.iter().map(|change| margin(change.value())).min().unwrap_or(0);
     let mut lines = Vec::from_iter(changes.iter().take(LINES_SHOWN).map(|change| {
-        let (sign, colour) = if change.tag() == ChangeTag::Delete {
-            ('-', AnsiColor::Red)
-        } else {
-            ('+', AnsiColor::Green)
-        };
+        let is_old = change.tag() == ChangeTag::Delete;
+        let (sign, colour) = if is_old { ('-', AnsiColor::Red) } else { ('+', AnsiColor::Green) };
         let (number, code) = (
             change.old_index().or(change.new_index()).unwrap_or(0) + 1,
             change.value()[shared..].trim_end().replace('\t', "    "),
@@ -134,14 +116,11 @@ fn beside(left: &[Line], right: &[Line]) -> String {
 }
 
 fn slow(search: &SlowSearch) -> String {
-    let best = search.longest.as_ref().map_or_else(String::new, |(time, witness)| {
-        format!("; the slowest takes {}: {}", style::time(*time), printable(&witness.origin))
+    let best = search.longest.as_ref().map_or_else(String::new, |(time, origin)| {
+        format!("; the slowest takes {}: {}", style::time(*time), printable(origin))
     });
-    let (path, on_tests, tried) = (
-        style::path(&search.path),
-        style::time(search.longest_test),
-        plural(search.tried, "new input"),
-    );
+    let (path, on_tests) = (style::path(&search.path), style::time(search.longest_test));
+    let tried = plural(search.tried, "new input");
     format!(
         "{} {path} should be too slow, but needs {on_tests} for the tests and is in time on {tried}{best}\n",
         paint(DOUBTFUL, "unresolved")
@@ -149,18 +128,12 @@ fn slow(search: &SlowSearch) -> String {
 }
 
 fn table(hardening: &Hardening, root: &Path) -> String {
-    let mut paths = Vec::from_iter(
-        hardening
-            .fates
-            .iter()
-            .filter(|(suspect, _)| suspect.is_mutant())
-            .map(|(suspect, _)| &suspect.path),
-    );
+    let mutants = hardening.suspects.iter().filter(|(suspect, _)| suspect.is_mutant());
+    let mut paths = Vec::from_iter(mutants.map(|(suspect, _)| &suspect.path));
     paths.sort();
     paths.dedup();
     let row = |label: String, is_wanted: &dyn Fn(&Suspect) -> bool| {
-        let counts = [Fate::Killed, Fate::Hole, Fate::Unresolved, Fate::Untried, Fate::Dropped]
-            .map(|fate| hardening.count(is_wanted, fate));
+        let counts = hardening.counts(is_wanted);
         if counts == [0; 5] {
             String::new()
         } else {
@@ -174,15 +147,17 @@ fn table(hardening: &Hardening, root: &Path) -> String {
         .iter()
         .map(|&path| row(label(path), &|suspect| suspect.is_mutant() && suspect.path == *path))
         .collect();
-    let rows =
-        rows + &row("submissions".to_owned(), &|suspect| matches!(suspect.kind, Kind::Submission));
+    let rows = rows
+        + &row("submissions".to_owned(), &|suspect| {
+            matches!(suspect.kind, SuspectKind::Submission)
+        });
     let titles = ["killed", "holes", "unresolved", "untried", "dropped"]
         .map(|title| format!("{title:>11}"))
         .concat();
     if rows.is_empty() { rows } else { format!("{}\n{rows}", paint(FAINT, titles)) }
 }
 
-fn summary(hardening: &Hardening, kept: &Kept) -> String {
+fn summary(hardening: &Hardening) -> String {
     let (tests, time) = (plural(hardening.test_count, "test"), style::time(hardening.elapsed));
     let found = match hardening.holes.len() {
         0 => paint(GOOD, "no hole proved"),
@@ -192,7 +167,7 @@ fn summary(hardening: &Hardening, kept: &Kept) -> String {
         .filter(|count| *count > 0)
         .map_or_else(String::new, |count| format!(", and {}", plural(count, "dispute")));
     let mut shown = format!("{found} in {tests}{disputes} ({time}, seed {})\n", hardening.seed);
-    if hardening.is_interrupted || hardening.count(|_| true, Fate::Untried) > 0 {
+    if !hardening.is_finished() {
         let why = if hardening.is_interrupted { "interrupted" } else { "out of time" };
         shown += &format!(
             "{} the same command goes on from here\n",
@@ -201,9 +176,9 @@ fn summary(hardening: &Hardening, kept: &Kept) -> String {
     }
     let new = plural(hardening.tests.len(), "new test");
     shown.extend(
-        kept.written.iter().map(|folder| format!("wrote {new} to {}\n", style::path(folder))),
+        hardening.written.iter().map(|folder| format!("wrote {new} to {}\n", style::path(folder))),
     );
-    match (&kept.changed[..], &kept.names[..]) {
+    match (&hardening.changed[..], &hardening.names[..]) {
         (_, []) => shown,
         ([], _) => shown + &format!("--apply adds {new}, which would stop every hole\n"),
         (paths, _) => {
@@ -217,41 +192,33 @@ fn summary(hardening: &Hardening, kept: &Kept) -> String {
     }
 }
 
-fn unified_diff(suspect: &Suspect) -> Option<String> {
-    let ((old, new), name) = (suspect.change()?, suspect.file().display().to_string());
-    let [old, new] = [old, &new].map(String::from_utf8_lossy);
-    Some(TextDiff::from_lines(&*old, &*new).unified_diff().header(&name, &name).to_string())
-}
-
-pub fn hardening_json(hardening: &Hardening, kept: &Kept) -> Value {
+pub fn hardening_json(hardening: &Hardening) -> Value {
     let counts = |is_wanted: &dyn Fn(&Suspect) -> bool| {
-        let [killed, holes, unresolved, untried, dropped] =
-            [Fate::Killed, Fate::Hole, Fate::Unresolved, Fate::Untried, Fate::Dropped]
-                .map(|fate| hardening.count(is_wanted, fate));
+        let [killed, holes, unresolved, untried, dropped] = hardening.counts(is_wanted);
         json!({ "total": killed + holes + unresolved, "killed": killed, "holes": holes, "unresolved": unresolved, "untried": untried, "dropped": dropped })
     };
     let program = |suspect: &Suspect| {
         let kind = match suspect.kind {
-            Kind::Mutant { .. } => "mutant",
-            Kind::Submission => "submission",
-            Kind::Accepted => "accepted",
-            Kind::TooSlow => "slow",
+            SuspectKind::Mutant { .. } => "mutant",
+            SuspectKind::Submission => "submission",
+            SuspectKind::Accepted => "accepted",
+            SuspectKind::TooSlow => "slow",
         };
-        let (mutation, diff) = (suspect.describe(&kept.root), unified_diff(suspect));
+        let (mutation, diff) = (suspect.describe(&hardening.root), suspect.unified_diff());
         json!({ "kind": kind, "mutation": mutation, "path": path(&suspect.file()), "line": suspect.line(), "diff": diff })
     };
     let hole = |Hole { suspect, proof, unvalidated, test }: &Hole| {
         let mut value = program(suspect);
         let details = [
-            ("input", text(&proof.witness.input)),
-            ("expected", text(&proof.witness.answer)),
-            ("output", text(&proof.output)),
-            ("verdict", json!(proof.verdict)),
-            ("message", proof.reason.clone().into()),
-            ("origin", proof.witness.origin.clone().into()),
-            ("shrunk", proof.witness.is_shrunk.into()),
+            ("input", text(&proof.candidate.input)),
+            ("expected", text(&proof.candidate.answer)),
+            ("output", text(&proof.outcome.run.stdout)),
+            ("verdict", json!(proof.outcome.verdict)),
+            ("message", proof.outcome.reason.clone().into()),
+            ("origin", proof.candidate.origin.clone().into()),
+            ("shrunk", proof.candidate.is_shrunk.into()),
             ("unvalidated", unvalidated.as_deref().map(text).into()),
-            ("test", test.and_then(|test| kept.names.get(test).cloned()).into()),
+            ("test", test.and_then(|test| hardening.names.get(test).cloned()).into()),
         ];
         details.into_iter().for_each(|(key, detail)| value[key] = detail);
         value
@@ -262,24 +229,24 @@ pub fn hardening_json(hardening: &Hardening, kept: &Kept) -> Value {
             "longest_test_ms": milliseconds(search.longest_test),
             "tried": search.tried,
             "longest_ms": search.longest.as_ref().map(|(time, _)| milliseconds(*time)),
-            "origin": search.longest.as_ref().map(|(_, witness)| &witness.origin),
+            "origin": search.longest.as_ref().map(|(_, origin)| origin),
         })
     };
     let unresolved = hardening
-        .fates
+        .suspects
         .iter()
-        .filter(|(suspect, fate)| *fate == Fate::Unresolved && is_counted(suspect));
-    let test = |(witness, name): (&Witness, &String)| json!({ "name": name, "input": text(&witness.input), "answer": text(&witness.answer) });
+        .filter(|(suspect, status)| *status == SuspectStatus::Unresolved && is_counted(suspect));
+    let test = |(witness, name): (&Arc<Candidate>, &String)| json!({ "name": name, "input": text(&witness.input), "answer": text(&witness.answer) });
     json!({
         "seed": hardening.seed.to_string(),
-        "finished": !hardening.is_interrupted && hardening.count(|_| true, Fate::Untried) == 0,
+        "finished": hardening.is_finished(),
         "mutants": counts(&Suspect::is_mutant),
-        "submissions": counts(&|suspect| matches!(suspect.kind, Kind::Submission)),
+        "submissions": counts(&|suspect| matches!(suspect.kind, SuspectKind::Submission)),
         "holes": hardening.holes.iter().map(hole).collect::<Value>(),
         "disputes": hardening.disputes.iter().map(hole).collect::<Value>(),
         "unresolved": unresolved.map(|(suspect, _)| program(suspect)).collect::<Value>(),
         "slow": hardening.slow.iter().map(slow).collect::<Value>(),
-        "tests": hardening.tests.iter().zip(&kept.names).map(test).collect::<Value>(),
-        "applied": kept.changed.iter().map(|changed| path(changed)).collect::<Value>(),
+        "tests": hardening.tests.iter().zip(&hardening.names).map(test).collect::<Value>(),
+        "applied": hardening.changed.iter().map(|changed| path(changed)).collect::<Value>(),
     })
 }

@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 use crate::generators::{self, Accepts, Param};
 use crate::input::spec::Fault;
 use crate::jobs::doctor::Diagnosis;
-use crate::jobs::stress::{Case, Counterexample, Ending, Search, Shrunk};
+use crate::jobs::stress::{Counterexample, FailedInput, StressResult};
 use crate::jobs::verify::{Checked, Finding, Severity, Timing, Verification};
-use crate::judge::{GroupResult, Invalid, Judgement, Test, TestResult, TestSet, draw_of};
-use crate::util::{Error, ErrorKind, Verdict, files};
+use crate::judge::{GroupResult, Invalid, Judgement, TestResult};
+use crate::problem::{Test, TestSet};
+use crate::search::{Ending, Shrinking};
+use crate::util::{Error, ErrorKind, files};
 
 /// Bytes that are not UTF-8 become U+FFFD.
 pub fn text(bytes: &[u8]) -> Value {
@@ -85,7 +87,7 @@ pub fn verification(verification: &Verification) -> Value {
         })
     };
     let submission = |Checked { solution, judgement, as_expected, is_cached, .. }: &Checked| {
-        let caught = judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
+        let caught = judgement.failed_tests();
         json!({
             "path": path(&solution.source),
             "verdict": judgement.verdict.as_ref().ok(),
@@ -112,8 +114,8 @@ pub fn verification(verification: &Verification) -> Value {
     })
 }
 
-pub fn search(search: &Search) -> Value {
-    let case = |case: &Case| {
+pub fn search(search: &StressResult) -> Value {
+    let case = |case: &FailedInput| {
         json!({
             "verdict": case.failure.verdict,
             "message": case.failure.reason,
@@ -123,8 +125,8 @@ pub fn search(search: &Search) -> Value {
             "replay": case.failure.command,
         })
     };
-    let shrunk = |shrunk: &Shrunk| {
-        let mut value = case(&shrunk.case);
+    let shrunk = |(input, shrunk): &(FailedInput, Shrinking)| {
+        let mut value = case(input);
         value["validated"] = shrunk.is_validated.into();
         value["finished"] = (shrunk.ending == Ending::Finished).into();
         value
@@ -159,7 +161,7 @@ pub fn built(set: &TestSet, out: Option<&Path>) -> Value {
         json!({
             "name": test.plan.name,
             "sample": test.plan.sample,
-            "recipe": draw_of(&test.plan).map(|draw| draw.recipe.for_command_line()),
+            "recipe": test.plan.draw().map(|draw| draw.recipe.for_command_line()),
             "seed": test.seed.map(|seed| seed.to_string()),
         })
     };

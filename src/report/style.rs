@@ -32,13 +32,8 @@ pub fn path(path: &Path) -> String {
 }
 
 pub fn indent(text: &str, spaces: usize) -> String {
-    text.lines()
-        .map(
-            |line| {
-                if line.is_empty() { "\n".to_owned() } else { format!("{:spaces$}{line}\n", "") }
-            },
-        )
-        .collect()
+    let margin = |line: &str| if line.is_empty() { 0 } else { spaces };
+    text.lines().map(|line| format!("{}{line}\n", " ".repeat(margin(line)))).collect()
 }
 
 pub fn time(time: Duration) -> String {

@@ -6,9 +6,10 @@ use super::diff::diff;
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
 use crate::generators::{self, Accepts};
 use crate::jobs::doctor::Diagnosis;
-use crate::jobs::stress::{Case, Ending, Search, Shrunk};
+use crate::jobs::stress::{FailedInput, StressResult};
 use crate::jobs::verify::{Finding, Severity};
 use crate::judge::{Failure, Judgement};
+use crate::search::{Ending, Shrinking};
 use crate::util::{Error, Place, Verdict, plural, printable, text};
 
 /// A longer line of a file is not quoted.
@@ -23,12 +24,8 @@ pub fn warning(warning: &Error) -> String {
 }
 
 pub fn findings(findings: &[Finding]) -> String {
-    let show = |finding: &Finding| {
-        if finding.severity == Severity::Error {
-            error(&finding.error)
-        } else {
-            warning(&finding.error)
-        }
+    let show = |Finding { severity, error: own }: &Finding| {
+        if *severity == Severity::Error { error(own) } else { warning(own) }
     };
     findings.iter().map(show).collect()
 }
@@ -76,11 +73,8 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     let verdict = match &judgement.verdict {
         Ok(verdict) => style::verdict(*verdict),
         Err(cause) => {
-            return format!(
-                "{} {path}  not judged\n{}",
-                paint(DOUBTFUL, "-- "),
-                indent(&error(cause), 4)
-            );
+            let cause = indent(&error(cause), 4);
+            return format!("{} {path}  not judged\n{cause}", paint(DOUBTFUL, "-- "));
         }
     };
     let mut shown = format!("{verdict} {path}");
@@ -105,19 +99,13 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     {
         let verdict = group.verdict.map_or_else(|| "-- ".to_owned(), style::verdict);
         let note = if group.counts { "" } else { " (a group that it requires failed)" };
-        shown += &format!(
-            "    {verdict} group {}: {}{note}\n",
-            printable(&group.name),
-            out_of(group.score, group.points)
-        );
+        let (name, score) = (printable(&group.name), out_of(group.score, group.points));
+        shown += &format!("    {verdict} group {name}: {score}{note}\n");
     }
     for result in judgement.tests.iter().filter(|_| every_test) {
         let (time, memory) = (style::time(result.cpu), style::size(result.memory));
-        shown += &format!(
-            "    {} {time:>8} {memory:>8}  {}\n",
-            style::verdict(result.verdict),
-            printable(&result.name)
-        );
+        let (verdict, name) = (style::verdict(result.verdict), printable(&result.name));
+        shown += &format!("    {verdict} {time:>8} {memory:>8}  {name}\n");
     }
     shown + &judgement.failure.as_ref().map_or_else(String::new, |found| indent(&failure(found), 4))
 }
@@ -125,11 +113,8 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
 pub fn still_failing(judgement: &Judgement) -> String {
     let Some(found) = &judgement.failure else { return String::new() };
     let path = paint(STRONG, style::path(&judgement.source));
-    format!(
-        "{} {path}  still fails, on a test that was run first\n{}",
-        style::verdict(found.verdict),
-        indent(&failure(found), 4)
-    )
+    let (verdict, details) = (style::verdict(found.verdict), indent(&failure(found), 4));
+    format!("{verdict} {path}  still fails, on a test that was run first\n{details}")
 }
 
 pub fn failure(failure: &Failure) -> String {
@@ -159,15 +144,12 @@ pub fn failure(failure: &Failure) -> String {
     shown
 }
 
-pub fn search(search: &Search) -> String {
+pub fn search(search: &StressResult) -> String {
     let (path, time) = (paint(STRONG, style::path(&search.source)), style::time(search.elapsed));
     let seed = search.seed.map_or_else(|| "this input".to_owned(), |seed| format!("seed {seed}"));
     let Some(found) = &search.found else {
-        let extent = if search.is_stress {
-            format!("{} in {time} ({seed})", plural(search.iterations, "input"))
-        } else {
-            seed
-        };
+        let inputs = plural(search.iterations, "input");
+        let extent = if search.is_stress { format!("{inputs} in {time} ({seed})") } else { seed };
         return format!("{} {path}  passed {extent}\n", style::verdict(Verdict::Accepted));
     };
     let mut shown = format!("{} {path}", style::verdict(found.case.failure.verdict));
@@ -179,13 +161,8 @@ pub fn search(search: &Search) -> String {
         let advice = "it does not fail this way on every run; look for uninitialised memory, randomness or a race";
         shown += &format!("    {} {advice}\n", paint(DOUBTFUL, "flaky:"));
     }
-    shown += &indent(
-        &found
-            .shrunk
-            .as_ref()
-            .map_or_else(|| failure(&found.case.failure), |result| shrunk(&found.case, result)),
-        4,
-    );
+    let details = found.shrunk.as_ref().map(|(case, how)| shrunk(&found.case, case, how));
+    shown += &indent(&details.unwrap_or_else(|| failure(&found.case.failure)), 4);
     for (verb, path) in [("saved as", &search.saved), ("wrote", &search.written)] {
         shown += &path
             .as_ref()
@@ -194,16 +171,16 @@ pub fn search(search: &Search) -> String {
     shown
 }
 
-fn shrunk(original: &Case, shrunk: &Shrunk) -> String {
+fn shrunk(original: &FailedInput, case: &FailedInput, shrunk: &Shrinking) -> String {
     let ending = match shrunk.ending {
         Ending::Finished => "",
         Ending::OutOfTime => "; out of time, and --shrink-seconds gives it more",
         Ending::Interrupted => "; interrupted",
     };
-    if shrunk.case.input == original.input {
+    if case.input == original.input {
         return format!("{}shrinking found nothing smaller{ending}\n", failure(&original.failure));
     }
-    let [before, after] = [original, &shrunk.case].map(|case| style::size(case.input.len() as u64));
+    let [before, after] = [original, case].map(|case| style::size(case.input.len() as u64));
     let (subject, time) = (printable(&original.failure.subject), style::time(shrunk.elapsed));
     let mut shown = format!("{subject}: shrunk from {before} to {after} in {time}{ending}\n");
     if !shrunk.is_validated {
@@ -212,13 +189,9 @@ fn shrunk(original: &Case, shrunk: &Shrunk) -> String {
             paint(DOUBTFUL, "unvalidated:")
         );
     }
-    shown += &failure(&shrunk.case.failure);
-    shown
-        + &format!(
-            "{}\n  {}\n",
-            paint(FAINT, "reproduce the original:"),
-            printable(&original.failure.command)
-        )
+    shown += &failure(&case.failure);
+    let command = printable(&original.failure.command);
+    shown + &format!("{}\n  {command}\n", paint(FAINT, "reproduce the original:"))
 }
 
 pub fn comparison(verdict: Verdict, message: Option<&str>) -> String {
@@ -235,11 +208,8 @@ pub fn families() -> String {
     };
     for alike in all.chunk_by(|a, b| names(a) == names(b)) {
         for family in alike {
-            shown += &format!(
-                "{} {}\n",
-                paint(STRONG, format_args!("{:<26}", family.name)),
-                family.about
-            );
+            let name = paint(STRONG, format_args!("{:<26}", family.name));
+            shown += &format!("{name} {}\n", family.about);
         }
         for param in alike[0].params {
             let choices = if let Accepts::Words(words) = param.accepts {
@@ -247,11 +217,8 @@ pub fn families() -> String {
             } else {
                 String::new()
             };
-            shown += &format!(
-                "    {:<22} {}{choices}\n",
-                format!("{}={}", param.name, param.default),
-                param.about
-            );
+            let setting = format!("{}={}", param.name, param.default);
+            shown += &format!("    {setting:<22} {}{choices}\n", param.about);
         }
     }
     shown
@@ -266,12 +233,8 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
         Err(cause) => error(cause),
     };
     for (tier, refusal) in &diagnosis.tiers {
-        shown += format!(
-            "  {} {tier:<10} {}",
-            mark(refusal.is_none()),
-            printable(refusal.as_deref().unwrap_or_default())
-        )
-        .trim_end();
+        let why = printable(refusal.as_deref().unwrap_or_default());
+        shown += format!("  {} {tier:<10} {why}", mark(refusal.is_none())).trim_end();
         shown.push('\n');
     }
     shown += &format!("{}\n", paint(STRONG, "languages:"));
@@ -285,21 +248,14 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
             }
         };
         let lines = indent(text::printable(lines).trim_end(), 21);
-        shown += &format!(
-            "  {} {:<10} {}",
-            mark(language.tool.is_ok()),
-            printable(&language.name),
-            lines.trim_start()
-        );
+        let (mark, name) = (mark(language.tool.is_ok()), printable(&language.name));
+        shown += &format!("  {mark} {name:<10} {}", lines.trim_start());
     }
     shown + &format!("{} {}\n", paint(STRONG, "cache:"), style::path(&diagnosis.cache))
 }
 
 pub fn built(count: usize, wrote_lock: bool, out: Option<&std::path::Path>) -> String {
     let place = out.map_or_else(String::new, |out| format!(" in {}", style::path(out)));
-    format!(
-        "built {}{place}{}\n",
-        plural(count, "test"),
-        if wrote_lock { "; wrote tests.lock" } else { "" }
-    )
+    let lock = if wrote_lock { "; wrote tests.lock" } else { "" };
+    format!("built {}{place}{lock}\n", plural(count, "test"))
 }

@@ -30,12 +30,8 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
         let source = &checked.solution.source;
         style::path(source.strip_prefix(&verification.root).unwrap_or(source))
     };
-    let width = verification
-        .solutions
-        .iter()
-        .map(|checked| label(checked).chars().count())
-        .max()
-        .unwrap_or(0);
+    let widths = verification.solutions.iter().map(|checked| label(checked).chars().count());
+    let width = widths.max().unwrap_or(0);
     for checked in &verification.solutions {
         shown += &indent(&solution(checked, &format!("{:<width$}", label(checked)), in_full), 2);
     }
@@ -47,17 +43,13 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
 
 fn audit(Audit { pretests, closest }: &Audit) -> String {
     let closest = closest.iter().map(|closest| {
-        format!(
-            "  accepted solutions use at most {:.1}% of the float tolerance\n",
-            100.0 * closest.share
-        )
+        let percent = 100.0 * closest.share;
+        format!("  accepted solutions use at most {percent:.1}% of the float tolerance\n")
     });
     let pretests = pretests.iter().map(|pretests| {
         let programs = plural(pretests.program_count, "wrong program");
-        format!(
-            "  pretests, the fewest that catch its {programs}: {}\n",
-            printable(pretests.names.join(", "))
-        )
+        let names = printable(pretests.names.join(", "));
+        format!("  pretests, the fewest that catch its {programs}: {names}\n")
     });
     closest.chain(pretests).collect()
 }
@@ -67,18 +59,12 @@ fn timing(timing: &Timing) -> String {
         printable(source.file_name().unwrap_or_default().as_encoded_bytes())
     };
     let ((slowest, source), limit) = (&timing.slowest_accepted, timing.limit.as_secs_f64());
-    let mut shown = format!(
-        "  time limit {limit} s: slowest accepted {} ({})",
-        style::time(*slowest),
-        name(source)
-    );
+    let (time, who) = (style::time(*slowest), name(source));
+    let mut shown = format!("  time limit {limit} s: slowest accepted {time} ({who})");
     if let Some((fastest, source)) = &timing.fastest_too_slow {
         let margin = fastest.div_duration_f64(*slowest).floor();
-        shown += &format!(
-            ", fastest too slow {} or more ({}), {margin}× apart",
-            style::time(*fastest),
-            name(source)
-        );
+        let (time, who) = (style::time(*fastest), name(source));
+        shown += &format!(", fastest too slow {time} or more ({who}), {margin}× apart");
     }
     shown + &format!("; {} s would do\n", timing.suggested_limit().as_secs_f64())
 }
@@ -94,8 +80,7 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
         .verdict
         .as_ref()
         .map_or_else(|_| "-- ".to_owned(), |verdict| style::verdict(*verdict));
-    let caught =
-        judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted).count();
+    let caught = judgement.failed_tests().count();
     let is_meant_to_fail = caught > 0 && checked.solution.expect != [Verdict::Accepted];
     let note = if is_meant_to_fail { witness(checked) } else { terminal::usage(judgement) };
     let points = judgement.score.map(|(score, _)| format!("{score} points"));
@@ -107,11 +92,8 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
         shown += &indent(&printable(&pitfall.why), 9);
     }
     if is_meant_to_fail && judgement.tests.len() == judgement.test_count {
-        let list = format!(
-            "caught by {caught} of {}: {}",
-            judgement.test_count,
-            catchers(judgement, in_full)
-        );
+        let names = catchers(judgement, in_full);
+        let list = format!("caught by {caught} of {}: {names}", judgement.test_count);
         shown += &indent(&paint(FAINT, list), 9);
     }
     match &judgement.failure {
@@ -126,13 +108,7 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
 fn witness(checked: &Checked) -> Option<String> {
     let claims =
         &checked.solution.pitfall.as_ref().filter(|_| checked.as_expected == Some(true))?.claims;
-    let fails = |name: &str| {
-        checked
-            .judgement
-            .tests
-            .iter()
-            .any(|result| result.name == name && result.verdict != Verdict::Accepted)
-    };
+    let fails = |name: &str| checked.judgement.failed_tests().any(|result| result.name == name);
     let test = &claims.iter().find(|claim| fails(&claim.test))?.test;
     let printed =
         claims.iter().filter(|claim| claim.test == *test).find_map(|claim| match &claim.does {

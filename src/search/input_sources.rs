@@ -1,8 +1,8 @@
-//! Where new inputs come from, and in which order they are drawn.
+//! Where the inputs of a pool come from, and in which order they are drawn.
 
 use std::sync::Arc;
 
-use crate::judge::Jury;
+use crate::judge::Helpers;
 use crate::problem::{Generator, Recipe, SPEC};
 use crate::util::Result;
 
@@ -25,7 +25,7 @@ const LARGE_SPECS: [&str; 4] = [
     "size=0..10000 style=mixed",
 ];
 const SMALL_ARGUMENTS: [i64; 3] = [4, 8, 30];
-/// One draw in this many is from the wells that give large inputs.
+/// One draw in this many is from the sources that give large inputs.
 const LARGE_EVERY: usize = 6;
 
 pub enum InputSource {
@@ -34,18 +34,25 @@ pub enum InputSource {
     LargeEdits,
 }
 
+impl InputSource {
+    pub fn recipe(&self) -> Option<&Arc<Recipe>> {
+        if let Self::Recipe(recipe) = self { Some(recipe) } else { None }
+    }
+}
+
 pub struct InputSources {
     pub all: Vec<InputSource>,
-    /// Each list of wells gets the same share of the draws, however long it is.
+    /// Each list of sources gets the same share of the draws, however long it is.
     small: Vec<Vec<usize>>,
     large: Vec<Vec<usize>>,
 }
 
 /// A `spec` recipe within the bounds of the group that new tests go into.
-pub fn spec_recipe(jury: &Jury<'_>, arguments: &str) -> Result<Arc<Recipe>> {
-    let (problem, spec) = (jury.problem, jury.problem.spec());
+pub fn spec_recipe(helpers: &Helpers<'_>, arguments: &str) -> Result<Arc<Recipe>> {
+    let (problem, spec) = (helpers.problem, helpers.problem.spec());
     let group = problem
-        .home_group()
+        .new_test_group
+        .as_deref()
         .filter(|&group| spec.is_some_and(|spec| spec.in_group(Some(group)).is_ok()));
     let words = [SPEC].into_iter().chain(arguments.split_whitespace()).map(String::from);
     let words = words.chain(group.map(|group| format!("group={group}")));
@@ -54,8 +61,8 @@ pub fn spec_recipe(jury: &Jury<'_>, arguments: &str) -> Result<Arc<Recipe>> {
 
 impl InputSources {
     /// Without a validator, only what a generator prints for its own arguments is known to be valid.
-    pub fn new(jury: &Jury<'_>) -> Result<Self> {
-        let (problem, is_validated) = (jury.problem, jury.has_validator());
+    pub fn new(helpers: &Helpers<'_>) -> Result<Self> {
+        let (problem, is_validated) = (helpers.problem, helpers.validators.exist());
         let mut sources = Self { all: Vec::new(), small: Vec::new(), large: Vec::new() };
         if let Some(spec) = problem.spec() {
             let edges = spec.edge_cases();
@@ -63,7 +70,8 @@ impl InputSources {
             for (list, is_large) in
                 [(&SMALL_SPECS[..], false), (&edges, true), (&LARGE_SPECS, true)]
             {
-                let recipes = list.iter().filter_map(|arguments| spec_recipe(jury, arguments).ok());
+                let recipes =
+                    list.iter().filter_map(|arguments| spec_recipe(helpers, arguments).ok());
                 sources.add(recipes.map(InputSource::Recipe), is_large);
             }
         }
@@ -80,12 +88,8 @@ impl InputSources {
             seen.extend(programs.clone().map(|recipe| recipe.to_string()));
             let lowered = programs
                 .flat_map(|recipe| SMALL_ARGUMENTS.map(|most| recipe.with_arguments_up_to(most)));
-            sources.add(
-                lowered
-                    .filter(|recipe| seen.insert(recipe.to_string()))
-                    .map(|recipe| InputSource::Recipe(Arc::new(recipe))),
-                false,
-            );
+            let new = lowered.filter(|recipe| seen.insert(recipe.to_string()));
+            sources.add(new.map(|recipe| InputSource::Recipe(Arc::new(recipe))), false);
             sources.add([InputSource::SmallEdits], false);
             sources.add([InputSource::LargeEdits], true);
         }

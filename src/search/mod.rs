@@ -1,14 +1,28 @@
 //! Looking for an input on which a program fails.
+//!
+//! A `Source` gives inputs, an `Oracle` says whether one is valid and what its answer is, and a `Case`
+//! is a failure. `run.rs` has the one loop over them.
 
+mod case;
 mod input_sources;
 pub mod mutation;
+mod oracle;
 mod pool;
+mod pool_inputs;
 mod prefilter;
+mod random_inputs;
+mod run;
+mod shrinking;
+mod slow_inputs;
 mod small_inputs;
 mod time_budget;
 
-pub use input_sources::{InputSource, spec_recipe};
-pub use pool::{Drawn, Pool, Probe};
-pub use prefilter::Prefilter;
-pub use small_inputs::{small_inputs, written_tests};
+pub use case::{Case, REPEATS, Tester};
+pub use oracle::{Candidate, Oracle};
+pub use pool::Pool;
+pub use pool_inputs::PoolInputs;
+pub use random_inputs::{LOWEST_CEILING, RandomInputs, recipe_for};
+pub use run::Search;
+pub use shrinking::{Ending, Shrinking, can_shrink, shrink_case};
+pub use slow_inputs::SlowInputs;
 pub use time_budget::TimeBudget;

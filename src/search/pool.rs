@@ -1,22 +1,24 @@
-//! The new inputs that survivors are tried on, with their answers. Each is made once, when first needed.
+//! New inputs that many programs are tried on, with their answers. Each is made once, when first needed.
 
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::input_sources::{InputSource, InputSources};
-use crate::formats::NEW_TEST_PREFIX;
-use crate::generators::{Sampler, iteration_seed};
-use crate::jobs::harden::Run;
+use parking_lot::Mutex;
+use serde::Serialize;
 
+use super::input_sources::{InputSource, InputSources};
+use super::oracle::{Candidate, Oracle};
+use super::run::Draw;
+use crate::generators::{Sampler, iteration_seed};
+use crate::host::CacheKey;
 use crate::input::edits::{self, Scale};
-use crate::input::guess::guess_parsers;
 use crate::input::layout::LayoutParser;
-use crate::judge::{Caching, Test};
-use crate::problem::{Generator, Recipe, Storage, Stored};
-use crate::util::{Digest, Error, ErrorKind, Key, MIB, Result};
+use crate::judge::{Caching, Helpers};
+use crate::problem::{Generator, Helper, NEW_TEST_PREFIX, Recipe, Storage, Stored, Test, TestSet};
+use crate::util::{Digest, Error, ErrorKind, MIB, Result};
 
 /// Of the time of all the jobs, for making quick inputs and again for making slow ones.
 const SHARE: f64 = 0.15;
@@ -28,91 +30,102 @@ const LARGEST_BASE: usize = 4 << 20;
 const SMALL_BASES: usize = 60;
 const LARGE_BASES: usize = 8;
 
-/// A valid input and its answer.
-pub struct Probe<'p> {
-    pub input: Cow<'p, [u8]>,
-    pub answer: Cow<'p, [u8]>,
-    pub origin: Cow<'p, str>,
-}
-
-pub enum Drawn<'p> {
-    Probe(Probe<'p>, bool),
-    /// The generator, the validator or the reference would not have it.
-    Nothing,
-    OutOfTime,
-}
-
-type Slot = Option<(Stored, Stored, String, bool)>;
-
 /// A test that is edited.
 struct Base<'a> {
     test: &'a Test,
     parsers: OnceLock<Vec<LayoutParser<'static>>>,
 }
 
+/// A small input of a pool, by the pool's digest and its number there.
+#[derive(Serialize)]
+struct LightInput(Digest, usize);
+
+impl CacheKey for LightInput {
+    /// With whether it was slow to make.
+    type Value = (Candidate, bool);
+}
+
+struct Slot {
+    input: Stored,
+    answer: Stored,
+    origin: String,
+    is_heavy: bool,
+}
+
 pub struct Pool<'a> {
-    run: Run<'a>,
+    pub oracle: Oracle<'a>,
+    set: &'a TestSet,
+    pub seed: u64,
+    /// For making quick inputs, and again for making slow ones.
+    allowed: Duration,
     pub sources: InputSources,
-    pub identity: Digest,
+    /// Covers all that decides its inputs and their answers.
+    pub digest: Digest,
     /// The smallest first.
     bases: Vec<Base<'a>>,
-    slots: Vec<OnceLock<Result<Slot>>>,
+    slots: Vec<OnceLock<Result<Option<Slot>>>>,
     storage: Storage,
+    /// For each source.
     is_slow: Vec<AtomicBool>,
-    /// Microseconds on quick inputs and on slow ones.
-    spent: [AtomicU64; 2],
+    /// On quick inputs and on slow ones.
+    spent: Mutex<[Duration; 2]>,
     bytes: AtomicU64,
-    first_complaint: Mutex<Option<String>>,
+    first_complaint: OnceLock<String>,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(run: Run<'a>) -> Result<Self> {
-        let (jury, options) = (run.jury, run.options);
-        let sources = InputSources::new(jury)?;
-        let mut key = Key::new("pool")
-            .number(options.seed)
-            .number(options.inputs as u64)
-            .part(jury.validators_identity()?.0);
-        key = key.part(format!(
-            "{:?} {:?} {:?}",
-            jury.problem.settings,
-            jury.problem.home_group(),
-            jury.problem.limits
-        ));
-        if let Some(path) = &jury.problem.reference {
-            key = key.part(jury.reference(path)?.identity.0);
-        }
-        for source in &sources.all {
-            let InputSource::Recipe(recipe) = source else { continue };
-            key = match &recipe.generator {
-                Generator::Program(path) => match jury.helper_identity("generator", path) {
-                    Err(error) if jury.problem.is_foreign && error.kind != ErrorKind::Host => key,
-                    identity => key.part(identity?.0),
-                },
-                Generator::Spec(spec, _) => key.part(&*spec.text),
-                Generator::Family(..) => key,
-            }
-            .part(recipe.to_string());
-        }
-        let tests = bases(run)?;
-        for test in &tests {
-            key = key.part(run.set.identity(test)?.0);
-        }
+    /// Of up to `size` inputs, for a search that has `time`.
+    pub fn new(
+        helpers: &'a Helpers<'a>,
+        set: &'a TestSet,
+        seed: u64,
+        size: usize,
+        time: Duration,
+    ) -> Result<Self> {
+        let (Helpers { problem, host, .. }, sources, bases) =
+            (helpers, InputSources::new(helpers)?, bases(set)?);
+        let recipe_digest = |recipe: &Arc<Recipe>| {
+            let generator = match &recipe.generator {
+                Generator::Program(path) => {
+                    match helpers.programs.helper(Helper::Generator, path) {
+                        Err(error)
+                            if problem.policy.skips_unusable_programs
+                                && error.kind != ErrorKind::Host =>
+                        {
+                            None
+                        }
+                        program => Some(program?.identity),
+                    }
+                }
+                Generator::Spec(spec, _) => Some(Digest::of(spec.text.as_bytes())),
+                Generator::Family(..) => None,
+            };
+            Ok(Digest::of_value(&(generator, recipe.to_string())))
+        };
+        let reference =
+            problem.reference.iter().map(|path| Ok(helpers.reference.program(path)?.identity));
+        let recipes = sources.all.iter().filter_map(InputSource::recipe).map(recipe_digest);
+        let parts = [helpers.validators.digest()].into_iter().chain(reference).chain(recipes);
+        let parts =
+            parts.chain(bases.iter().map(|test| set.digest(test))).collect::<Result<Vec<_>>>()?;
+        let bounds = (&problem.settings, &problem.new_test_group, problem.rules.limits);
         if sources.all.is_empty() {
-            jury.host.progress.warn("there is no generator and no validator, so no hole can be proved; name one with --gen or --validator");
+            host.progress.warn("there is no generator and no validator, so no hole can be proved; name one with --gen or --validator");
         }
-        let count = if sources.all.is_empty() { 0 } else { options.inputs };
         Ok(Self {
-            run,
-            identity: key.finish(),
-            bases: tests.into_iter().map(|test| Base { test, parsers: OnceLock::new() }).collect(),
-            slots: (0..count).map(|_| OnceLock::new()).collect(),
-            storage: Storage::new(jury.host.cache.scratch()),
+            oracle: Oracle::for_new_tests(helpers),
+            set,
+            seed,
+            allowed: time.mul_f64(SHARE).saturating_mul(host.jobs as u32),
+            digest: Digest::of_value(&(seed, size, bounds, parts)),
+            bases: bases.into_iter().map(|test| Base { test, parsers: OnceLock::new() }).collect(),
+            slots: (0..size).filter(|_| !sources.all.is_empty()).map(|_| OnceLock::new()).collect(),
+            storage: Storage::new(host.cache.scratch()),
             is_slow: sources.all.iter().map(|_| AtomicBool::new(false)).collect(),
             sources,
-            spent: Default::default(),
+            spent: Mutex::default(),
             bytes: AtomicU64::new(0),
-            first_complaint: Mutex::default(),
+            first_complaint: OnceLock::new(),
         })
     }
 
@@ -121,153 +134,127 @@ impl<'a> Pool<'a> {
     }
 
     /// Why there was no input to try, if that is so.
-    pub fn complaint(&self) -> Option<String> {
-        let has_probe = self.slots.iter().any(|slot| matches!(slot.get(), Some(Ok(Some(_)))));
-        self.first_complaint
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .filter(|_| !has_probe)
+    pub fn complaint(&self) -> Option<&String> {
+        let has_input = self.slots.iter().any(|slot| matches!(slot.get(), Some(Ok(Some(_)))));
+        self.first_complaint.get().filter(|_| !has_input)
     }
 
-    /// With a probe comes whether it is heavy. Without `wants_heavy`, none is made that is likely to be.
-    pub fn draw(&self, draw: usize, wants_heavy: bool) -> Result<Drawn<'_>> {
-        let (source, host) = (self.sources.of_draw(draw), self.run.jury.host);
+    /// `None` if there is no time left to make it. Without `wants_heavy`, none is made that is likely to be.
+    pub fn draw(&self, number: usize, wants_heavy: bool) -> Result<Option<Draw<'static>>> {
+        let source = self.sources.of_draw(number);
         let is_slow = self.is_slow[source].load(Relaxed);
-        let allowed = self.run.options.time.as_secs_f64() * SHARE * host.jobs as f64;
-        let is_spent = self.spent[usize::from(is_slow)].load(Relaxed) as f64 / 1e6 > allowed
+        let is_spent = self.spent.lock()[usize::from(is_slow)] > self.allowed
             || self.bytes.load(Relaxed) > ROOM;
-        match self.slots[draw].get() {
-            None if is_slow && !wants_heavy => return Ok(Drawn::Nothing),
-            None if is_spent => return Ok(Drawn::OutOfTime),
-            _ => {}
-        }
-        let slot = self.slots[draw].get_or_init(|| self.fill(draw, source));
-        Ok(match slot.as_ref().map_err(Error::clone)? {
-            Some((.., true)) if !wants_heavy => Drawn::Nothing,
-            Some((input, answer, origin, is_heavy)) => {
-                let (input, answer) = (self.storage.fetch(input)?, self.storage.fetch(answer)?);
-                Drawn::Probe(Probe { input, answer, origin: origin.into() }, *is_heavy)
-            }
-            None => Drawn::Nothing,
-        })
-    }
-
-    fn fill(&self, draw: usize, source: usize) -> Result<Slot> {
-        type Stored = Option<(Vec<u8>, Vec<u8>, String, bool)>;
-        let (cache, started) = (&self.run.jury.host.cache, Instant::now());
-        let key = Key::new("probe").part(self.identity.0).number(draw as u64).finish();
-        let stored: Stored =
-            match cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
-                Some(stored) => stored,
-                None => {
-                    let probe = self.make(
-                        &self.sources.all[source],
-                        iteration_seed(self.run.options.seed, draw as u64),
-                    )?;
-                    let is_slow = started.elapsed() > SLOW;
-                    let size =
-                        probe.as_ref().map_or(0, |probe| probe.input.len() + probe.answer.len());
-                    self.is_slow[source].store(is_slow, Relaxed);
-                    self.spent[usize::from(is_slow)]
-                        .fetch_add(started.elapsed().as_micros() as u64, Relaxed);
-                    self.bytes.fetch_add(size as u64, Relaxed);
-                    let is_heavy = is_slow || size > LIGHT_BYTES;
-                    let made = probe.map(|Probe { input, answer, origin }| {
-                        (input.into(), answer.into(), origin.into(), is_heavy)
-                    });
-                    if made.is_some() && size <= LIGHT_BYTES {
-                        cache.put(key, &postcard::to_stdvec(&made).unwrap_or_default());
-                    }
-                    made
-                }
-            };
-        stored
-            .map(|(input, answer, origin, is_heavy)| {
-                Ok((self.storage.hold(input)?, self.storage.hold(answer)?, origin, is_heavy))
-            })
-            .transpose()
-    }
-
-    pub fn make(&self, source: &InputSource, seed: u64) -> Result<Option<Probe<'static>>> {
-        let scale = match source {
-            InputSource::Recipe(recipe) => return self.generate(recipe, seed),
-            InputSource::SmallEdits => Scale::Small,
-            InputSource::LargeEdits => Scale::Large,
+        let slot = match self.slots[number].get() {
+            None if is_slow && !wants_heavy => return Ok(Some(Draw::Nothing)),
+            None if is_spent => return Ok(None),
+            _ => self.slots[number]
+                .get_or_init(|| self.fill(number, source))
+                .as_ref()
+                .map_err(Error::clone)?,
         };
-        let mut sampler = Sampler::new("base", seed);
-        let (from, to) = match (scale, self.bases.len()) {
-            (Scale::Large, count) => (count.saturating_sub(LARGE_BASES), count),
-            (_, count) => (0, count.min(SMALL_BASES)),
+        let Some(slot) = slot.as_ref().filter(|slot| wants_heavy || !slot.is_heavy) else {
+            return Ok(Some(Draw::Nothing));
         };
-        let Some(base) = self.bases.get(from + sampler.index(to - from)) else { return Ok(None) };
-        let input = self.run.set.input(base.test)?;
-        let parsers = base.parsers.get_or_init(|| self.parsers(&input));
-        let edited = edits::edit(&input, parsers, scale, seed, &|input| self.is_valid(input));
-        edited.map_or(Ok(None), |input| {
-            self.answered(input, format!("an edit of test `{}`", base.test.plan.name))
-        })
+        let (input, answer) =
+            (self.storage.fetch(&slot.input)?.into(), self.storage.fetch(&slot.answer)?.into());
+        let candidate =
+            Arc::new(Candidate { input, answer, origin: slot.origin.clone(), is_shrunk: false });
+        Ok(Some(if slot.is_heavy { Draw::Heavy(candidate) } else { Draw::Ready(candidate) }))
     }
 
-    pub fn parsers(&self, input: &[u8]) -> Vec<LayoutParser<'static>> {
-        if let Some(spec) = self.run.jury.problem.spec().cloned() {
-            return vec![Box::new(move |input| spec.layout(input))];
+    fn fill(&self, number: usize, source: usize) -> Result<Option<Slot>> {
+        let (cache, key) = (&self.oracle.helpers.host.cache, LightInput(self.digest, number));
+        let size = |candidate: &Candidate| candidate.input.len() + candidate.answer.len();
+        let (mut made, started) = (cache.get(&key), Instant::now());
+        if made.is_none() {
+            let candidate =
+                self.make(&self.sources.all[source], iteration_seed(self.seed, number as u64))?;
+            let is_slow = started.elapsed() > SLOW;
+            self.is_slow[source].store(is_slow, Relaxed);
+            self.spent.lock()[usize::from(is_slow)] += started.elapsed();
+            self.bytes.fetch_add(candidate.as_ref().map_or(0, size) as u64, Relaxed);
+            made = candidate.map(|candidate| (candidate, is_slow));
+            made.iter()
+                .filter(|made| size(&made.0) <= LIGHT_BYTES)
+                .for_each(|made| cache.put(&key, made));
         }
-        let others = self
-            .bases
-            .iter()
-            .take(SMALL_BASES)
-            .step_by(4)
-            .filter_map(|base| self.run.set.input(base.test).ok());
-        guess_parsers(
-            input,
-            &others
-                .filter(|other| other.len() <= LIGHT_BYTES)
-                .map(Cow::into_owned)
-                .collect::<Vec<_>>(),
-            true,
-        )
-    }
-
-    pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Option<Probe<'static>>> {
-        let origin = recipe.with_seed(seed);
-        let valid = self
-            .run
-            .jury
-            .generate(recipe, seed, Caching::Quick)
-            .and_then(|input| self.validate(&input).map(|()| input));
-        self.unless_refused(valid, &origin)?.map_or(Ok(None), |input| self.answered(input, origin))
-    }
-
-    fn validate(&self, input: &[u8]) -> Result<()> {
-        let (jury, problem) = (self.run.jury, self.run.jury.problem);
-        jury.validate_under(input, problem.home_group(), &problem.settings, Caching::Quick)?
-            .map_err(|invalid| invalid.error("the input"))
-    }
-
-    pub fn is_valid(&self, input: &[u8]) -> bool {
-        !self.run.jury.host.progress.is_interrupted() && self.validate(input).is_ok()
-    }
-
-    /// The input has to be valid. A reference that is too slow for it makes it no test.
-    pub fn answered(&self, input: Vec<u8>, origin: String) -> Result<Option<Probe<'static>>> {
-        let (jury, problem) = (self.run.jury, self.run.jury.problem);
-        let answer = self.unless_refused(
-            jury.answer_within(&input, &problem.settings, problem.limits.time, Caching::Quick),
-            &origin,
-        )?;
-        Ok(answer.map(|answer| Probe {
-            input: input.into(),
-            answer: answer.into(),
-            origin: origin.into(),
+        let Some((candidate, is_slow)) = made else { return Ok(None) };
+        let (is_heavy, Candidate { input, answer, origin, .. }) =
+            (is_slow || size(&candidate) > LIGHT_BYTES, candidate);
+        Ok(Some(Slot {
+            input: self.storage.hold(input)?,
+            answer: self.storage.hold(answer)?,
+            origin,
+            is_heavy,
         }))
     }
 
-    fn unless_refused(&self, made: Result<Vec<u8>>, origin: &str) -> Result<Option<Vec<u8>>> {
+    /// `None` if the generator, a validator or the reference would not have it.
+    pub fn make(&self, source: &InputSource, seed: u64) -> Result<Option<Candidate>> {
+        let count = self.bases.len();
+        let (scale, bases) = match source {
+            InputSource::Recipe(recipe) => return self.generate(recipe, seed),
+            InputSource::SmallEdits => (Scale::Small, &self.bases[..count.min(SMALL_BASES)]),
+            InputSource::LargeEdits => {
+                (Scale::Large, &self.bases[count.saturating_sub(LARGE_BASES)..])
+            }
+        };
+        let Some(base) = bases.get(Sampler::new("base", seed).index(bases.len())) else {
+            return Ok(None);
+        };
+        let input = self.set.input(base.test)?;
+        let parsers = base.parsers.get_or_init(|| self.parsers(&input));
+        self.edit(&input, parsers, scale, seed, &format!("test `{}`", base.test.plan.name))
+    }
+
+    pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Option<Candidate>> {
+        let (input, origin) = (
+            self.oracle.helpers.generators.generate(recipe, seed, Caching::None),
+            recipe.with_seed(seed),
+        );
+        self.unless_refused(
+            input.and_then(|input| self.oracle.accept(input, "the input", origin.clone())),
+            &origin,
+        )
+    }
+
+    /// `name` is what to call `input`.
+    pub fn edit(
+        &self,
+        input: &[u8],
+        parsers: &[LayoutParser<'_>],
+        scale: Scale,
+        seed: u64,
+        name: &str,
+    ) -> Result<Option<Candidate>> {
+        let progress = self.oracle.helpers.host.progress;
+        let is_valid = |input: &[u8]| {
+            !progress.is_interrupted() && matches!(self.oracle.validate(input), Ok(Ok(())))
+        };
+        let Some(edited) = edits::edit(input, parsers, scale, seed, &is_valid) else {
+            return Ok(None);
+        };
+        let origin = format!("an edit of {name}");
+        self.unless_refused(self.oracle.answer(edited, origin.clone()), &origin)
+    }
+
+    pub fn parsers(&self, input: &[u8]) -> Vec<LayoutParser<'static>> {
+        let others = self.bases.iter().take(SMALL_BASES).step_by(4);
+        let others = others.filter_map(|base| self.set.input(base.test).ok());
+        self.oracle.parsers(input, || {
+            others.filter(|other| other.len() <= LIGHT_BYTES).map(Cow::into_owned).collect()
+        })
+    }
+
+    pub fn unless_refused(
+        &self,
+        made: Result<Candidate>,
+        origin: &str,
+    ) -> Result<Option<Candidate>> {
         match made {
             Err(error) if error.kind != ErrorKind::Host => {
-                let mut first = self.first_complaint.lock().unwrap_or_else(PoisonError::into_inner);
-                first.get_or_insert_with(|| format!("{origin}: {}", error.message));
+                self.first_complaint.get_or_init(|| format!("{origin}: {}", error.message));
                 Ok(None)
             }
             made => made.map(Some),
@@ -276,12 +263,12 @@ impl<'a> Pool<'a> {
 }
 
 /// Not the tests that `--apply` added, so that the next run tries the same inputs.
-fn bases<'a>(run: Run<'a>) -> Result<Vec<&'a Test>> {
+fn bases<'a>(set: &'a TestSet) -> Result<Vec<&'a Test>> {
     let mut sized = Vec::new();
-    for test in run.set.tests.iter().filter(|test| {
+    for test in set.tests.iter().filter(|test| {
         [&test.plan.name, &test.plan.entry].iter().all(|name| !name.contains(NEW_TEST_PREFIX))
     }) {
-        sized.push((run.set.input(test)?.len(), test));
+        sized.push((set.input(test)?.len(), test));
     }
     sized.retain(|(size, _)| *size <= LARGEST_BASE);
     sized.sort_by_key(|(size, _)| *size);

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use crate::generators::iteration_seed;
 use crate::input::spec::SpecOptions;
-use crate::judge::{Caching, Jury};
+use crate::judge::{Caching, Helpers};
 use crate::problem::{Generator, Input, Recipe};
 
-/// Of each built-in recipe, and of each of a spec's lowest rungs.
+/// Of each built-in recipe, and of each of a spec's lowest size levels.
 const CHEAP_DRAWS: u64 = 600;
 const PROGRAM_DRAWS: u64 = 3;
 const BYTES_PER_RECIPE: usize = 200_000;
@@ -16,7 +16,7 @@ const SMALL_ARGUMENTS: [i64; 4] = [2, 3, 5, 10];
 const TESTS: usize = 20;
 
 /// Small generated inputs, the shortest first. Of each length, the plainest and commonest come first.
-pub fn small_inputs(jury: &Jury<'_>, should_stop: impl Fn() -> bool) -> Vec<Vec<u8>> {
+pub fn small_inputs(helpers: &Helpers<'_>, should_stop: impl Fn() -> bool) -> Vec<Vec<u8>> {
     let mut counts = HashMap::<Vec<u8>, usize>::new();
     let mut draw = |most: u64, make: &dyn Fn(u64) -> Option<Vec<u8>>| {
         let mut room = BYTES_PER_RECIPE;
@@ -30,13 +30,14 @@ pub fn small_inputs(jury: &Jury<'_>, should_stop: impl Fn() -> bool) -> Vec<Vec<
             room = left;
         }
     };
-    if let Some(spec) = jury.problem.spec() {
+    if let Some(spec) = helpers.problem.spec() {
         (0..SMALL_LEVELS).for_each(|level| {
             draw(CHEAP_DRAWS, &|seed| spec.generate(&SpecOptions::at_level(level), seed).ok())
         });
     }
-    let generate = |recipe: &Recipe, seed| jury.generate(recipe, seed, Caching::Quick).ok();
-    for recipe in &jury.problem.stress {
+    let generate =
+        |recipe: &Recipe, seed| helpers.generators.generate(recipe, seed, Caching::None).ok();
+    for recipe in &helpers.problem.stress {
         match recipe.generator {
             Generator::Family(..) => draw(CHEAP_DRAWS, &|seed| generate(recipe, seed)),
             Generator::Spec(..) => {}
@@ -60,8 +61,8 @@ pub fn small_inputs(jury: &Jury<'_>, should_stop: impl Fn() -> bool) -> Vec<Vec<
 }
 
 /// Some of the package's written tests.
-pub fn written_tests(jury: &Jury<'_>) -> Vec<Vec<u8>> {
-    let given = jury.problem.tests.iter().filter_map(|test| {
+pub fn written_tests(helpers: &Helpers<'_>) -> Vec<Vec<u8>> {
+    let given = helpers.problem.tests.iter().filter_map(|test| {
         if let Input::Given(data) = &test.input { data.read().ok() } else { None }
     });
     given.take(TESTS).filter(|input| input.len() <= BYTES_PER_RECIPE).collect()

@@ -1,4 +1,4 @@
-//! How long the hunt for one survivor may run it: on light inputs, and again on heavy ones.
+//! How long the search may run one program: on light inputs, and again on heavy ones.
 
 use std::time::Duration;
 

@@ -1,15 +1,23 @@
-//! SHA-256 of contents, and of cache keys and seeds made of several parts.
+//! SHA-256 of contents, of values, and of the parts that a seed is derived from.
+
+use serde::{Deserialize, Serialize};
 
 use std::fmt;
 
 use sha2::{Digest as _, Sha256};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// A value that cannot be serialised, such as a path that is not UTF-8, gets a digest that
+    /// matches no other. So nothing that depends on it is ever taken from the cache.
+    pub fn of_value(value: &impl serde::Serialize) -> Self {
+        postcard::to_stdvec(value).map_or_else(|_| Self(rand::random()), |bytes| Self::of(&bytes))
     }
 
     /// Enough of the hash to notice that a replayed input has changed.
@@ -24,16 +32,15 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        f.write_str(&hex::encode(self.0))
     }
 }
 
 /// Hashes a list of parts. Seeds are derived with it, so the encoding is frozen: each part is its
 /// length as eight little-endian bytes, then its bytes.
-#[derive(Clone)]
-pub struct Key(Sha256);
+pub struct Hasher(Sha256);
 
-impl Key {
+impl Hasher {
     pub fn new(tag: &str) -> Self {
         Self(Sha256::new()).part(tag)
     }
@@ -49,6 +56,7 @@ impl Key {
         self.part(number.to_le_bytes())
     }
 
+    #[cfg(test)]
     pub fn list<T: AsRef<[u8]>>(self, parts: &[T]) -> Self {
         parts.iter().fold(self.number(parts.len() as u64), Self::part)
     }
@@ -70,7 +78,7 @@ mod tests {
 
     #[test]
     fn moving_a_boundary_between_parts_changes_the_key() {
-        let key = |a, b| Key::new("t").part(a).part(b).finish();
+        let key = |a, b| Hasher::new("t").part(a).part(b).finish();
         assert_ne!(key("ab", "c"), key("a", "bc"));
     }
 }

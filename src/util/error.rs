@@ -1,5 +1,7 @@
 //! Errors that stop a job. What a submission does wrong is a verdict, never an error.
 
+use serde::{Deserialize, Serialize};
+
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -8,7 +10,7 @@ use std::sync::Arc;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Whose fault an error is, which decides the exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorKind {
     /// A wrong command line, or a bad file named on it.
     Usage,
@@ -24,7 +26,7 @@ pub enum ErrorKind {
 }
 
 /// A span of a text file, kept with the text so that it can be shown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub path: PathBuf,
     pub text: Arc<str>,
@@ -44,12 +46,12 @@ impl fmt::Display for Place {
     }
 }
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
     pub help: Option<String>,
-    #[serde(skip)]
+
     pub place: Option<Box<Place>>,
 }
 

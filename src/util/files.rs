@@ -1,13 +1,15 @@
 //! Bounded reads, and writes that are whole or absent.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use super::error::{Error, ErrorKind, Result};
-use super::limits::MIB;
+use super::limits::{MIB, TEST_BYTES};
 use super::text;
 
 /// Reads a regular file of at most `limit` bytes. `what` names the limit, as in "a source".
@@ -15,6 +17,11 @@ pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
     let size = checked_size(path, limit, what)?;
     let file = File::open(path).map_err(|cause| unreadable(path, cause))?;
     read_stream(file, path, size, limit, what)
+}
+
+/// Reads a text file that a person saved.
+pub fn read_clean(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
+    read(path, limit, what).map(text::clean)
 }
 
 /// The size of a file that `read` would take. Opening a FIFO could block for ever, so this comes first.
@@ -67,6 +74,58 @@ pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
+}
+
+/// A file, a folder or a broken link that `walk` came upon.
+pub struct Found {
+    pub path: PathBuf,
+    /// 1 for what the walked folder itself holds.
+    pub depth: usize,
+    /// Also for a link to one.
+    pub is_folder: bool,
+}
+
+/// What lies in and under `folder`, in order of name, without the paths that `is_skipped`. It goes
+/// into the folders that `enters` allows, and never round a loop of links.
+pub fn walk(
+    folder: &Path,
+    is_skipped: impl Fn(&Path) -> bool,
+    enters: impl Fn(&Found) -> bool,
+) -> impl Iterator<Item = Result<Found>> {
+    let root = or_here(folder);
+    let mut entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let found = move |path: &Path, depth, is_folder| Found {
+        path: folder.join(path.strip_prefix(root).unwrap_or(path)),
+        depth,
+        is_folder,
+    };
+    std::iter::from_fn(move || {
+        loop {
+            let (found, is_open) = match entries.next()? {
+                Ok(entry) if entry.depth() == 0 => continue,
+                Ok(entry) => {
+                    let is_folder = entry.file_type().is_dir();
+                    (found(entry.path(), entry.depth(), is_folder), is_folder)
+                }
+                Err(error) => match error.path().unwrap_or(root) {
+                    link if link.is_symlink() && error.depth() > 0 => {
+                        (found(link, error.depth(), link.is_dir()), false)
+                    }
+                    path => {
+                        let cause = error.io_error().map_or(io::ErrorKind::Other, io::Error::kind);
+                        return Some(Err(unreadable(path, cause.into())));
+                    }
+                },
+            };
+            let is_skipped = is_skipped(&found.path);
+            if is_open && (is_skipped || !enters(&found)) {
+                entries.skip_current_dir();
+            }
+            if !is_skipped {
+                return Some(Ok(found));
+            }
+        }
+    })
 }
 
 pub fn is_same(a: &Path, b: &Path) -> bool {
@@ -136,22 +195,26 @@ pub fn replace_with(
 
 /// Refuses to write over anything but an empty file or an earlier result, which begins with `start`.
 pub fn check_replaceable(path: &Path, start: &str) -> Result<()> {
-    if path.symlink_metadata().is_err() {
+    let is_empty = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    if path.symlink_metadata().is_err() || is_empty || starts_with(path, start) {
         return Ok(());
     }
-    let mut found = Vec::new();
-    let read = path.is_file()
-        && File::open(path)
-            .and_then(|file| file.take(start.len() as u64).read_to_end(&mut found))
-            .is_ok();
-    if read && (found.is_empty() || found == start.as_bytes()) {
-        return Ok(());
-    }
-    Err(Error::usage(format!(
-        "{} already exists, and this command did not write it",
-        path.display()
-    ))
-    .hint("choose another name"))
+    let message = format!("{} already exists, and this command did not write it", path.display());
+    Err(Error::usage(message).hint("choose another name"))
+}
+
+/// Whether it is a regular file that begins so.
+pub fn starts_with(path: &Path, start: &str) -> bool {
+    let mut found = vec![0; start.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok()
+        && found == start.as_bytes()
+}
+
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[impl AsRef<str>]) -> bool {
+    path.as_ref()
+        .extension()
+        .is_some_and(|own| extensions.iter().any(|known| own == known.as_ref()))
 }
 
 /// Puts a file that can be made again at `path`, in one step and without waiting for the disk.
@@ -187,4 +250,50 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(plain)
+}
+
+/// The value of an environment variable, unless it is empty.
+pub fn from_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Rinkside's folder under an XDG base folder.
+pub fn user_folder(base: &str, under_home: &str) -> Option<PathBuf> {
+    Some(from_variable(base).or_else(|| Some(env::home_dir()?.join(under_home)))?.join("rinkside"))
+}
+
+/// A name for the input, and its bytes. It may be a pipe; `-` or nothing is standard input.
+pub fn read_input(file: Option<&Path>) -> Result<(String, Vec<u8>)> {
+    let (name, bytes) = match file.filter(|path| *path != Path::new("-")) {
+        Some(path) if path.is_file() => (path, read(path, TEST_BYTES, "a test")?),
+        Some(path) => {
+            let stream = File::open(path).map_err(|cause| unreadable(path, cause))?;
+            (path, read_stream(stream, path, 0, TEST_BYTES, "a test")?)
+        }
+        None => {
+            let name = Path::new("the input");
+            (name, read_stream(std::io::stdin(), name, 0, TEST_BYTES, "a test")?)
+        }
+    };
+    Ok((name.display().to_string(), bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_walk_follows_links_but_no_loop_and_names_a_broken_one() {
+        let root = tempfile::tempdir().unwrap();
+        ["a/x", "a/.h/x", "closed/x"]
+            .iter()
+            .for_each(|name| create(&root.path().join(name), b"").unwrap());
+        for (link, target) in [("a/up", ".."), ("b", "a"), ("gone", "nothing")] {
+            std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
+        }
+        let found = walk(root.path(), is_hidden, |found| !found.path.ends_with("closed"));
+        let found = found.map(|found| found.unwrap().path.strip_prefix(&root).unwrap().to_owned());
+        let expected = ["a", "a/up", "a/x", "b", "b/up", "b/x", "closed", "gone"];
+        assert_eq!(Vec::from_iter(found), expected.map(PathBuf::from));
+    }
 }

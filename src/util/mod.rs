@@ -12,8 +12,9 @@ pub mod text;
 mod toml_file;
 mod verdict;
 
-pub use digest::{Digest, Key};
+pub use digest::{Digest, Hasher};
 pub use error::{Error, ErrorKind, Place, Result};
+pub use files::Found;
 pub use limits::{MIB, PICTURE_BYTES, TEST_BYTES};
 pub use progress::{Muted, Progress};
 pub use text::{excerpt, head, plural, printable, snippet};

@@ -6,8 +6,13 @@ pub trait Progress: Sync {
     fn step(&self);
     fn relabel(&self, label: &str);
     fn warn(&self, message: &str);
+    fn warn_all(&self, messages: &[String]) {
+        messages.iter().for_each(|message| self.warn(message));
+    }
     /// From now on, the first Ctrl-C only sets `is_interrupted`.
     fn catch_interrupts(&self);
+    /// From now on, every signal to end only sets `is_interrupted`, so that a write can be undone.
+    fn hold_signals(&self);
     fn is_interrupted(&self) -> bool;
 }
 
@@ -22,6 +27,7 @@ impl Progress for Muted<'_> {
         self.0.warn(message)
     }
     fn catch_interrupts(&self) {}
+    fn hold_signals(&self) {}
     fn is_interrupted(&self) -> bool {
         false
     }

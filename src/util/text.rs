@@ -1,19 +1,22 @@
 //! Cleaning the text that people save, and making untrusted text safe to show.
 
+use pulldown_cmark::{Event, Parser, TagEnd};
+
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write as _;
 
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+use encoding_rs::Encoding;
 
 /// Undoes what editors do to a text file: the result has no byte-order mark, has `\n` line ends,
 /// and ends in one. Empty and binary files stay as they are.
-pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
-    let mut bytes = decode_utf16(&bytes).unwrap_or(bytes);
+pub fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
+    // PowerShell's `>` writes UTF-16 with a byte-order mark.
+    if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
+    }
     if memchr::memchr(0, &bytes).is_some() {
         return bytes;
-    }
-    if bytes.starts_with(UTF8_BOM) {
-        bytes.drain(..UTF8_BOM.len());
     }
     if memchr::memchr(b'\r', &bytes).is_some() {
         bytes = unix_line_ends(&bytes);
@@ -24,16 +27,9 @@ pub fn clean(bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// PowerShell's `>` writes UTF-16 with a byte-order mark.
-fn decode_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
-    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
-        _ => return None,
-    };
-    let (pairs, []) = rest.as_chunks::<2>() else { return None };
-    let units = pairs.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).collect::<Result<String, _>>().ok().map(String::into_bytes)
+/// Text that is not UTF-8 comes from an older editor or a spreadsheet on Windows.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed)
 }
 
 fn unix_line_ends(bytes: &[u8]) -> Vec<u8> {
@@ -51,8 +47,8 @@ fn unix_line_ends(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// What `clean` would mend, to explain a validator's rejection of text that looks right.
-pub fn blemish(bytes: &[u8]) -> Option<&'static str> {
-    if [UTF8_BOM, b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| bytes.starts_with(mark)) {
+pub fn encoding_flaw(bytes: &[u8]) -> Option<&'static str> {
+    if Encoding::for_bom(bytes).is_some() {
         Some("starts with a byte-order mark (BOM)")
     } else if bytes.contains(&b'\r') {
         Some("has carriage returns (CRLF line ends)")
@@ -158,7 +154,8 @@ pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Orders names as people do: `2` before `10`.
+/// Orders names as people do: `2` before `10`. Which test gives way to another depends on it, so
+/// released seeds pin this order.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
         let runs = name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() == y.is_ascii_digit());
@@ -190,6 +187,12 @@ fn likeness(typed: &str, name: &str) -> f64 {
     // Jaro–Winkler is blind to a slip in a very short word.
     let is_slip = name.len() > 2 && strsim::osa_distance(typed, name) == 1;
     strsim::jaro_winkler(typed, name).max(if is_slip { 0.85 } else { 0.0 })
+}
+
+/// The text of the Markdown events up to `end`, without any markup.
+pub fn markdown_until(events: &mut Parser<'_>, end: TagEnd) -> String {
+    let text = |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
+    events.take_while(|event| *event != Event::End(end)).filter_map(text).collect()
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = text::clean(files::read(path, limits::TOML_BYTES, "a TOML file")?);
+        let bytes = files::read_clean(path, limits::TOML_BYTES, "a TOML file")?;
         let file = Self { path: path.to_owned(), text: String::from_utf8_lossy(&bytes).into() };
         match std::str::from_utf8(&bytes) {
             Ok(_) => Ok(file),

@@ -1,6 +1,6 @@
 //! Mistakes in `problem.toml`: each is shown at its line, with a way out.
 
-use crate::support::{Desk, needs};
+use crate::support::{Workspace, needs};
 
 #[test]
 fn each_mistake_is_shown_at_its_line_with_a_suggestion() {
@@ -34,16 +34,16 @@ fn each_mistake_is_shown_at_its_line_with_a_suggestion() {
         (&format!("{pitfall}expect = 'AC'"), 10, "has to fail"),
         (&format!("{pitfall}shows = {{ smal = '1' }}"), 10, "did you mean `small`?"),
     ] {
-        let desk = Desk::new();
-        let output = desk.write("outside", "1").doubling_package(rest).run("build p");
+        let work = Workspace::new();
+        let output = work.write("outside", "1").doubling_package(rest).run("build p");
         output.exits(2).says(&format!("p/problem.toml:{line}:")).says(message);
     }
 }
 
 #[test]
 fn a_newer_format_is_refused_as_such() {
-    let desk = Desk::new();
-    desk.write("p/problem.toml", "format = 2\nnovelty = true")
+    let work = Workspace::new();
+    work.write("p/problem.toml", "format = 2\nnovelty = true")
         .run("verify p")
         .exits(2)
         .says("newer Rinkside");
@@ -52,14 +52,14 @@ fn a_newer_format_is_refused_as_such() {
 #[test]
 fn a_package_saved_on_windows_gives_the_same_tests() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("p/d/a.in", "1\n").write("p/d/a.ans", "2\n");
-    desk.doubling_package("checker = 'exact'\n[[tests]]\nname = 'a'\nfile = 'd/a.in'\n[[tests]]\nname = 'b'\ninput = '''\n3\n'''");
-    desk.run("build p").exits(0);
+    let work = Workspace::new();
+    work.write("p/d/a.in", "1\n").write("p/d/a.ans", "2\n");
+    work.doubling_package("checker = 'exact'\n[[tests]]\nname = 'a'\nfile = 'd/a.in'\n[[tests]]\nname = 'b'\ninput = '''\n3\n'''");
+    work.run("build p").exits(0);
     for name in ["problem.toml", "tests.lock", "d/a.in", "d/a.ans", "double.c"]
         .map(|name| format!("p/{name}"))
     {
-        desk.write(&name, format!("\u{feff}{}", desk.read(&name).trim_end().replace('\n', "\r\n")));
+        work.write(&name, format!("\u{feff}{}", work.read(&name).trim_end().replace('\n', "\r\n")));
     }
-    desk.edit("p/problem.toml", "d/a.in", "d\\a.in").run("verify p --locked").exits(0);
+    work.edit("p/problem.toml", "d/a.in", "d\\a.in").run("verify p --locked").exits(0);
 }

@@ -1,6 +1,6 @@
 //! Polygon packages, used in place.
 
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, GEN_C, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, GEN_C, Workspace, needs};
 
 const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="double">
@@ -37,8 +37,8 @@ const CHECKER: &str = "#include \"lib.h\"\nint main(int n, char **v) { int got =
 const VALIDATOR: &str = "#include \"lib.h\"\nint main(int n, char **v) { int x; return scanf(\"%d\", &x) != 1 || getchar() != '\\n' || n == 5 && *v[4] == 'e' && x > 9 ? 3 : 0; }";
 const LIBRARY: &str = "#include <stdio.h>\nstatic int first(char *path) { int x = -1; fscanf(fopen(path, \"r\"), \"%d\", &x); return x; }";
 
-pub fn polygon() -> Desk {
-    let desk = Desk::new();
+pub fn polygon() -> Workspace {
+    let work = Workspace::new();
     for (name, contents) in [
         ("problem.xml", XML),
         ("files/gen.c", GEN_C),
@@ -51,38 +51,38 @@ pub fn polygon() -> Desk {
         ("tests/01", "3\n"),
         ("statement-sections/english/legend.tex", "Double $n$.\n"),
     ] {
-        desk.write(&format!("t/{name}"), contents.replace('\n', "\r\n"));
+        work.write(&format!("t/{name}"), contents.replace('\n', "\r\n"));
     }
-    desk
+    work
 }
 
 /// `BUGGY_C` gets the 10 points of `easy`, and fails the first test of `hard`.
-pub fn with_points(policy: &str) -> Desk {
-    let desk = polygon();
+pub fn with_points(policy: &str) -> Workspace {
+    let work = polygon();
     for points in [10, 60, 30] {
-        desk.edit("t/problem.xml", "points=\"0\"", &format!("points=\"{points}\""));
+        work.edit("t/problem.xml", "points=\"0\"", &format!("points=\"{points}\""));
     }
-    desk.edit("t/problem.xml", "<groups/>", &format!("<groups><group name=\"easy\" points-policy=\"each-test\"/><group name=\"hard\" points-policy=\"{policy}\"/></groups>"));
-    desk
+    work.edit("t/problem.xml", "<groups/>", &format!("<groups><group name=\"easy\" points-policy=\"each-test\"/><group name=\"hard\" points-policy=\"{policy}\"/></groups>"));
+    work
 }
 
-pub fn interactive() -> Desk {
-    let desk = polygon();
+pub fn interactive() -> Workspace {
+    let work = polygon();
     let interactor = "#include \"lib.h\"\nint main(int n, char **v) { int x; printf(\"%d\\n\", first(v[1])); fflush(stdout);\n return scanf(\"%d\", &x) != 1 ? 2 : fprintf(fopen(v[2], \"w\"), \"%d\\n\", x) < 0; }";
-    desk.write("t/files/talk.c", interactor);
-    desk.edit(
+    work.write("t/files/talk.c", interactor);
+    work.edit(
         "t/problem.xml",
         "<validators>",
         "<interactor><source path=\"files/talk.c\"/></interactor><validators>",
     );
-    desk
+    work
 }
 
 #[test]
 fn missing_tests_are_generated_and_each_solution_is_held_to_its_tag() {
     needs!("gcc");
-    let desk = polygon();
-    let output = desk.run("verify t");
+    let work = polygon();
+    let output = work.run("verify t");
     output
         .exits(0)
         .says("t: Double")
@@ -90,17 +90,17 @@ fn missing_tests_are_generated_and_each_solution_is_held_to_its_tag() {
         .says("time limit 1.5 s")
         .says("2 solutions as expected")
         .says("tagged `do-not-run`");
-    desk.run("build t --out o").exits(0);
+    work.run("build t --out o").exits(0);
     assert_eq!(
-        ["01.in", "02.in", "02.ans"].map(|name| desk.read(&format!("o/{name}"))),
+        ["01.in", "02.in", "02.ans"].map(|name| work.read(&format!("o/{name}"))),
         ["3\n", "14\n", "28\n"]
     );
-    assert_eq!(desk.list("t/tests"), ["01"]);
-    desk.edit("t/problem.xml", "wrong-answer", "time-limit-exceeded")
+    assert_eq!(work.list("t/tests"), ["01"]);
+    work.edit("t/problem.xml", "wrong-answer", "time-limit-exceeded")
         .run("verify t")
         .exits(1)
         .says("should get TLE, but gets WA on test `02`");
-    desk.write("t/tests/01", "10\n")
+    work.write("t/tests/01", "10\n")
         .run("verify t")
         .exits(2)
         .says("test `01`")
@@ -110,19 +110,19 @@ fn missing_tests_are_generated_and_each_solution_is_held_to_its_tag() {
 #[test]
 fn points_follow_each_group_s_policy_and_dependencies() {
     needs!("gcc");
-    let score = |desk: &Desk| desk.judge("b.c", BUGGY_C, "").submission["score"].clone();
+    let score = |work: &Workspace| work.judge("b.c", BUGGY_C, "").submission["score"].clone();
     assert_eq!(score(&with_points("complete-group")), 10.0);
-    let desk = with_points("each-test");
-    assert_eq!(score(&desk), 40.0);
-    desk.edit(
+    let work = with_points("each-test");
+    assert_eq!(score(&work), 40.0);
+    work.edit(
         "t/problem.xml",
         "each-test\"/>",
         "each-test\"><dependencies><dependency group=\"hard\"/></dependencies></group>",
     );
-    assert_eq!(score(&desk), 30.0);
-    assert_eq!(score(desk.edit("t/files/check.c", "#ifdef", "#ifndef")), 42.0);
+    assert_eq!(score(&work), 30.0);
+    assert_eq!(score(work.edit("t/files/check.c", "#ifdef", "#ifndef")), 42.0);
     assert_eq!(
-        score(desk.edit(
+        score(work.edit(
             "t/problem.xml",
             "<judging",
             "<judging treat-points-from-checker-as-percent=\"true\""
@@ -134,50 +134,50 @@ fn points_follow_each_group_s_policy_and_dependencies() {
 #[test]
 fn the_checker_reads_what_the_interactor_wrote() {
     needs!("gcc");
-    let desk = interactive();
-    desk.run("verify t").exits(0).says("2 solutions as expected");
-    desk.run("judge t/solutions/b.c -p t").exits(1).says("< 14").says("> 29");
-    desk.judge("c.c", "int main(void) {}", "").is("WA");
+    let work = interactive();
+    work.run("verify t").exits(0).says("2 solutions as expected");
+    work.run("judge t/solutions/b.c -p t").exits(1).says("< 14").says("> 29");
+    work.judge("c.c", "int main(void) {}", "").is("WA");
 }
 
 #[test]
 fn solutions_and_generators_can_use_files() {
     needs!("gcc");
-    let desk = polygon();
-    desk.edit(
+    let work = polygon();
+    work.edit(
         "t/problem.xml",
         "input-file=\"\" output-file=\"\"",
         "input-file=\"in.txt\" output-file=\"out.txt\"",
     );
-    desk.edit("t/problem.xml", "cmd=\"gen 100 205\"", "cmd=\"gen 100 205\" from-file=\"3\"");
-    desk.edit("t/files/gen.c", "printf(", "fputs(\"6\\n\", fopen(\"3\", \"w\")); printf(");
-    desk.edit(
+    work.edit("t/problem.xml", "cmd=\"gen 100 205\"", "cmd=\"gen 100 205\" from-file=\"3\"");
+    work.edit("t/files/gen.c", "printf(", "fputs(\"6\\n\", fopen(\"3\", \"w\")); printf(");
+    work.edit(
         "t/solutions/a.c",
         "long n;",
         "long n; freopen(\"in.txt\", \"r\", stdin); freopen(\"out.txt\", \"w\", stdout);",
     );
-    desk.run("build t --out o").exits(0);
-    assert_eq!(desk.read("o/03.ans"), "12\n");
-    desk.run("judge t/solutions/a.c -p t").exits(0);
-    desk.judge("streams.c", DOUBLE_C, "").is("RE");
+    work.run("build t --out o").exits(0);
+    assert_eq!(work.read("o/03.ans"), "12\n");
+    work.run("judge t/solutions/a.c -p t").exits(0);
+    work.judge("streams.c", DOUBLE_C, "").is("RE");
 }
 
 #[test]
 fn the_validator_s_own_tests_are_run_and_stress_uses_the_generators() {
     needs!("gcc");
-    let desk = polygon();
+    let work = polygon();
     let tests = "<testset><input-path-pattern>files/v/%d</input-path-pattern><tests><test verdict=\"invalid\"/></tests></testset></validator>";
-    desk.edit("t/problem.xml", "</validator>", tests)
+    work.edit("t/problem.xml", "</validator>", tests)
         .write("t/files/v/1", "5")
         .run("verify t")
         .exits(0)
         .says("1 check");
-    desk.write("t/files/v/1", "5\r\n")
+    work.write("t/files/v/1", "5\r\n")
         .run("verify t")
         .exits(1)
         .says("the validator should reject it");
-    desk.edit("t/files/gen.c", "argv[2]", "argv[argc - 1]");
-    desk.paste(desk.run("stress t/solutions/b.c -p t --seed 1").exits(1).reproduction())
+    work.edit("t/files/gen.c", "argv[2]", "argv[argc - 1]");
+    work.paste(work.run("stress t/solutions/b.c -p t --seed 1").exits(1).reproduction())
         .exits(1)
         .says("WA");
 }
@@ -193,25 +193,25 @@ fn what_is_broken_or_not_supported_is_named_at_its_line() {
         ("tests/%02d<", "../%02d<", 11, "leads outside the package"),
         ("</tests>", "</test>", 14, "not valid XML"),
     ] {
-        let desk = polygon();
-        desk.write("private.txt", "").write("01", "").edit("t/problem.xml", from, to);
-        desk.run("verify t").exits(2).says(&format!("t/problem.xml:{line}:")).says(complaint);
+        let work = polygon();
+        work.write("private.txt", "").write("01", "").edit("t/problem.xml", from, to);
+        work.run("verify t").exits(2).says(&format!("t/problem.xml:{line}:")).says(complaint);
     }
 }
 
 #[test]
 fn a_main_solution_that_does_not_build_here_gives_way_to_an_accepted_one() {
     needs!("gcc");
-    let desk = polygon();
-    desk.write("t/solutions/a.c", "#include <windows.h>\n").write("t/solutions/c.c", DOUBLE_C);
-    desk.feed("solve -p t", "40\n").exits(2).says("does not compile");
-    desk.edit(
+    let work = polygon();
+    work.write("t/solutions/a.c", "#include <windows.h>\n").write("t/solutions/c.c", DOUBLE_C);
+    work.feed("solve -p t", "40\n").exits(2).says("does not compile");
+    work.edit(
         "t/problem.xml",
         "\"do-not-run\"><source path=\"solutions/b.c",
         "\"accepted\"><source path=\"solutions/c.c",
     );
     assert_eq!(
-        desk.feed("solve -p t", "40\n").exits(0).says("c.c gives the answers").stdout,
+        work.feed("solve -p t", "40\n").exits(0).says("c.c gives the answers").stdout,
         "80\n"
     );
 }

@@ -1,6 +1,6 @@
 //! The grid-counting problems: their references against known answers, and beyond their limits.
 
-use crate::support::{CHECKOUT, Desk, Output, needs};
+use crate::support::{CHECKOUT, Output, Workspace, needs};
 
 const RINK: &str = "rink-large/solutions/frontier.rs";
 const TRAILS: &str = "trails/solutions/sweep.rs";
@@ -27,11 +27,11 @@ fn the_references_match_every_known_answer() {
         (TRAILS, include_str!("../data/trails.tsv"), 77),
         (ANTS, include_str!("../data/ants.tsv"), 73),
     ] {
-        let desk = Desk::new();
+        let work = Workspace::new();
         for (number, (input, answer)) in cases(table).enumerate() {
-            desk.write(&format!("t/{number}.in"), input).write(&format!("t/{number}.ans"), answer);
+            work.write(&format!("t/{number}.in"), input).write(&format!("t/{number}.ans"), answer);
         }
-        let judged = desk.judge("reference.rs", &source(reference), "--time-limit 30");
+        let judged = work.judge("reference.rs", &source(reference), "--time-limit 30");
         assert_eq!(judged.is("AC").submission["tests"].as_array().unwrap().len(), count);
     }
 }
@@ -46,26 +46,26 @@ fn past_the_limits_the_references_are_exact_or_report_overflow() {
         (TRAILS, "1 900\n".to_owned(), power(900), "1 1100\n".to_owned()),
         (ANTS, "900 2\n".to_owned(), (power(900) + 2_u8) / 3_u8, "1100 2\n".to_owned()),
     ] {
-        let (desk, source) = (Desk::new(), source(reference));
-        desk.one_test(&long, &count.to_string()).judge("reference.rs", &source, "").is("AC");
-        desk.one_test(&too_long, "")
+        let (work, source) = (Workspace::new(), source(reference));
+        work.one_test(&long, &count.to_string()).judge("reference.rs", &source, "").is("AC");
+        work.one_test(&too_long, "")
             .run("judge reference.rs -p t")
             .exits(1)
             .says("RE")
             .says("overflow: the count needs");
-        desk.one_test("x", "").run("judge reference.rs -p t").exits(1).says("exited with code 1");
+        work.one_test("x", "").run("judge reference.rs -p t").exits(1).says("exited with code 1");
     }
 }
 
 #[test]
 fn the_comb_solution_finds_hoey_s_numbers_of_combs() {
     needs!("g++");
-    let desk = Desk::new();
-    desk.write("combs.cpp", source("trails/solutions/combs.cpp"));
-    Output::of(desk.program("g++").args(["-O1", "-std=c++17", "-o", "combs", "combs.cpp"]), b"")
+    let work = Workspace::new();
+    work.write("combs.cpp", source("trails/solutions/combs.cpp"));
+    Output::of(work.program("g++").args(["-O1", "-std=c++17", "-o", "combs", "combs.cpp"]), b"")
         .exits(0);
     let combs = |height: u32| {
-        Output::of(desk.program(desk.path("combs")).arg(height.to_string()), b"").stdout
+        Output::of(work.program(work.path("combs")).arg(height.to_string()), b"").stdout
     };
     let counts: Vec<u32> = (0..=10).map(|height| combs(height).trim().parse().unwrap()).collect();
     assert_eq!(counts, [1, 2, 6, 16, 50, 156, 532, 1856, 6876, 26200, 104456]);
@@ -73,10 +73,10 @@ fn the_comb_solution_finds_hoey_s_numbers_of_combs() {
 
 #[test]
 fn the_route_checker_fails_when_the_jury_has_missed_a_run() {
-    let desk = Desk::new();
-    desk.write("checker.rs", source("rink-route/checker.rs")).one_test("1 2\nGD\n", "NONE\n");
+    let work = Workspace::new();
+    work.write("checker.rs", source("rink-route/checker.rs")).one_test("1 2\nGD\n", "NONE\n");
     let solution = source("rink-route/solutions/backtrack.rs");
-    desk.judge("a.rs", &solution, "--checker kattis:checker.rs")
+    work.judge("a.rs", &solution, "--checker kattis:checker.rs")
         .is("JE")
         .because("the answer file is wrong");
 }

@@ -4,13 +4,13 @@ use std::net::{TcpListener, TcpStream};
 
 use crate::background::Background;
 use crate::interrupts::eventually;
-use crate::support::Desk;
+use crate::support::Workspace;
 
 pub struct RedisServer {
     process: Option<Background>,
     options: String,
     pub port: u16,
-    desk: Desk,
+    work: Workspace,
 }
 
 pub fn free_port() -> u16 {
@@ -21,7 +21,7 @@ impl RedisServer {
     /// `{port}` in the options stands for the port.
     pub fn start(options: &str) -> Self {
         let mut server =
-            Self { process: None, options: options.to_owned(), port: 0, desk: Desk::new() };
+            Self { process: None, options: options.to_owned(), port: 0, work: Workspace::new() };
         // Another process may take a free port first.
         let has_started = (0..5).any(|_| {
             server.port = free_port();
@@ -34,7 +34,7 @@ impl RedisServer {
     fn launch(&mut self) -> bool {
         let options = format!("--bind 127.0.0.1 --save '' --port {{port}} {}", self.options);
         let options = shlex::split(&options.replace("{port}", &self.port.to_string())).unwrap();
-        let process = Background::start(self.desk.program("redis-server").args(options));
+        let process = Background::start(self.work.program("redis-server").args(options));
         let process = self.process.insert(process);
         eventually(|| process.has_ended() || process.said().contains("Ready to accept"));
         !process.has_ended() && TcpStream::connect(("127.0.0.1", self.port)).is_ok()

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::{CHECKOUT, Desk, needs};
+use crate::support::{CHECKOUT, Workspace, needs};
 
 const RELEASES: [&str; 1] = ["d8904f6"];
 
 /// Each release's folder, and a copy of the files that it was recorded on.
-fn releases() -> impl Iterator<Item = (PathBuf, Desk)> {
+fn releases() -> impl Iterator<Item = (PathBuf, Workspace)> {
     RELEASES.into_iter().map(|name| {
-        let (folder, desk) = (Path::new(CHECKOUT).join("tests/releases").join(name), Desk::new());
-        let copy = desk.program("cp").arg("-R").arg(folder.join("files/.")).arg(".").status();
+        let (folder, work) =
+            (Path::new(CHECKOUT).join("tests/releases").join(name), Workspace::new());
+        let copy = work.program("cp").arg("-R").arg(folder.join("files/.")).arg(".").status();
         assert!(copy.unwrap().success());
-        (folder, desk)
+        (folder, work)
     })
 }
 
@@ -66,10 +67,10 @@ fn the_public_rust_item_keeps_its_path() {
 
 #[test]
 fn every_command_keeps_its_options() {
-    for (folder, desk) in releases() {
+    for (folder, work) in releases() {
         let commands: Value = serde_json::from_str(&read(&folder, "options.json")).unwrap();
         for (command, options) in commands.as_object().unwrap() {
-            let help = desk.run(&format!("{command} -h"));
+            let help = work.run(&format!("{command} -h"));
             for option in options.as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
                 let is_it =
                     |line: &str| format!("{} ", line.trim()).starts_with(&format!("{option} "));
@@ -82,10 +83,10 @@ fn every_command_keeps_its_options() {
 #[test]
 fn every_command_keeps_its_exit_status_and_its_json() {
     needs!("gcc");
-    for (folder, desk) in releases() {
+    for (folder, work) in releases() {
         for line in read(&folder, "runs.jsonl").lines() {
             let run: Value = serde_json::from_str(line).unwrap();
-            let output = desk.run(&format!("{} --json", run["command"].as_str().unwrap()));
+            let output = work.run(&format!("{} --json", run["command"].as_str().unwrap()));
             output.exits(run["status"].as_i64().unwrap() as i32);
             assert_eq!(difference(&run["json"], &output.json()), None, "{output}");
         }
@@ -94,12 +95,12 @@ fn every_command_keeps_its_exit_status_and_its_json() {
 
 #[test]
 fn a_recipe_and_a_seed_give_the_same_bytes() {
-    for (folder, desk) in releases() {
+    for (folder, work) in releases() {
         for line in read(&folder, "seeds.txt").lines() {
             let [hash, seed, recipe] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
                 panic!()
             };
-            let digest = Sha256::digest(&desk.run(&format!("gen {recipe} --seed {seed}")).stdout);
+            let digest = Sha256::digest(&work.run(&format!("gen {recipe} --seed {seed}")).stdout);
             let now = String::from_iter(digest[..8].iter().map(|byte| format!("{byte:02x}")));
             assert_eq!(now, hash, "{line}");
         }
@@ -109,17 +110,17 @@ fn a_recipe_and_a_seed_give_the_same_bytes() {
 #[test]
 fn a_plan_with_no_lock_draws_the_tests_that_the_release_drew() {
     needs!("gcc");
-    for (_, desk) in releases() {
-        let packages = desk.list("packages").into_iter().map(|name| format!("packages/{name}"));
+    for (_, work) in releases() {
+        let packages = work.list("packages").into_iter().map(|name| format!("packages/{name}"));
         let locked =
-            Vec::from_iter(packages.filter(|path| desk.path(path).join("tests.lock").exists()));
+            Vec::from_iter(packages.filter(|path| work.path(path).join("tests.lock").exists()));
         assert!(locked.len() >= 5);
         for package in locked {
             let (lock, stored) =
-                (format!("{package}/tests.lock"), desk.read(&format!("{package}/tests.lock")));
-            std::fs::remove_file(desk.path(&lock)).unwrap();
-            desk.run(&format!("build {package}")).exits(0);
-            assert_eq!(desk.read(&lock), stored, "{package}");
+                (format!("{package}/tests.lock"), work.read(&format!("{package}/tests.lock")));
+            std::fs::remove_file(work.path(&lock)).unwrap();
+            work.run(&format!("build {package}")).exits(0);
+            assert_eq!(work.read(&lock), stored, "{package}");
         }
     }
 }
@@ -127,14 +128,14 @@ fn a_plan_with_no_lock_draws_the_tests_that_the_release_drew() {
 #[test]
 fn a_bulk_run_goes_on_from_its_journal_and_compares_with_its_results() {
     needs!("gcc");
-    for (_, desk) in releases() {
-        let stored: Value = serde_json::from_str(&desk.read("judged/results.json")).unwrap();
-        desk.write("missing.c", desk.read("broken.c")).write("before.json", stored.to_string());
-        desk.run("judge --list submissions.csv -p packages --out judged --compare before.json")
+    for (_, work) in releases() {
+        let stored: Value = serde_json::from_str(&work.read("judged/results.json")).unwrap();
+        work.write("missing.c", work.read("broken.c")).write("before.json", stored.to_string());
+        work.run("judge --list submissions.csv -p packages --out judged --compare before.json")
             .exits(1)
             .says("14 from the interrupted run")
             .says("1 changed");
-        let now: Value = serde_json::from_str(&desk.read("judged/results.json")).unwrap();
+        let now: Value = serde_json::from_str(&work.read("judged/results.json")).unwrap();
         let first = |results: &Value| results["submissions"].as_array().unwrap()[..14].to_vec();
         assert_eq!(first(&now), first(&stored));
     }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::support::{CHECKOUT, Desk, needs};
+use crate::support::{CHECKOUT, Workspace, needs};
 
 /// A copy of the package, in `rink`.
-fn rink(desk: Desk) -> Desk {
-    desk.run("new rink --from rink").exits(0);
-    desk
+fn rink(work: Workspace) -> Workspace {
+    work.run("new rink --from rink").exits(0);
+    work
 }
 
 pub fn as_input(rink: &str) -> String {
@@ -17,8 +17,10 @@ pub fn as_input(rink: &str) -> String {
 
 #[test]
 fn the_shipped_problems_verify_as_locked() {
-    let verified =
-        Desk::new().run(&format!("verify '{CHECKOUT}/problems' --locked --json")).exits(0).json();
+    let verified = Workspace::new()
+        .run(&format!("verify '{CHECKOUT}/problems' --locked --json"))
+        .exits(0)
+        .json();
     let rink = verified["packages"]
         .as_array()
         .unwrap()
@@ -37,14 +39,14 @@ fn the_shipped_problems_verify_as_locked() {
 #[test]
 fn every_accepted_solution_matches_the_known_answers() {
     needs!("g++", "python3");
-    let desk = rink(Desk::new());
+    let work = rink(Workspace::new());
     for (number, row) in include_str!("../data/rink.tsv").lines().enumerate().skip(1) {
         let (rink, runs) = row.split_once('\t').unwrap();
-        desk.write(&format!("t/{number}.in"), as_input(rink))
+        work.write(&format!("t/{number}.in"), as_input(rink))
             .write(&format!("t/{number}.ans"), runs);
     }
-    for solution in desk.list("rink/solutions") {
-        desk.run(&format!("judge rink/solutions/{solution} -p t"))
+    for solution in work.list("rink/solutions") {
+        work.run(&format!("judge rink/solutions/{solution} -p t"))
             .exits(0)
             .says("passed 157 of 157");
     }
@@ -79,11 +81,11 @@ fn possible_answers() -> BTreeSet<u32> {
 
 #[test]
 fn the_tests_have_every_possible_answer_and_most_are_not_zero() {
-    let desk = rink(Desk::new());
-    desk.run("build rink --out out --locked").exits(0);
-    let files = desk.list("out").into_iter().filter(|name| name.ends_with(".ans"));
+    let work = rink(Workspace::new());
+    work.run("build rink --out out --locked").exits(0);
+    let files = work.list("out").into_iter().filter(|name| name.ends_with(".ans"));
     let answers: Vec<u32> =
-        files.map(|name| desk.read(&format!("out/{name}")).trim().parse().unwrap()).collect();
+        files.map(|name| work.read(&format!("out/{name}")).trim().parse().unwrap()).collect();
     assert_eq!(BTreeSet::from_iter(answers.iter().copied()), possible_answers());
     assert_eq!(possible_answers(), (0..=16).chain([20, 23]).collect());
     assert!(answers.iter().filter(|&&answer| answer == 0).count() * 4 < answers.len());
@@ -91,8 +93,8 @@ fn the_tests_have_every_possible_answer_and_most_are_not_zero() {
 
 #[test]
 fn invalid_rinks_are_refused() {
-    let desk = rink(Desk::new());
-    assert_eq!(desk.feed("solve -p rink", as_input("G../.../..D")).stdout, "2\n");
+    let work = rink(Workspace::new());
+    assert_eq!(work.feed("solve -p rink", as_input("G../.../..D")).stdout, "2\n");
     let too_large = as_input("G....../......./......D");
     for input in [
         "",
@@ -106,24 +108,24 @@ fn invalid_rinks_are_refused() {
         "1 3\nGDx\n",
         &too_large,
     ] {
-        desk.feed("solve -p rink", input).exits(2).says("invalid");
+        work.feed("solve -p rink", input).exits(2).says("invalid");
     }
 }
 
 #[test]
 fn stress_finds_every_pitfall_and_its_command_replays_with_an_empty_cache() {
-    let mut desk = rink(Desk::new());
-    let pitfalls = desk.list("rink/pitfalls");
+    let mut work = rink(Workspace::new());
+    let pitfalls = work.list("rink/pitfalls");
     assert_eq!(pitfalls.len(), 14);
     let stress = |name| {
-        desk.run(&format!("stress rink/pitfalls/{name} -p rink --seed 1 --no-shrink --json"))
+        work.run(&format!("stress rink/pitfalls/{name} -p rink --seed 1 --no-shrink --json"))
             .exits(1)
             .json()
     };
     let found: Vec<_> = pitfalls.iter().map(stress).collect();
     for (number, found) in found.iter().enumerate() {
-        desk.cache = desk.path(&format!("cache-{number}"));
-        let replayed = desk
+        work.cache = work.path(&format!("cache-{number}"));
+        let replayed = work
             .paste(&format!("{} --json", found["failure"]["replay"].as_str().unwrap()))
             .exits(1)
             .json();
@@ -152,13 +154,13 @@ const WITNESS_CELLS: [(&str, usize); 14] = [
 
 #[test]
 fn each_pitfall_shrinks_from_a_full_rink_to_within_two_cells_of_its_witness() {
-    let desk = rink(Desk::new());
+    let work = rink(Workspace::new());
     for (pitfall, cells) in WITNESS_CELLS {
         let family = if pitfall == "reachable-only" { "sealed" } else { "planted" };
         let source = format!("rink/pitfalls/{pitfall}.rs");
-        desk.run(&format!("stress {source} -p rink --gen 'rink.{family} rows=4..5 cols=4..5 cells=20' --seed 1 --no-shrink --out {pitfall}.in")).exits(1);
+        work.run(&format!("stress {source} -p rink --gen 'rink.{family} rows=4..5 cols=4..5 cells=20' --seed 1 --no-shrink --out {pitfall}.in")).exits(1);
         let found =
-            desk.run(&format!("shrink {source} {pitfall}.in -p rink --json")).exits(1).json();
+            work.run(&format!("shrink {source} {pitfall}.in -p rink --json")).exits(1).json();
         let shrunk = found["failure"]["shrunk"]["input"].as_str().unwrap();
         assert!(shrunk.matches(['G', 'D', '.', '#']).count() <= cells + 2, "{pitfall}: {shrunk}");
     }

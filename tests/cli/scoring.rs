@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, fixture, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, Workspace, fixture, needs};
 
 /// `buggy.c` fails on the multiples of 7.
 const PLAN: &str = "groups = [
@@ -20,17 +20,17 @@ tests = [
 ]
 ";
 
-fn judge(desk: &Desk, options: &str) -> serde_json::Value {
-    desk.run(&format!("judge -p p --json {options}")).json()["submissions"][0].clone()
+fn judge(work: &Workspace, options: &str) -> serde_json::Value {
+    work.run(&format!("judge -p p --json {options}")).json()["submissions"][0].clone()
 }
 
 #[test]
 fn groups_add_up_and_only_what_the_score_needs_is_run() {
     needs!("gcc");
-    let desk = Desk::new();
-    assert_eq!(judge(desk.doubling_package(PLAN), "p/double.c")["score"], 100.0);
+    let work = Workspace::new();
+    assert_eq!(judge(work.doubling_package(PLAN), "p/double.c")["score"], 100.0);
     for (options, count) in [("-j 1", 6), ("-j 8", 6), ("--all-tests", 8)] {
-        let judged = judge(&desk, &format!("p/buggy.c {options}"));
+        let judged = judge(&work, &format!("p/buggy.c {options}"));
         let scores: Vec<_> = judged["groups"]
             .as_array()
             .unwrap()
@@ -43,20 +43,20 @@ fn groups_add_up_and_only_what_the_score_needs_is_run() {
         );
         assert_eq!(judged["tests"].as_array().unwrap().len(), count);
     }
-    desk.run("judge p/buggy.c -p p")
+    work.run("judge p/buggy.c -p p")
         .exits(1)
         .says("23.333333 of 100 points")
         .says("group after: 0 of 40 (a group that it requires failed)");
-    let one = judge(&desk, "p/buggy.c --test d");
+    let one = judge(&work, "p/buggy.c --test d");
     assert!(one["verdict"] == "AC" && one["score"].is_null());
-    assert_eq!(judge(desk.write("broken.c", "?"), "broken.c")["score"], 0.0);
+    assert_eq!(judge(work.write("broken.c", "?"), "broken.c")["score"], 0.0);
 }
 
 #[test]
 fn a_checker_gives_partial_scores_only_to_what_it_accepts() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("t/problem.toml", "checker = 'kattis:check.c'\ngroups = [{ name = 'g', points = 10 }]\ntests = [{ name = 'a', input = '7', answer = 0, group = 'g' }]");
+    let work = Workspace::new();
+    work.write("t/problem.toml", "checker = 'kattis:check.c'\ngroups = [{ name = 'g', points = 10 }]\ntests = [{ name = 'a', input = '7', answer = 0, group = 'g' }]");
     let writes = |file: &str, text: &str, code: u8| {
         format!(
             "#include <stdio.h>\nint main(void) {{ fputs(\"{text}\", fopen(\"{file}\", \"w\")); return {code}; }}"
@@ -72,30 +72,30 @@ fn a_checker_gives_partial_scores_only_to_what_it_accepts() {
         (writes("score_multiplier.txt", "1.5", 42), "JE", json!(null)),
     ] {
         assert_eq!(
-            desk.write("t/check.c", checker).judge("a.c", BUGGY_C, "").is(verdict).submission["score"],
+            work.write("t/check.c", checker).judge("a.c", BUGGY_C, "").is(verdict).submission["score"],
             score
         );
     }
-    desk.write("t/check.c", writes("score.txt", "7.5", 42));
+    work.write("t/check.c", writes("score.txt", "7.5", 42));
     assert_eq!(
-        desk.judge("a.c", "int main(void) { return 1; }", "").is("RE").submission["score"],
+        work.judge("a.c", "int main(void) { return 1; }", "").is("RE").submission["score"],
         0.0
     );
-    desk.write("quitp.c", writes("/dev/stderr", "points 0.5 half", 7));
+    work.write("quitp.c", writes("/dev/stderr", "points 0.5 half", 7));
     assert_eq!(
-        desk.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("AC").submission["score"],
+        work.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("AC").submission["score"],
         5.0
     );
-    desk.write("t/problem.toml", "tests = [{ name = 'a', input = '7', answer = 0 }]");
-    desk.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("JE").because("is not scored");
+    work.write("t/problem.toml", "tests = [{ name = 'a', input = '7', answer = 0 }]");
+    work.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("JE").because("is not scored");
 }
 
 #[test]
 fn an_expectation_can_be_a_score_or_a_verdict_for_each_group() {
     needs!("gcc");
-    let desk = Desk::new();
+    let work = Workspace::new();
     let verify = |claim: &str| {
-        desk.doubling_package(&format!("{PLAN}[[solutions]]\nsource = 'buggy.c'\n{claim}"))
+        work.doubling_package(&format!("{PLAN}[[solutions]]\nsource = 'buggy.c'\n{claim}"))
             .run("verify p")
     };
     verify("score = [20, 25]\ngroups = { easy = 'AC', whole = 'WA', after = 'AC' }")
@@ -114,22 +114,22 @@ fn an_expectation_can_be_a_score_or_a_verdict_for_each_group() {
         (", group = 'after'", "", "would not count"),
         ("group = 'after'", "group = 'easy'", "has no tests"),
     ] {
-        desk.doubling_package(&PLAN.replace(from, to)).run("build p").exits(2).says(complaint);
+        work.doubling_package(&PLAN.replace(from, to)).run("build p").exits(2).says(complaint);
     }
 }
 
 #[test]
 fn verify_measures_the_margin_on_both_sides_of_the_time_limit() {
     needs!("gcc");
-    let desk = Desk::new();
+    let work = Workspace::new();
     // Four threads, each for that many milliseconds of CPU time, whatever the machine's speed.
     let busy = |milliseconds: u32| {
         fixture("programs/misbehave.c")
             .replace("#define ON", &format!("amount = {milliseconds};\n#define ON"))
     };
-    desk.write("p/fast.c", busy(60)).write("p/slow.c", busy(125));
-    desk.write("p/problem.toml", "reference = 'fast.c'\nlimits.time = 0.4\ntests = [{ name = 'a', input = 'threads' }]\nsolutions = [{ source = 'slow.c', expect = 'TLE' }]");
-    let output = desk.run("verify p --json");
+    work.write("p/fast.c", busy(60)).write("p/slow.c", busy(125));
+    work.write("p/problem.toml", "reference = 'fast.c'\nlimits.time = 0.4\ntests = [{ name = 'a', input = 'threads' }]\nsolutions = [{ source = 'slow.c', expect = 'TLE' }]");
+    let output = work.run("verify p --json");
     let timing = &output
         .exits(0)
         .says("more than half the time limit")
@@ -146,8 +146,8 @@ fn verify_measures_the_margin_on_both_sides_of_the_time_limit() {
 fn every_template_verifies() {
     needs!("python3");
     for template in ["checker", "interactive", "scored"] {
-        let desk = Desk::new();
-        desk.run(&format!("new p --from {template}")).exits(0);
-        desk.run("verify p").exits(0).says("2 solutions as expected").never_says("no test has");
+        let work = Workspace::new();
+        work.run(&format!("new p --from {template}")).exits(0);
+        work.run("verify p").exits(0).says("2 solutions as expected").never_says("no test has");
     }
 }

@@ -1,35 +1,35 @@
 //! Specs in packages: validation, groups, the catalogue, and the manual's examples.
 
-use crate::support::{CHECKOUT, Desk, needs};
+use crate::support::{CHECKOUT, Workspace, needs};
 
-fn package(spec: &str, plan: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/input.spec", spec).doubling_package(&format!("validator = 'input.spec'\n{plan}"));
-    desk
+fn package(spec: &str, plan: &str) -> Workspace {
+    let work = Workspace::new();
+    work.write("p/input.spec", spec).doubling_package(&format!("validator = 'input.spec'\n{plan}"));
+    work
 }
 
 #[test]
 fn validate_is_strict_and_points_into_both_files() {
-    let desk = Desk::new();
-    desk.write("a.spec", "\u{feff}n: int 1..9\r\na: int[n] 1..5")
+    let work = Workspace::new();
+    work.write("a.spec", "\u{feff}n: int 1..9\r\na: int[n] 1..5")
         .write("good.in", "1\n5\n")
         .write("bad.in", "2\n5 6\n")
         .write("dos.in", "1\r\n5\r\n");
-    let output = desk.run("validate good.in bad.in dos.in --validator a.spec");
+    let output = work.run("validate good.in bad.in dos.in --validator a.spec");
     output
         .exits(2)
         .says("good.in is valid")
         .says("bad.in is invalid: line 2, column 3: a[2]")
         .says("a.spec:2:1")
         .says("CRLF");
-    let fault = &desk.run("validate bad.in --validator a.spec --json").json()["inputs"][0]["fault"];
+    let fault = &work.run("validate bad.in --validator a.spec --json").json()["inputs"][0]["fault"];
     assert!(
         fault["line"] == 2
             && fault["column"] == 3
             && fault["field"] == "a[2]"
             && fault["found"] == "`6`"
     );
-    desk.write("a.spec", "n: itn 1..9")
+    work.write("a.spec", "n: itn 1..9")
         .run("validate good.in --validator a.spec")
         .exits(2)
         .says("a.spec:1:4")
@@ -39,43 +39,43 @@ fn validate_is_strict_and_points_into_both_files() {
 #[test]
 fn verify_reports_unreached_bounds_until_a_catalogue_reaches_them() {
     needs!("gcc");
-    let desk = package("n: int 2..1000", "[[tests]]\nname = 'a'\ninput = '2'\n");
-    desk.run("verify p")
+    let work = package("n: int 2..1000", "[[tests]]\nname = 'a'\ninput = '2'\n");
+    work.run("verify p")
         .exits(0)
         .says("no test has n = 1000; the nearest is 2")
         .says("p/input.spec:1")
         .never_says("n = 2;");
-    desk.write(
+    work.write(
         "p/problem.toml",
-        desk.read("p/problem.toml") + "[[tests]]\nname = 'edge'\ncatalogue = true",
+        work.read("p/problem.toml") + "[[tests]]\nname = 'edge'\ncatalogue = true",
     );
-    desk.run("verify p").exits(0).never_says("warning").says("2 tests");
-    desk.run("verify p --locked").exits(0);
-    desk.edit("p/input.spec", "n:", "# A comment changes nothing.\nn:")
+    work.run("verify p").exits(0).never_says("warning").says("2 tests");
+    work.run("verify p --locked").exits(0);
+    work.edit("p/input.spec", "n:", "# A comment changes nothing.\nn:")
         .run("verify p --locked")
         .exits(0);
-    desk.edit("p/input.spec", "1000", "2000")
+    work.edit("p/input.spec", "1000", "2000")
         .run("build p --out out")
         .exits(0)
         .says("wrote tests.lock");
-    assert_eq!(desk.read("out/edge-largest.in"), "2000\n");
+    assert_eq!(work.read("out/edge-largest.in"), "2000\n");
 }
 
 #[test]
 fn a_test_in_a_group_is_held_to_its_bounds() {
     needs!("gcc");
-    let desk = package(
+    let work = package(
         "n: int 1..1000\ngroup small { n: 1..5 }",
         "[[tests]]\nname = 'a'\ngroup = 'small'\ngenerator = 'spec n=max'",
     );
-    desk.run("build p --out out").exits(0);
-    assert_eq!(desk.read("out/a.in"), "5\n");
-    desk.edit("p/problem.toml", "generator = 'spec n=max'", "input = '6'")
+    work.run("build p --out out").exits(0);
+    assert_eq!(work.read("out/a.in"), "5\n");
+    work.edit("p/problem.toml", "generator = 'spec n=max'", "input = '6'")
         .run("build p")
         .exits(2)
         .says("test `a`")
         .says("from 1 to 5");
-    desk.edit("p/problem.toml", "small", "smal")
+    work.edit("p/problem.toml", "small", "smal")
         .run("build p")
         .exits(2)
         .says("did you mean `small`?");
@@ -84,29 +84,29 @@ fn a_test_in_a_group_is_held_to_its_bounds() {
 #[test]
 fn a_program_beside_the_spec_says_what_the_spec_cannot() {
     needs!("gcc");
-    let desk = package(
+    let work = package(
         "n: int 1..100",
         "[[tests]]\nname = 'a'\ngenerator = 'spec'\ncount = 5\n[[tests]]\nname = 'edge'\ncatalogue = true",
     );
-    desk.write("p/odd.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) != 1 || n % 2 == 0; }");
-    desk.edit("p/problem.toml", "'input.spec'", "['input.spec', 'odd.c']").run("verify p").exits(0);
-    desk.feed("solve -p p", "2").exits(2).says("odd.c says");
-    desk.feed("solve -p p", "101").exits(2).says("from 1 to 100");
-    desk.run("stress p/double.c -p p --iterations 50 --seed 1")
+    work.write("p/odd.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) != 1 || n % 2 == 0; }");
+    work.edit("p/problem.toml", "'input.spec'", "['input.spec', 'odd.c']").run("verify p").exits(0);
+    work.feed("solve -p p", "2").exits(2).says("odd.c says");
+    work.feed("solve -p p", "101").exits(2).says("from 1 to 100");
+    work.run("stress p/double.c -p p --iterations 50 --seed 1")
         .exits(0)
         .says("the validator program refused");
 }
 
 #[test]
 fn every_example_in_the_manual_parses_and_accepts_its_sample() {
-    let (desk, manual) =
-        (Desk::new(), std::fs::read_to_string(format!("{CHECKOUT}/docs/spec.md")).unwrap());
+    let (work, manual) =
+        (Workspace::new(), std::fs::read_to_string(format!("{CHECKOUT}/docs/spec.md")).unwrap());
     let mut samples = 0;
     for block in manual.split("```").skip(1).step_by(2) {
         if let Some(spec) = block.strip_prefix("spec\n") {
-            desk.write("a.spec", spec).run("gen a.spec --seed 1").exits(0);
+            work.write("a.spec", spec).run("gen a.spec --seed 1").exits(0);
         } else if let Some(input) = block.strip_prefix("input\n") {
-            desk.feed("validate --validator a.spec", input).exits(0);
+            work.feed("validate --validator a.spec", input).exits(0);
             samples += 1;
         }
     }

@@ -54,19 +54,19 @@ pub fn fixture(name: &str) -> String {
     fs::read_to_string(Path::new(CHECKOUT).join("tests/fixtures").join(name)).unwrap()
 }
 
-pub struct Desk {
+pub struct Workspace {
     folder: tempfile::TempDir,
     pub cache: PathBuf,
     pub tier: Option<&'static str>,
     as_nobody: bool,
 }
 
-impl Desk {
+impl Workspace {
     /// Shares one cache with the other tests, so that each fixture compiles once.
     pub fn new() -> Self {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("desk")).unwrap();
+        fs::create_dir(folder.path().join("work")).unwrap();
         Self { folder, cache, tier: None, as_nobody: false }
     }
 
@@ -77,24 +77,24 @@ impl Desk {
 
     /// Each tier that works here, as this user and, for root, as an ordinary user too.
     pub fn in_every_sandbox(tools: &[&str]) -> Vec<Self> {
-        let mut desks = Vec::new();
+        let mut workspaces = Vec::new();
         for tier in ["container", "landlock"] {
             for as_nobody in [false, true] {
                 if as_nobody && !is_root() || !has_all(tools, as_nobody) {
                     continue;
                 }
-                let desk = Self { tier: Some(tier), ..Self::new() };
-                let desk = if as_nobody { desk.hand_to_nobody() } else { desk };
-                desk.write("probe/1.in", "").write("probe/1.ans", "");
-                match desk.run("build probe") {
+                let work = Self { tier: Some(tier), ..Self::new() };
+                let work = if as_nobody { work.hand_to_nobody() } else { work };
+                work.write("probe/1.in", "").write("probe/1.ans", "");
+                match work.run("build probe") {
                     Output { status: 3, stderr, .. } => {
                         skip(&format!("the {tier} tier does not work: {stderr}"))
                     }
-                    _ => desks.push(desk),
+                    _ => workspaces.push(work),
                 }
             }
         }
-        desks
+        workspaces
     }
 
     fn hand_to_nobody(self) -> Self {
@@ -111,7 +111,7 @@ impl Desk {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join("desk").join(name)
+        self.folder.path().join("work").join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {

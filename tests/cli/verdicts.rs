@@ -1,13 +1,13 @@
 //! Programs that break a limit, or only seem to, get the right verdict in every sandbox.
 
-use crate::support::{Desk, fixture};
+use crate::support::{Workspace, fixture};
 
 /// Each case is what to tell `misbehave.c`, its verdict, and a phrase of the reason.
 #[track_caller]
 fn expect(options: &str, cases: &[(&str, &str, &str)]) {
-    for desk in Desk::in_every_sandbox(&["gcc"]) {
+    for work in Workspace::in_every_sandbox(&["gcc"]) {
         for (order, verdict, reason) in cases {
-            let judged = desk.one_test(order, "ok").judge(
+            let judged = work.one_test(order, "ok").judge(
                 "misbehave.c",
                 &fixture("programs/misbehave.c"),
                 options,
@@ -69,9 +69,9 @@ fn the_stack_may_use_the_whole_memory_limit() {
 #[test]
 fn untouched_memory_is_free_and_a_failed_allocation_gets_a_hint() {
     expect("", &[("untouched 5", "AC", ""), ("huge", "RE", "memory allocation")]);
-    for desk in Desk::in_every_sandbox(&["g++"]) {
+    for work in Workspace::in_every_sandbox(&["g++"]) {
         let source = "char* volatile p; int main() { p = new char[1L << 55]; }";
-        desk.one_test("", "")
+        work.one_test("", "")
             .judge("a.cpp", source, "")
             .is("RE")
             .because("more memory than can be allocated");
@@ -126,11 +126,11 @@ fn several_processes_are_charged_together() {
 
 #[test]
 fn the_size_of_the_tests_is_not_charged_to_the_program() {
-    for desk in Desk::in_every_sandbox(&["gcc"]) {
-        desk.one_test(&format!("nothing {}", " ".repeat(60 << 20)), "ok")
+    for work in Workspace::in_every_sandbox(&["gcc"]) {
+        work.one_test(&format!("nothing {}", " ".repeat(60 << 20)), "ok")
             .write("t/2.in", "nothing")
             .write("t/2.ans", "ok");
-        desk.judge("misbehave.c", &fixture("programs/misbehave.c"), "--memory-limit 16 -j 1")
+        work.judge("misbehave.c", &fixture("programs/misbehave.c"), "--memory-limit 16 -j 1")
             .is("AC");
     }
 }
@@ -153,11 +153,11 @@ fn java_and_node_get_their_heap_and_no_more() {
         const f = n => n == 0 ? 0 : f(n - 1) + 1; f(depth); const kept = [];
         for (let i = 0; i < size; i++) kept.push(new Array(1 << 17).fill(0.5)); console.log('ok');";
     for (tool, name, source) in [("javac", "a.java", java), ("node", "a.js", node)] {
-        for desk in Desk::in_every_sandbox(&[tool]) {
+        for work in Workspace::in_every_sandbox(&[tool]) {
             for (input, verdict) in
                 [("200000 1", "AC"), ("0 40", "AC"), ("0 400", "MLE"), ("-1 1", "MLE")]
             {
-                desk.one_test(input, "ok")
+                work.one_test(input, "ok")
                     .judge(name, source, "--memory-limit 64 --time-limit 20")
                     .is(verdict);
             }
@@ -167,10 +167,10 @@ fn java_and_node_get_their_heap_and_no_more() {
 
 #[test]
 fn a_compiler_that_is_led_astray_is_stopped() {
-    for desk in Desk::in_every_sandbox(&["gcc"]) {
-        desk.one_test("", "");
-        desk.judge("zero.c", "#include \"/dev/zero\"\n", "").is("CE").because("memory limit");
-        desk.judge(
+    for work in Workspace::in_every_sandbox(&["gcc"]) {
+        work.one_test("", "");
+        work.judge("zero.c", "#include \"/dev/zero\"\n", "").is("CE").because("memory limit");
+        work.judge(
             "large.c",
             "int a[50000000] = {1}; int main(int n, char **v) { return a[n]; }",
             "",
@@ -183,8 +183,8 @@ fn a_compiler_that_is_led_astray_is_stopped() {
 fn node_loses_no_output_to_a_full_pipe() {
     let source = "for (let i = 0; i < 3; i++) console.log('x'.repeat(1 << 20)); process.exit(0);";
     let answer = format!("{}\n", "x".repeat(1 << 20)).repeat(3);
-    for desk in Desk::in_every_sandbox(&["node"]) {
-        desk.one_test("", &answer).judge("a.js", source, "").is("AC");
-        desk.judge("flood.js", "for (;;) console.log('x'.repeat(999));", "").is("OLE");
+    for work in Workspace::in_every_sandbox(&["node"]) {
+        work.one_test("", &answer).judge("a.js", source, "").is("AC");
+        work.judge("flood.js", "for (;;) console.log('x'.repeat(999));", "").is("OLE");
     }
 }

@@ -3,14 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::generators;
-use crate::formats::addition::{Addition, NEW_TEST_PREFIX, NewTest};
-use crate::problem::{Data, Input, Problem};
+use super::loader::GENERATORS_FILE;
+use crate::formats::addition::{Addition, NewTest};
+use crate::problem::{Data, Input, NEW_TEST_PREFIX, Problem};
 use crate::util::{Error, Result, files, limits};
 
 /// BAPCtools removes from `data/` whatever `generators.yaml` does not list.
-pub fn addition<'a>(problem: &Problem, root: &Path, tests: &[NewTest<'a>]) -> Result<Addition<'a>> {
-    let (home, plan) = (problem.home_group().unwrap_or("secret"), root.join(generators::FILE));
+pub fn add_to_kattis<'a>(
+    problem: &Problem,
+    root: &Path,
+    tests: &[NewTest<'a>],
+) -> Result<Addition<'a>> {
+    let (home, plan) =
+        (problem.new_test_group.as_deref().unwrap_or("secret"), root.join(GENERATORS_FILE));
     let (folder, mut addition, mut next_number) =
         (root.join("data").join(home), Addition::default(), None);
     let neighbours = || problem.tests.iter().filter(|test| test.group.as_deref() == Some(home));
@@ -30,7 +35,7 @@ pub fn addition<'a>(problem: &Problem, root: &Path, tests: &[NewTest<'a>]) -> Re
     }
     let is_stored = neighbours().any(|test| matches!(&test.input, Input::Given(Data::File(path, _)) if path.starts_with(&folder)));
     for (test, count) in
-        tests.iter().zip(1..).filter(|_| is_stored || !root.join(generators::FILE).is_file())
+        tests.iter().zip(1..).filter(|_| is_stored || !root.join(GENERATORS_FILE).is_file())
     {
         let prefix =
             next_number.map_or_else(String::new, |last| format!("{}-", last.saturating_add(count)));
@@ -56,11 +61,8 @@ fn under(
     let filled = || block.clone().filter(|&at| has_content(lines[at]));
     let depth = indent(lines[filled().next()?]);
     let has_key = |at: &usize| {
-        let key = lines[*at]
-            .trim_start_matches(['\u{feff}', ' ', '-'])
-            .split(':')
-            .next()
-            .unwrap_or_default();
+        let line = lines[*at].trim_start_matches(['\u{feff}', ' ', '-']);
+        let key = line.split(':').next().unwrap_or_default();
         indent(lines[*at]) == depth && is_wanted(key.trim().trim_matches(['"', '\'']))
     };
     let start = filled().rfind(has_key)?;

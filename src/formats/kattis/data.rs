@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::loader::{GENERATORS_FILE, Loader};
 use super::settings::{self, Settings};
-use super::{Loader, generators};
-use crate::problem::{
-    Cleaning, Data, HelperCheck, Input, PlannedTest, TestSettings, too_many_tests,
-};
+use crate::formats::links::too_many_tests;
+use crate::problem::{Cleaning, Data, HelperCheck, Input, PlannedTest, TestSettings};
 use crate::util::{Error, Result, files, limits};
 
 /// The folders of tests for the validators: whether they have outputs, and whether they should pass.
@@ -60,16 +59,9 @@ impl Loader<'_> {
                 TestSettings { reference: solution, ..self.test_settings(&settings, &test.name)? };
             let own_files = data.join(format!("{}.files", test.name));
             if own_files.is_dir() {
-                test_settings.run.files = self.boundary.files_in(
-                    &own_files,
-                    limits::PROGRAM_FILES,
-                    &mut self.problem.warnings,
-                )?;
-                test_settings
-                    .run
-                    .files
-                    .iter()
-                    .try_for_each(|(_, path)| self.boundary.check(path))?;
+                let (files, warnings) = (&mut test_settings.run.files, &mut self.problem.warnings);
+                *files = self.boundary.files_in(&own_files, limits::PROGRAM_FILES, warnings)?;
+                files.iter().try_for_each(|(_, path)| self.boundary.check(path))?;
             }
             test.settings = Arc::new(test_settings);
             self.file(test, output)?;
@@ -83,7 +75,7 @@ impl Loader<'_> {
         self.add_groups(&settings)
     }
 
-    /// Among the tests or the drills, by its folder.
+    /// Among the tests or the checks, by its folder.
     fn file(&mut self, mut test: PlannedTest, output: Option<Data>) -> Result<()> {
         let (part, folder) = (part_of(&test.name), settings::folder_of(&test.name).to_owned());
         if let Some(&(_, has_output, should_pass)) =
@@ -91,7 +83,7 @@ impl Loader<'_> {
         {
             // An input with an answer is a test of an answer validator, and none is run.
             if if has_output {
-                output.is_some() && self.problem.has_reference_answers()
+                output.is_some() && self.problem.rules.kind.has_answers()
             } else {
                 test.answer.is_none()
             } {
@@ -103,9 +95,9 @@ impl Loader<'_> {
             }
         } else if matches!(part, "sample" | "secret") && !folder.is_empty() {
             if let (Input::Given(Data::File(path, _)), None) = (&test.input, &test.answer)
-                && self.problem.has_reference_answers()
+                && self.problem.rules.kind.has_answers()
                 && test.settings.reference.is_none()
-                && !self.root.join(generators::FILE).exists()
+                && !self.root.join(GENERATORS_FILE).exists()
             {
                 return Err(Error::package(format!("{} has no .ans beside it", path.display())));
             }
@@ -132,7 +124,7 @@ impl Loader<'_> {
                 cases.insert(name.into(), self.stored_case(name, path)?);
             } else if name.ends_with(".ans")
                 && !path.with_extension("in").exists()
-                && !self.root.join(generators::FILE).exists()
+                && !self.root.join(GENERATORS_FILE).exists()
             {
                 self.warn(format!("{} has no input beside it, and is not used", path.display()));
             }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use serde_json::Value;
 use sha2::{Digest, Sha512};
 
-use super::Loader;
 use super::data::{Case, Cases, part_of};
+use super::loader::{GENERATORS_FILE, Loader};
 use super::settings::{self, Settings};
 use super::yaml::Yaml;
+use crate::formats::links::too_many_tests;
 use crate::host::{Role, split_words};
-use crate::problem::{Command, Data, Input, PlannedTest, Recipe, too_many_tests};
+use crate::problem::{Command, Data, Input, PlannedTest, Recipe};
 use crate::util::{Error, Result, files, limits};
 
-pub const FILE: &str = "generators/generators.yaml";
 const TEST_KEYS: [&str; 10] = [
     "copy",
     "generate",
@@ -59,7 +59,7 @@ struct Plan<'l, 'r> {
 
 impl Loader<'_> {
     pub fn generated_cases(&mut self, settings: &mut Settings) -> Result<Cases> {
-        let path = self.root.join(FILE);
+        let path = self.root.join(GENERATORS_FILE);
         self.boundary.check(&path)?;
         if !path.is_file() {
             return Ok(Cases::new());
@@ -138,10 +138,6 @@ fn with_plain_seed(word: &str) -> String {
     numbered.unwrap_or_else(|| word.to_owned())
 }
 
-fn numbered(number: usize, width: usize, key: &str) -> String {
-    if key.is_empty() { format!("{number:0width$}") } else { format!("{number:0width$}-{key}") }
-}
-
 impl Plan<'_, '_> {
     fn inherit(&mut self, entry: &Yaml, outer: &Inherited) -> Result<Inherited> {
         let solution = entry.get("solution");
@@ -150,14 +146,10 @@ impl Plan<'_, '_> {
             self.program_at(&path, Role::Submission)
                 .map_err(|error| error.at(Some(solution.place())))
         });
-        Ok(Inherited {
-            solution: program.transpose()?.or_else(|| outer.solution.clone()),
-            salt: entry.get("random_salt").text()?.unwrap_or_else(|| outer.salt.clone()),
-            retries: entry
-                .get("retries")
-                .positive()?
-                .map_or(outer.retries, |retries| retries.min(MAX_RETRIES) as u32),
-        })
+        let salt = entry.get("random_salt").text()?.unwrap_or_else(|| outer.salt.clone());
+        let retries = entry.get("retries").positive()?.map(|own| own.min(MAX_RETRIES) as u32);
+        let solution = program.transpose()?.or_else(|| outer.solution.clone());
+        Ok(Inherited { solution, salt, retries: retries.unwrap_or(outer.retries) })
     }
 
     fn folder(&mut self, name: &str, entry: &Yaml, outer: &Inherited) -> Result<()> {
@@ -172,46 +164,37 @@ impl Plan<'_, '_> {
         let included = self.included(name, &entry.get("include"))?;
         let mut children = data.entries()?;
         if name.is_empty() {
-            children.sort_by_key(|(key, _)| {
-                ["secret", "sample"]
-                    .iter()
-                    .position(|part| part == key)
-                    .map_or(2, |place| 1 - place)
-            });
+            children.sort_by_key(|(key, _)| (key != "sample", key != "secret"));
         }
         let (is_numbered, mut folders) = (data.value.is_array(), 0);
         let folder_width =
             children.iter().filter(|(_, child)| is_folder(child)).count().to_string().len();
-        let under = |child: String| if name.is_empty() { child } else { format!("{name}/{child}") };
+        let under = |key: &str, number: usize, width: usize| {
+            let child = match (is_numbered, key) {
+                (false, _) => key.to_owned(),
+                (true, "") => format!("{number:0width$}"),
+                (true, _) => format!("{number:0width$}-{key}"),
+            };
+            if name.is_empty() { child } else { format!("{name}/{child}") }
+        };
         for (key, child) in &children {
             if key.contains(['/', '\\']) || key.starts_with('.') || key.is_empty() && !is_numbered {
                 return Err(child.error(format!("`{key}` cannot be the name of a test or a group")));
             }
             if is_folder(child) {
                 folders += 1;
-                let name = under(if is_numbered {
-                    numbered(folders, folder_width, key)
-                } else {
-                    key.clone()
-                });
+                let name = under(key, folders, folder_width);
                 self.named.entry(key.clone()).or_default().push(name.clone());
                 self.folder(&name, child, &inherited)?;
                 continue;
             }
             let (counts, inherited) = (counts(child)?, self.inherit(child, &inherited)?);
-            let span = counts
-                .iter()
-                .max()
-                .zip(counts.iter().min())
-                .map_or(0, |(most, least)| most.abs_diff(*least));
+            let ends = counts.iter().max().zip(counts.iter().min());
+            let span = ends.map_or(0, |(most, least)| most.abs_diff(*least));
             let widths = counts.iter().map(|count| count.to_string().len());
             let width = widths.max().filter(|_| span == counts.len() as u64 - 1).unwrap_or(0);
             for count in counts {
-                let mut name = under(if is_numbered {
-                    numbered(self.next_number, self.number_width, key)
-                } else {
-                    key.clone()
-                });
+                let mut name = under(key, self.next_number, self.number_width);
                 self.next_number += usize::from(is_numbered);
                 if child.get("count").is_given() {
                     name += &format!("-{count:0width$}");
@@ -321,11 +304,8 @@ impl Plan<'_, '_> {
             && part_of(test) == "secret"
             && self.stressed.insert(words.clone())
         {
-            self.loader.problem.stress.push(Arc::new(Recipe::of_program(
-                program.clone(),
-                name,
-                given,
-            )));
+            let recipe = Recipe::of_program(program.clone(), name, given);
+            self.loader.problem.stress.push(Arc::new(recipe));
         }
         let attempt = |retry: u32| {
             let seed = ((first + retry) % SEED_RANGE).to_string();
@@ -356,7 +336,7 @@ impl Plan<'_, '_> {
             let part = |path: PathBuf| {
                 (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path)
             };
-            let notes = self.loader.problem.build.notes_mut(&program);
+            let notes = self.loader.problem.build.of_program_mut(&program);
             notes.parts = listed.into_iter().map(part).collect();
             notes.entry = notes.parts.first().map(|(name, _)| name.clone());
         }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Loader;
+use super::loader::Loader;
 use super::settings::{Settings, folder_of, lineage};
 use crate::host::Role;
-use crate::problem::{Grading, Group, Scoring};
+use crate::problem::{Grading, Group, Objective, Scoring};
 use crate::util::{Error, Result};
 
 /// The group that `data/` itself is.
@@ -42,7 +42,7 @@ impl Loader<'_> {
         }
         if self.is_legacy || settings.mention(&GRADER_KEYS) && !settings.mention(&SCORING_KEYS) {
             self.add_graders(settings, &folders)
-        } else if self.problem.is_scored {
+        } else if self.problem.rules.is_scored() {
             self.add_scored_groups(settings, &folders)
         } else {
             Ok(())
@@ -51,8 +51,11 @@ impl Loader<'_> {
 
     fn add_graders(&mut self, settings: &Settings, folders: &[String]) -> Result<()> {
         let objective = self.config.any(&["grading", "scoring"]).get("objective");
-        self.problem.is_lower_better = objective.choice(&["max", "min"])? == Some(1);
-        let mut matters = self.problem.is_scored;
+        let is_lower_better = objective.choice(&["max", "min"])? == Some(1);
+        let mut matters = self.problem.rules.is_scored();
+        if matters && is_lower_better {
+            self.problem.rules.objective = Objective::Minimise;
+        }
         for name in folders {
             let grading = self.grading(settings, name)?;
             matters |= grading.program.is_some()
@@ -60,18 +63,19 @@ impl Loader<'_> {
                 || ["always_accept", "accept_if_any_accepted", "ignore_sample"]
                     .iter()
                     .any(|flag| grading.has(flag));
-            let best = if self.problem.is_lower_better { grading.range.0 } else { grading.range.1 };
+            let best = if is_lower_better { grading.range.0 } else { grading.range.1 };
             let parent = folders
                 .iter()
                 .position(|folder| folder == folder_of(name))
                 .filter(|_| !name.is_empty());
             let name = if name.is_empty() { WHOLE } else { name };
             self.problem
+                .rules
                 .groups
                 .push(Group { parent, ..Group::new(name, best, Scoring::Graded(grading)) });
         }
         if !matters {
-            self.problem.groups.clear();
+            self.problem.rules.groups.clear();
         }
         Ok(())
     }
@@ -124,11 +128,8 @@ impl Loader<'_> {
         for (index, name) in names.iter().enumerate() {
             // Drafts kept these under `scoring`.
             let (own, draft) = (settings.own(name), settings.own(name).get("scoring"));
-            let either = |key, old: &[&str]| {
-                Some(own.get(key))
-                    .filter(|value| value.is_given())
-                    .unwrap_or_else(|| draft.any(old))
-            };
+            let either =
+                |key, old| if own.get(key).is_given() { own.get(key) } else { draft.any(old) };
             let (most, required) = (
                 either("max_score", &["max_score", "score"]),
                 either("require_pass", &["require_pass"]),
@@ -165,7 +166,7 @@ impl Loader<'_> {
                     }
                 }
             }
-            self.problem.groups.push(group);
+            self.problem.rules.groups.push(group);
         }
         for test in &mut self.problem.tests {
             test.group = nearest(&test.entry).map(|group| names[group].clone());
@@ -176,7 +177,7 @@ impl Loader<'_> {
     /// Groups that state no score are unbounded if their parent is, and otherwise share what is left.
     fn share_out(&mut self, unstated: &[usize]) -> Result<()> {
         for (done, &index) in unstated.iter().enumerate() {
-            let groups = &self.problem.groups;
+            let groups = &self.problem.rules.groups;
             let Some(parent) = groups[index].parent.map(|parent| &groups[parent]) else { continue };
             let is_sibling = |other: &Group| other.parent == groups[index].parent;
             let taken: f64 =
@@ -184,35 +185,27 @@ impl Loader<'_> {
             let sharers =
                 unstated[done..].iter().filter(|&&other| is_sibling(&groups[other])).count();
             let is_shared = parent.scoring == Scoring::Sum && parent.points.is_finite();
-            let points = if is_shared {
-                (parent.points - taken).max(0.0) / sharers as f64
-            } else {
-                parent.points
-            };
-            self.problem.groups[index].points = points;
+            let share = (parent.points - taken).max(0.0) / sharers as f64;
+            let points = if is_shared { share } else { parent.points };
+            self.problem.rules.groups[index].points = points;
             if is_shared {
                 self.warn(
                     "groups with no `max_score` share the points that are left evenly".to_owned(),
                 );
             }
         }
-        let has_subgroups = |name: &String| {
-            let groups = &self.problem.groups;
-            groups
-                .iter()
-                .any(|group| group.parent.is_some_and(|parent| groups[parent].name == *name))
-        };
+        let groups = &self.problem.rules.groups;
+        let parents = || groups.iter().filter_map(|group| group.parent);
+        let has_subgroups = |name: &String| parents().any(|parent| groups[parent].name == *name);
         if let Some(stray) =
             self.problem.tests.iter().find(|test| test.group.as_ref().is_some_and(has_subgroups))
         {
-            return Err(Error::package(format!(
-                "test `{}` lies beside groups, so it has no worth",
-                stray.name
-            ))
-            .hint("move it into a group"));
+            let message = format!("test `{}` lies beside groups, so it has no worth", stray.name);
+            return Err(Error::package(message).hint("move it into a group"));
         }
         match self
             .problem
+            .rules
             .groups
             .iter()
             .find(|group| group.scoring == Scoring::PassFail && group.points.is_infinite())

@@ -6,9 +6,10 @@
 
 mod addition;
 mod data;
-pub mod export;
+mod export;
 mod generators;
 mod groups;
+mod loader;
 mod programs;
 mod resources;
 mod settings;
@@ -17,22 +18,23 @@ mod tree;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::links::{self, Boundary};
+use super::format::KATTIS_FILE;
+use super::links::Boundary;
 use crate::checkers::Builtin;
 use crate::checkers::convention::Convention;
 use crate::host::{BuildSettings, Role};
 use crate::input::checktestdata;
-use crate::problem::{Checker, Problem, Validator};
+use crate::problem::{
+    Checker, Interactor, JudgingRules, Kind, NamedFiles, Objective, Policy, Problem, Validator,
+};
 use crate::util::{Error, Result, files, text};
-pub use addition::addition;
-pub use export::{Destination, Target};
+pub use addition::add_to_kattis;
+pub use export::{Destination, Judged, ProgramFacts, Target, write_export};
+use loader::Loader;
 use yaml::Yaml;
 
-pub const FILE: &str = "problem.yaml";
-/// A package that DOMjudge wrote may have only this.
-pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const LEGACY_VERSIONS: usize = 2;
 const VERSIONS: [&str; 7] =
     ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
@@ -49,18 +51,8 @@ const KEYS: [&str; 7] = [
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
-struct Loader<'a> {
-    root: &'a Path,
-    boundary: Boundary,
-    config: Yaml,
-    is_legacy: bool,
-    /// The words of `type` and of `validation`.
-    kinds: Vec<String>,
-    problem: Problem,
-}
-
 pub fn load(root: &Path) -> Result<Problem> {
-    let (boundary, path) = (Boundary::new(root)?, root.join(FILE));
+    let (boundary, path) = (Boundary::new(root)?, root.join(KATTIS_FILE));
     boundary.check(&path)?;
     let config = if path.symlink_metadata().is_ok() {
         Yaml::read(&path, &BuildSettings::default())?
@@ -77,8 +69,12 @@ pub fn load(root: &Path) -> Result<Problem> {
             name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
             credits: credits(&config),
             root: Some(root.to_owned()),
-            is_foreign: true,
-            validators_exit_with_42: true,
+            policy: Policy {
+                answers_are_final: true,
+                skips_unusable_programs: true,
+                validators_exit_with_42: true,
+            },
+            rules: JudgingRules { retries_helpers: true, ..JudgingRules::default() },
             ..Problem::default()
         },
         config,
@@ -89,7 +85,9 @@ pub fn load(root: &Path) -> Result<Problem> {
             root.join("static_validator").display()
         )));
     }
-    loader.problem.is_scored = loader.is("scoring");
+    if loader.is("scoring") {
+        loader.problem.rules.objective = Objective::Maximise;
+    }
     loader.problem.warnings.extend(loader.config.misspellings(&KEYS));
     loader.set_constants()?;
     loader.set_limits()?;
@@ -146,23 +144,6 @@ fn kinds(config: &Yaml) -> Result<Vec<String>> {
 }
 
 impl Loader<'_> {
-    fn is(&self, kind: &str) -> bool {
-        self.kinds.iter().any(|given| given == kind)
-    }
-
-    fn warn(&mut self, warning: String) {
-        links::warn_once(&mut self.problem.warnings, warning);
-    }
-
-    fn entries(&mut self, folder: impl AsRef<Path>) -> Vec<PathBuf> {
-        links::entries(&self.root.join(folder), &mut self.problem.warnings)
-    }
-
-    fn read_yaml(&self, path: &Path) -> Result<Option<Yaml>> {
-        self.boundary.check(path)?;
-        path.is_file().then(|| Yaml::read(path, &self.problem.build)).transpose()
-    }
-
     fn set_constants(&mut self) -> Result<()> {
         for (name, constant) in self.config.get("constants").entries()? {
             let variants = if constant.value.is_object() {
@@ -185,7 +166,7 @@ impl Loader<'_> {
             .into_iter()
             .find(|name| !self.entries(name).is_empty());
         let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| self.is(kind));
-        self.problem.checker = Checker::Builtin(Builtin::Kattis(Default::default()));
+        self.problem.rules.checker = Checker::Builtin(Builtin::Kattis(Default::default()));
         if !is_needed && (self.is_legacy || self.is("default") || folder.is_none()) {
             if let Some(unused) = folder.map(|name| self.root.join(name)) {
                 self.warn(format!(
@@ -211,15 +192,16 @@ impl Loader<'_> {
             return Err(stated.error(format!("the package has {found}, and needs one")));
         }
         let first = programs.remove(0);
-        self.problem.further_checkers = programs;
-        self.problem.needs_checker_score =
+        self.problem.rules.further_checkers = programs;
+        self.problem.rules.needs_checker_score =
             self.is("score") && self.is("scoring") && !self.is("multi-pass");
+        let (mut interactor, convention) = (None, Convention::Kattis);
         if self.is("interactive") {
-            self.problem.limits.is_interactive = true;
-            self.problem.interactor = Some((first, Convention::Kattis));
+            interactor = Some(Interactor { path: first, convention, is_checked: false });
         } else {
-            self.problem.checker = Checker::Program(first, Some(Convention::Kattis));
+            self.problem.rules.checker = Checker::Program(first, Some(convention));
         }
+        self.problem.rules.kind = Kind::of(interactor, self.passes()?, NamedFiles::default())?;
         Ok(())
     }
 
@@ -228,7 +210,7 @@ impl Loader<'_> {
             [self.entries("input_validators"), self.entries("input_format_validators")].concat()
         {
             let Some(path) = self.usable_program(&path, Role::Helper) else { continue };
-            let parts = self.problem.build.notes(&path).map_or(&[][..], |notes| &notes.parts);
+            let parts = self.problem.build.of_program(&path).map_or(&[][..], |notes| &notes.parts);
             let file = if let [(_, only)] = parts { only } else { &path };
             match file.extension().and_then(|extension| extension.to_str()) {
                 Some("viva") => {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Loader;
+use super::loader::Loader;
 use crate::formats::links;
 use crate::host::toolchain::python;
 use crate::host::{ANY_LANGUAGE, Role, SCRIPT};
@@ -51,7 +51,7 @@ impl Loader<'_> {
             }
         }
         if is_folder || language.is_some() {
-            let notes = self.problem.build.notes_mut(path);
+            let notes = self.problem.build.of_program_mut(path);
             notes.language = language.map(String::from);
             notes.has_broken_link = files::entries(path)
                 .is_ok_and(|entries| entries.iter().any(|entry| !entry.exists()));
@@ -88,7 +88,7 @@ impl Loader<'_> {
             let parts = self.boundary.parts_in(&folder, &mut self.problem.warnings)?;
             for (_, path) in parts.iter().filter(|(_, path)| links::is_code(path)) {
                 let driver = files::read(path, limits::PROGRAM_BYTES, "a program")?;
-                self.problem.limits.processes |= text::contains(&driver, "fork(");
+                self.problem.rules.limits.processes |= text::contains(&driver, "fork(");
             }
             let code = folder.file_name().unwrap_or_default().to_string_lossy();
             self.problem.build.included.entry(language_id(&code).to_owned()).or_insert(parts);

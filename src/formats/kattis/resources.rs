@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::{DOMJUDGE_FILE, Loader};
+use super::loader::Loader;
+use crate::formats::format::DOMJUDGE_FILE;
 use crate::problem::{ProblemLimits, TimeRule};
-use crate::util::{Error, Place, Result, files, limits, text};
+use crate::util::{Error, Place, Result, files, limits};
 
 const KEYS: [&str; 14] = [
     "code",
@@ -50,18 +51,22 @@ impl Loader<'_> {
             factor: factor.unwrap_or(if self.is_legacy { LEGACY_TIME_FACTOR } else { TIME_FACTOR }),
             step: given.get("time_resolution").positive()?.unwrap_or(1.0),
         });
-        if self.is("multi-pass") {
-            self.problem.passes =
-                (given.get("validation_passes").positive()?.unwrap_or(USUAL_PASSES) as usize)
-                    .max(2);
-        }
-        let limits = &mut self.problem.limits;
+
+        let limits = &mut self.problem.rules.limits;
         limits.time = time.unwrap_or(limits.time);
         limits.memory_mib = size("memory", USUAL_MEMORY_MIB, limits::MAX_MEMORY_MIB)?;
         limits.output_mib = Some(size("output", USUAL_OUTPUT_MIB, limits::MAX_OUTPUT_MIB)?);
         limits.helper_time =
             seconds("validation_time")?.or(Some(Duration::from_secs_f64(USUAL_VALIDATION_SECONDS)));
         Ok(())
+    }
+
+    pub fn passes(&self) -> Result<usize> {
+        if !self.is("multi-pass") {
+            return Ok(1);
+        }
+        let stated = self.config.get("limits").get("validation_passes").positive()?;
+        Ok((stated.unwrap_or(USUAL_PASSES) as usize).max(2))
     }
 
     /// The legacy format has no place for a time limit, so contest systems have made their own.
@@ -71,7 +76,7 @@ impl Loader<'_> {
                 continue;
             };
             self.boundary.check(&path)?;
-            let bytes = text::clean(files::read(&path, limits::SOURCE_BYTES, "a limit")?);
+            let bytes = files::read_clean(&path, limits::SOURCE_BYTES, "a limit")?;
             let (text, mut start) = (String::from_utf8_lossy(&bytes), 0);
             for line in text.split_inclusive('\n') {
                 let content = line.split(['#', ';']).next().unwrap_or_default().trim();

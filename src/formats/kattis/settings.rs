@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Loader;
+use super::loader::Loader;
 use super::yaml::Yaml;
 use crate::checkers::{Builtin, KattisFlags};
 use crate::problem::{Checker, TestSettings};
@@ -89,14 +89,15 @@ impl Loader<'_> {
         let mut own =
             settings.inherited(name, &["output_validator_args", "output_validator_flags"]);
         if own.value.is_object() {
-            if !self.problem.further_checkers.is_empty() {
+            if !self.problem.rules.further_checkers.is_empty() {
                 return Err(own.error("choosing one of several output validators is not supported"));
             }
             own = own.get("flags");
         }
         let shared = self.config.get("validator_flags");
         test_settings.run.checker_arguments = [shared.words()?, own.words()?].concat();
-        if matches!(self.problem.checker, Checker::Builtin(_)) && self.problem.interactor.is_none()
+        if matches!(self.problem.rules.checker, Checker::Builtin(_))
+            && self.problem.rules.kind.interactor().is_none()
         {
             KattisFlags::parse(&shared.words()?).map_err(|why| shared.error(why))?;
             let flags = KattisFlags::parse(&test_settings.run.checker_arguments)

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Loader;
+use super::loader::Loader;
 use super::programs::language_id;
 use super::settings::{folder_of, lineage};
 use super::yaml::Yaml;
@@ -89,17 +89,11 @@ impl Loader<'_> {
                 && pattern.entry.any(&RULE_KEYS).is_given()
         };
         for pattern in patterns.iter().filter(is_idle) {
-            self.warn(format!(
-                "{}: `{}` matches no submission",
-                pattern.entry.place(),
-                pattern.written
-            ));
+            let (place, written) = (pattern.entry.place(), &pattern.written);
+            self.warn(format!("{place}: `{written}` matches no submission"));
         }
-        let accepted = self
-            .problem
-            .solutions
-            .iter()
-            .filter(|solution| solution.expect == [Accepted] && !solution.is_partial);
+        let all = self.problem.solutions.iter();
+        let accepted = all.filter(|own| own.expect == [Accepted] && !own.is_partial);
         let fastest = accepted
             .map(|solution| &solution.source)
             .min_by_key(|source| links::source_rank(source).unwrap_or(usize::MAX));
@@ -127,8 +121,9 @@ impl Loader<'_> {
             tolerates: Some(tolerates),
             ..Solution::accepted(source.to_owned())
         };
-        solution.is_partial = folder == PARTIAL && self.problem.is_scored;
-        let secret = self.problem.groups.iter().filter(|group| folder_of(&group.name) == "secret");
+        solution.is_partial = folder == PARTIAL && self.problem.rules.is_scored();
+        let secret =
+            self.problem.rules.groups.iter().filter(|group| folder_of(&group.name) == "secret");
         solution.groups =
             secret.map(|group| group.name.clone()).zip(stated_grades(&comments)).collect();
         let mut by_folder = None;
@@ -144,12 +139,10 @@ impl Loader<'_> {
         }
         for pattern in patterns {
             let entry = &pattern.entry;
-            let notes = self.problem.build.notes_mut(source);
-            let language = entry.get("language").text()?.filter(|code| {
-                code != "python3"
-                    || notes.language.is_some()
-                    || links::source_rank(source).is_none()
-            });
+            let notes = self.problem.build.of_program_mut(source);
+            let is_open = notes.language.is_some() || links::source_rank(source).is_none();
+            let language =
+                entry.get("language").text()?.filter(|code| code != "python3" || is_open);
             notes.language =
                 language.map(|code| language_id(&code).to_owned()).or(notes.language.take());
             notes.entry = entry.get("entrypoint").text()?.or(notes.entry.take());
@@ -179,12 +172,8 @@ impl Loader<'_> {
     fn scope(&self, pattern: &Pattern) -> Result<Scope> {
         let tests =
             self.problem.tests.iter().map(|test| &test.name).filter(|name| pattern.matches(name));
-        let groups = self
-            .problem
-            .groups
-            .iter()
-            .map(|group| &group.name)
-            .filter(|name| pattern.glob.is_match(name));
+        let groups = self.problem.rules.groups.iter().map(|group| &group.name);
+        let groups = groups.filter(|name| pattern.glob.is_match(name));
         let scope = Scope {
             written: pattern.written.clone(),
             names: tests.chain(groups).cloned().collect(),
@@ -202,7 +191,8 @@ impl Loader<'_> {
 
     /// The text of its sources, in capitals.
     fn comments(&self, source: &Path) -> String {
-        let parts = self.problem.build.notes(source).into_iter().flat_map(|notes| &notes.parts);
+        let parts =
+            self.problem.build.of_program(source).into_iter().flat_map(|notes| &notes.parts);
         let paths = [source].into_iter().chain(parts.map(|(_, path)| path.as_path()));
         let texts =
             paths.filter_map(|path| files::read(path, limits::SOURCE_BYTES, "a source").ok());

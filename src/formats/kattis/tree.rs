@@ -33,15 +33,8 @@ pub fn parse(text: &str) -> Result<Value, (usize, String)> {
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(Open { items, anchor, size_before }) = open.pop() else { continue };
-                (
-                    if matches!(event, Event::SequenceEnd { .. }) {
-                        items.into()
-                    } else {
-                        map(items)
-                    },
-                    anchor,
-                    size_before,
-                )
+                let is_list = matches!(event, Event::SequenceEnd { .. });
+                (if is_list { items.into() } else { map(items) }, anchor, size_before)
             }
             Event::Scalar { value, style, anchor_id, .. } => {
                 let is_null = matches!(style, ScalarStyle::Plain { .. })
@@ -75,11 +68,8 @@ pub fn parse(text: &str) -> Result<Value, (usize, String)> {
 /// Only what can be referred to again can come out deeper than it was written.
 fn depth_of_alias(value: &Value, anchor: usize) -> usize {
     fn depth(value: &Value) -> usize {
-        let inner = value
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain(value.as_object().into_iter().flat_map(Map::values));
+        let items = value.as_array().into_iter().flatten();
+        let inner = items.chain(value.as_object().into_iter().flat_map(Map::values));
         inner.map(|inner| 1 + depth(inner)).max().unwrap_or(0)
     }
     if anchor == 0 { 0 } else { depth(value) }

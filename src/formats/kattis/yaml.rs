@@ -19,7 +19,7 @@ pub struct Yaml {
 
 impl Yaml {
     pub fn read(path: &Path, build: &BuildSettings) -> Result<Self> {
-        let bytes = build.fill(text::clean(files::read(path, limits::TOML_BYTES, "a YAML file")?));
+        let bytes = build.fill(files::read_clean(path, limits::TOML_BYTES, "a YAML file")?);
         let place = Place {
             path: path.to_owned(),
             text: String::from_utf8_lossy(&bytes).into(),
@@ -168,10 +168,8 @@ impl Yaml {
     pub fn choice(&self, choices: &[&str]) -> Result<Option<usize>> {
         let find = |word: String| {
             let place = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&word));
-            place.ok_or_else(|| {
-                self.error(format!("`{}: {word}` is not supported", self.key))
-                    .help(text::suggest(&word, choices))
-            })
+            let error = self.error(format!("`{}: {word}` is not supported", self.key));
+            place.ok_or_else(|| error.help(text::suggest(&word, choices)))
         };
         self.text()?.map(find).transpose()
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Loader;
+use super::loader::Loader;
 use super::plan::check_name;
 use super::schema::{self, Manifest, Text};
 use crate::checkers::convention::Convention;
-use crate::problem::{Checker, Group, Problem, Scoring};
+use crate::problem::{Checker, Group, Interactor, Kind, NamedFiles, Problem, Scoring};
 use crate::util::{Result, files, limits, text};
 
 const MAX_PASSES: usize = 100;
@@ -14,6 +14,7 @@ const MAX_POINTS: f64 = 1e9;
 
 impl Loader<'_> {
     pub fn interaction(&self, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+        let mut given = None;
         if let Some(interactor) = &manifest.interactor {
             if let Some(checker) = &manifest.checker {
                 return Err(self
@@ -22,26 +23,21 @@ impl Loader<'_> {
             }
             let (stated, path) = Convention::split(interactor.get_ref());
             let path = self.at(interactor, self.find_source(Path::new(path)))?;
-            problem.limits.is_interactive = true;
+
             let uses_testlib =
                 includes_testlib(&files::read(&path, limits::SOURCE_BYTES, "a source")?);
-            problem.interactor = Some((
-                path,
-                stated.unwrap_or(if uses_testlib {
-                    Convention::Testlib
-                } else {
-                    Convention::Kattis
-                }),
-            ));
+            let usual = if uses_testlib { Convention::Testlib } else { Convention::Kattis };
+            given =
+                Some(Interactor { path, convention: stated.unwrap_or(usual), is_checked: false });
         }
+        let count = manifest.passes.as_ref().map_or(1, |passes| *passes.get_ref());
         if let Some(passes) = &manifest.passes {
-            problem.passes = *passes.get_ref();
-            if !(1..=MAX_PASSES).contains(&problem.passes) {
+            if !(1..=MAX_PASSES).contains(&count) {
                 return Err(self.error(passes, format!("`passes` is from 1 to {MAX_PASSES}")));
             }
-            let convention = match (&problem.interactor, &mut problem.checker) {
-                _ if problem.passes == 1 => Convention::Kattis,
-                (Some((_, convention)), _) => *convention,
+            let convention = match (&given, &mut problem.rules.checker) {
+                _ if count == 1 => Convention::Kattis,
+                (Some(interactor), _) => interactor.convention,
                 (None, Checker::Program(_, convention)) => {
                     *convention.get_or_insert(Convention::Kattis)
                 }
@@ -52,8 +48,11 @@ impl Loader<'_> {
                 return Err(self.error(passes, "nothing here can start another pass").hint(help));
             }
         }
+        if given.is_some() || manifest.passes.is_some() {
+            problem.rules.kind = Kind::of(given, count, NamedFiles::default())?;
+        }
         let keep = manifest.tests.iter().find_map(|test| test.get_ref().keep.as_ref());
-        match keep.filter(|_| !problem.has_reference_answers()) {
+        match keep.filter(|_| !problem.rules.kind.has_answers()) {
             Some(keep) => Err(self
                 .error(keep, "an interactive or multi-pass problem has no reference answer to test")
                 .hint("remove `keep`")),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::Loader;
+use super::loader::Loader;
 use super::schema::{Check, Test, Text};
-use crate::formats::folder;
+use crate::formats::folder::{answer_beside, tests_in};
+use crate::formats::links::{check_data_file, too_many_tests};
 use crate::problem::{
     Cleaning, Data, Draw, HelperCheck, Input, Keep, PlannedTest, Problem, Recipe, SPEC,
-    check_data_file, too_many_tests,
 };
 use crate::util::{Error, Result, limits, shell};
 
@@ -93,11 +93,8 @@ impl Loader<'_> {
             }
             (Some(file), None, None, None) => {
                 if answer.is_none() {
-                    answer = folder::answer_beside(
-                        self.root,
-                        &self.resolve(Path::new(file.get_ref())),
-                        cleaning,
-                    )?;
+                    let input = self.resolve(Path::new(file.get_ref()));
+                    answer = answer_beside(self.root, &input, cleaning)?;
                 }
                 Input::Given(self.data_file(file, cleaning)?)
             }
@@ -132,7 +129,7 @@ impl Loader<'_> {
                     .error(answer, "`answer` goes with `output`")
                     .hint("remove this key"));
             }
-            if entry.output.is_some() && !problem.has_reference_answers() {
+            if entry.output.is_some() && !problem.rules.kind.has_answers() {
                 return Err(self.error(
                     &entry.name,
                     "an interactive or multi-pass problem has no one output to check",
@@ -253,7 +250,7 @@ impl Loader<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<PlannedTest>> {
         let folder = self.resolve(Path::new(path.get_ref()));
-        let mut tests = folder::tests_in(self.root, &folder, cleaning, warnings)?;
+        let mut tests = tests_in(self.root, &folder, cleaning, warnings)?;
         if tests.is_empty() {
             return Err(Error::usage(format!("{} has no NAME.in files", folder.display())));
         }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
+use super::loader::Loader;
 use super::plan::check_name;
 use super::schema::{self, Manifest, Text, Verdicts};
-use super::{FILE, Loader};
+use crate::formats::format::MANIFEST;
 use crate::problem::{
     Behaviour, Checker, Claim, Generator, Pitfall, PlannedTest, Problem, Solution,
 };
@@ -21,10 +22,11 @@ impl Loader<'_> {
     pub fn solutions(&self, manifest: &Manifest, problem: &Problem) -> Result<Vec<Solution>> {
         let mut solutions = Vec::new();
         for entry in &manifest.solutions {
+            let (source, expected) = (&entry.source, (&entry.expect, &entry.groups, &entry.score));
             solutions.push(self.solution(
-                &entry.source,
+                source,
                 &entry.tests,
-                (&entry.expect, &entry.groups, &entry.score),
+                expected,
                 Verdict::Accepted,
                 problem,
             )?);
@@ -37,13 +39,10 @@ impl Loader<'_> {
                     .error(&entry.name, "two pitfalls have this name")
                     .hint("rename one of them"));
             }
-            let solution = self.solution(
-                &entry.solution,
-                &entry.tests,
-                (&entry.expect, &entry.groups, &entry.score),
-                Verdict::WrongAnswer,
-                problem,
-            )?;
+            let (source, expected) =
+                (&entry.solution, (&entry.expect, &entry.groups, &entry.score));
+            let solution =
+                self.solution(source, &entry.tests, expected, Verdict::WrongAnswer, problem)?;
             if let Some(expect) =
                 entry.expect.as_ref().filter(|_| solution.expect.contains(&Verdict::Accepted))
             {
@@ -74,7 +73,7 @@ impl Loader<'_> {
             }
             all => Ok(all.clone()),
         };
-        if let Some(score) = score.as_ref().filter(|_| !problem.is_scored) {
+        if let Some(score) = score.as_ref().filter(|_| !problem.rules.is_scored()) {
             return Err(self
                 .error(score, "the problem is not scored")
                 .hint("add [[groups]], or use `expect`"));
@@ -92,7 +91,7 @@ impl Loader<'_> {
                 .help(help))
         };
         let in_group = |(name, given): (&Text, _)| {
-            self.group_number(name, &problem.groups)
+            self.group_number(name, &problem.rules.groups)
                 .and_then(|_| Ok((name.get_ref().clone(), verdicts(given)?)))
         };
         let usual = Vec::from_iter((groups.is_empty() && score.is_none()).then_some(usual));
@@ -113,7 +112,7 @@ impl Loader<'_> {
                 let help = text::suggest(name, tests.iter().map(|planned| &planned.name));
                 return Err(self.error(test, format!("no test is called `{name}`")).help(help));
             }
-            Ok(Claim { test: name.clone(), does, place: self.file.place(test.span()) })
+            Ok(Claim { test: name.clone(), does, place: Some(self.file.place(test.span())) })
         };
         let fails = entry.witness.iter().map(|test| (test, Behaviour::Fails));
         let prints =
@@ -129,7 +128,7 @@ pub fn unlisted(root: &Path, problem: &Problem) -> Vec<String> {
     let mut listed: Vec<&PathBuf> =
         problem.solutions.iter().map(|solution| &solution.source).collect();
     listed.extend(problem.reference.iter().chain(problem.validator_programs()));
-    if let Checker::Program(path, _) = &problem.checker {
+    if let Checker::Program(path, _) = &problem.rules.checker {
         listed.push(path);
     }
     for recipe in &problem.stress {
@@ -137,19 +136,12 @@ pub fn unlisted(root: &Path, problem: &Problem) -> Vec<String> {
             listed.push(path);
         }
     }
-    let looks_like_source = |path: &PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        ["c", "cc", "cpp", "rs", "py", "java", "js"].iter().any(|known| extension == *known)
-    };
+    let extensions = ["c", "cc", "cpp", "rs", "py", "java", "js"];
     let present = ["solutions", "pitfalls"]
         .into_iter()
         .flat_map(|name| files::entries(&root.join(name)).unwrap_or_default());
-    let unlisted = present.filter(|path| {
-        looks_like_source(path) && !files::is_hidden(path) && !listed.contains(&path)
-    });
-    unlisted
-        .map(|path| {
-            format!("{} is not listed in {FILE}, so `verify` does not check it", path.display())
-        })
-        .collect()
+    let sources = present.filter(|path| files::has_extension(path, &extensions));
+    let unlisted = sources.filter(|path| !files::is_hidden(path) && !listed.contains(&path));
+    let why = format!("is not listed in {MANIFEST}, so `verify` does not check it");
+    unlisted.map(|path| format!("{} {why}", path.display())).collect()
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::FILE;
+use crate::formats::format::MANIFEST;
 use crate::util::{Error, ErrorKind, Result, files, text};
 
 pub const DEFAULT: &str = "basic";
@@ -39,14 +39,14 @@ pub fn create(target: &Path, template: &str, can_run: impl Fn(&Path) -> bool) ->
         contents.extract(draft.path())?;
         if template == DEFAULT {
             let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-            personalise(&draft.path().join(FILE), &name, &can_run)?;
+            personalise(&draft.path().join(MANIFEST), &name, &can_run)?;
         }
         if !is_empty_folder {
             return fs::rename(draft.path(), &absolute);
         }
         // Replacing the folder would strand a shell that is in it.
         let mut entries = files::entries(draft.path())?;
-        entries.sort_by_key(|entry| entry.ends_with(FILE));
+        entries.sort_by_key(|entry| entry.ends_with(MANIFEST));
         entries.iter().try_for_each(|entry| {
             fs::rename(entry, absolute.join(entry.file_name().unwrap_or_default()))
         })

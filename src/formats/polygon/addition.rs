@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
+use super::loader::judged_testset;
 use super::xml::{self, Element};
-use super::{FILE, judged_testset};
 use crate::formats::addition::{Addition, NewTest};
+use crate::formats::format::POLYGON_FILE;
 use crate::problem::Problem;
 use crate::util::{Error, Result, files, limits};
 
-pub fn addition<'a>(problem: &Problem, root: &Path, tests: &[NewTest<'a>]) -> Result<Addition<'a>> {
-    let path = root.join(FILE);
+pub fn add_to_polygon<'a>(
+    problem: &Problem,
+    root: &Path,
+    tests: &[NewTest<'a>],
+) -> Result<Addition<'a>> {
+    let path = root.join(POLYGON_FILE);
     let whole = String::from_utf8(files::read(&path, limits::TOML_BYTES, "an XML file")?).map_err(
         |_| Error::package(format!("{} is not UTF-8, and cannot be edited", path.display())),
     )?;
@@ -24,7 +29,7 @@ pub fn addition<'a>(problem: &Problem, root: &Path, tests: &[NewTest<'a>]) -> Re
     let margin = &before[before.trim_end().len()..];
     let escaped =
         |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
-    let group = problem.home_group().filter(|_| last.get("group").is_some());
+    let group = problem.new_test_group.as_deref().filter(|_| last.get("group").is_some());
     let group = group.map_or_else(String::new, |group| format!(" group=\"{}\"", escaped(group)));
     let points = last.get("points").map_or("", |_| " points=\"0.0\"");
     let (mut addition, mut added) = (Addition::default(), String::new());

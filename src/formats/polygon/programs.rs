@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Loader;
+use super::loader::Loader;
 use super::xml::Element;
 use crate::formats::links;
 use crate::problem::Solution;
@@ -41,7 +41,7 @@ impl Loader<'_> {
     pub fn source(&mut self, program: Element<'_>) -> Result<PathBuf> {
         let source = program.child("source")?;
         let (path, kind) = (self.path(source)?, source.get("type").unwrap_or_default());
-        let notes = self.problem.build.notes_mut(&path);
+        let notes = self.problem.build.of_program_mut(&path);
         match kind.split_once('.') {
             Some(("python", "2" | "pypy2")) => notes.language = Some("python2".to_owned()),
             Some(("python", version)) if version.starts_with("pypy3") => notes.prefers_pypy = true,
@@ -88,10 +88,9 @@ impl Loader<'_> {
     /// A command names its generator without an extension.
     pub fn generator(&mut self, name: &str, test: Element<'_>) -> Result<PathBuf> {
         let is_named = |program: &Element<'_>| {
-            let path = program.first("source").and_then(|source| source.get("path")).map(Path::new);
-            path.is_some_and(|path| {
-                [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
-            })
+            let path = program.first("source").and_then(|source| source.get("path"));
+            let path = Path::new(path.unwrap_or_default());
+            [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
         };
         let program = self.xml.all("files/executables/executable").into_iter().find(is_named);
         self.source(program.ok_or_else(|| test.error(format!("no executable is called `{name}`")))?)

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Loader;
+use super::loader::Loader;
 use super::xml::Element;
-use crate::formats::addition::NEW_TEST_PREFIX;
+use crate::formats::links::too_many_tests;
 use crate::problem::{
-    Cleaning, Command, Data, Group, HelperCheck, Input, PlannedTest, Recipe, Scoring, TestSettings,
-    too_many_tests,
+    Cleaning, Command, Data, Group, HelperCheck, Input, NEW_TEST_PREFIX, Objective, PlannedTest,
+    Recipe, Scoring, TestSettings,
 };
 use crate::util::{Result, files, limits};
 
@@ -36,11 +36,8 @@ impl Loader<'_> {
     pub fn add_tests(&mut self, testset: Element<'_>) -> Result<()> {
         let (entries, inputs) = (testset.all("tests/test"), testset.child("input-path-pattern")?);
         if entries.is_empty() || entries.len() > limits::TEST_COUNT {
-            return Err(if entries.is_empty() {
-                testset.error("there are no tests")
-            } else {
-                too_many_tests()
-            });
+            let none = testset.error("there are no tests");
+            return Err(if entries.is_empty() { none } else { too_many_tests() });
         }
         let mut stressed = HashSet::new();
         for (&entry, number) in entries.iter().zip(1..) {
@@ -59,14 +56,12 @@ impl Loader<'_> {
                 .transpose()?;
             let is_added =
                 entry.get("description").is_some_and(|text| text.starts_with(NEW_TEST_PREFIX));
+            let answer = answer.filter(|path| path.exists());
             self.problem.tests.push(PlannedTest {
                 entry: if is_added { NEW_TEST_PREFIX.to_owned() } else { name.clone() },
                 sample: entry.get("sample") == Some("true"),
                 group: entry.get("group").map(String::from),
-                answer: answer
-                    .filter(|path| path.exists())
-                    .map(|path| self.data(path))
-                    .transpose()?,
+                answer: answer.map(|path| self.data(path)).transpose()?,
                 settings: settings(testset.get("name"), entry.get("group")),
                 points: Some(entry.points()?.unwrap_or(0.0)),
                 place: Some(entry.place()),
@@ -91,11 +86,8 @@ impl Loader<'_> {
         let (program, input_file) =
             (self.generator(name, test)?, test.get("from-file").map(String::from));
         if input_file.is_none() && stressed.insert(words.clone()) {
-            self.problem.stress.push(Arc::new(Recipe::of_program(
-                program.clone(),
-                name,
-                arguments,
-            )));
+            let recipe = Recipe::of_program(program.clone(), name, arguments);
+            self.problem.stress.push(Arc::new(recipe));
         }
         Ok(Command { program, arguments: vec![arguments.to_vec()], input_file, answer_file: None })
     }
@@ -144,16 +136,16 @@ impl Loader<'_> {
             };
             for other in required(&name) {
                 let wanted = other.need("group")?;
-                match self.problem.groups.iter().position(|group| group.name == wanted) {
+                match self.problem.rules.groups.iter().position(|group| group.name == wanted) {
                     None if entry(wanted).is_none() => {
                         return Err(other.error(format!("no group is called `{wanted}`")));
                     }
                     earlier => group.requires.extend(earlier),
                 }
             }
-            self.problem.groups.push(group);
+            self.problem.rules.groups.push(group);
         }
-        self.problem.is_scored = true;
+        self.problem.rules.objective = Objective::Maximise;
         Ok(())
     }
 
@@ -162,13 +154,9 @@ impl Loader<'_> {
         let Some(testset) = program.first("testset") else { return Ok(()) };
         for (entry, number) in testset.all("tests/test").into_iter().zip(1..) {
             let data = |kind: &str| {
-                let path = testset
-                    .first(&format!("{kind}-path-pattern"))
-                    .map(|pattern| pattern.numbered(self.root, number));
-                path.transpose()?
-                    .filter(|path| path.exists())
-                    .map(|path| self.data(path))
-                    .transpose()
+                let pattern = testset.first(&format!("{kind}-path-pattern"));
+                let path = pattern.map(|own| own.numbered(self.root, number)).transpose()?;
+                path.filter(|path| path.exists()).map(|path| self.data(path)).transpose()
             };
             let should_pass = match entry.get("verdict") {
                 Some("valid" | "ok") => true,

@@ -57,10 +57,8 @@ impl<'a> Element<'a> {
     pub fn all(self, path: &str) -> Vec<Self> {
         path.split('/').fold(vec![self], |parents, name| {
             let children = parents.iter().flat_map(|parent| parent.node.children());
-            children
-                .filter(|node| node.has_tag_name(name))
-                .map(|node| Self { node, ..self })
-                .collect()
+            let named = children.filter(|node| node.has_tag_name(name));
+            named.map(|node| Self { node, ..self }).collect()
         })
     }
 

@@ -7,20 +7,22 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::linux::pipes::Pipes;
+use crate::util::Digest;
 
 /// Where a program finds the files of its image. Being relative to the working folder, it is the
 /// same in every tier and puts no host path into a compiled program.
 pub const PROGRAM_FOLDER: &str = "../program";
 
-/// The path under which a program can open one of its job's attachments.
+/// The path under which a program can open one of its call's attachments.
 pub fn attachment_path(index: usize) -> String {
     format!("/proc/self/fd/{}", 3 + index)
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     /// A relative path.
     pub name: String,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -56,18 +58,35 @@ impl Limits {
     }
 }
 
-pub struct Job<'a> {
-    pub argv: Vec<String>,
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// To a `Runner`, the whole command.
+    pub arguments: &'a [String],
     pub stdin: &'a [u8],
     /// Further read-only files; see `attachment_path`.
     pub attachments: &'a [&'a [u8]],
     pub limits: Limits,
-    /// Replaces `stdin` and standard output with a line to another program.
+    /// Replaces `stdin` and standard output with a connection to another program.
     pub pipes: Option<&'a Pipes>,
     /// What the working folder starts with.
     pub files: &'a [File],
     /// Whether to return the files left in the working folder.
     pub collect_files: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(stdin: &'a [u8], limits: Limits) -> Self {
+        let (arguments, attachments, pipes, files, collect_files) = Default::default();
+        Self { arguments, stdin, attachments, limits, pipes, files, collect_files }
+    }
+
+    /// Covers all that the program is given.
+    pub fn digest(&self) -> Digest {
+        let Self { arguments, stdin, attachments, limits, pipes: _, files, collect_files } = self;
+        let inputs =
+            Vec::from_iter([stdin].into_iter().chain(*attachments).map(|bytes| Digest::of(bytes)));
+        Digest::of_value(&(arguments, inputs, limits, files, collect_files))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,16 +100,17 @@ pub enum Limit {
     Tasks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
     Signalled(i32),
     Exceeded(Limit),
     /// By the judge, because the program that it was talking to had decided the matter.
+    #[default]
     Stopped,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Run {
     pub end: End,
     pub cpu: Duration,
@@ -126,4 +146,8 @@ impl fmt::Display for Tier {
             Self::None => "none",
         })
     }
+}
+
+pub fn take_file(files: &mut Vec<File>, name: &str) -> Option<Vec<u8>> {
+    files.iter().position(|file| file.name == name).map(|index| files.swap_remove(index).bytes)
 }

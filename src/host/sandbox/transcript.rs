@@ -13,6 +13,12 @@ pub enum Speaker {
     Interactor,
 }
 
+impl Speaker {
+    pub fn sign(self) -> char {
+        if self == Self::Solution { '>' } else { '<' }
+    }
+}
+
 pub type Line = (Speaker, Vec<u8>);
 
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::source::ReadProgram;
-
 /// The language of a folder with a `build` or a `run` script.
 pub const SCRIPT: &str = "script";
 /// Stands for every language that has no included files of its own.
@@ -29,9 +27,8 @@ pub struct BuildSettings {
     pub header_folder: Option<PathBuf>,
     /// Whether the package's own judge runs Python submissions with PyPy.
     pub prefers_pypy: bool,
-    /// Programs that were read on another machine, by their paths there. With these, none is read here.
-    pub received: Option<BTreeMap<PathBuf, ReadProgram>>,
-    notes: BTreeMap<PathBuf, ProgramSettings>,
+
+    programs: BTreeMap<PathBuf, ProgramSettings>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,12 +45,12 @@ pub struct ProgramSettings {
 }
 
 impl BuildSettings {
-    pub fn notes(&self, program: &Path) -> Option<&ProgramSettings> {
-        if self.notes.is_empty() { None } else { self.notes.get(&real(program)) }
+    pub fn of_program(&self, program: &Path) -> Option<&ProgramSettings> {
+        if self.programs.is_empty() { None } else { self.programs.get(&real(program)) }
     }
 
-    pub fn notes_mut(&mut self, program: &Path) -> &mut ProgramSettings {
-        self.notes.entry(real(program)).or_default()
+    pub fn of_program_mut(&mut self, program: &Path) -> &mut ProgramSettings {
+        self.programs.entry(real(program)).or_default()
     }
 
     pub fn included_in(&self, language: &str) -> &[Part] {

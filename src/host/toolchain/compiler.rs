@@ -1,19 +1,22 @@
 //! One language's installed tools, compiling in the sandbox and through the cache.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::locate::{Tool, locate};
-use super::program::{self, Call, Program};
+use super::program::{self, CompiledFiles, Program};
 use super::source::Source;
-use super::table::Language;
+use super::table::{Language, Server};
 use super::template::Template;
-use crate::host::cache::Cache;
+use crate::host::cache::{Cache, CacheKey};
 use crate::host::sandbox::{
-    End, File, Image, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, Sandbox,
+    Call, End, File, Image, Limit, Limits, PROGRAM_FOLDER, Run, Runner, Sandbox,
 };
-use crate::util::{Digest, Error, ErrorKind, Key, MIB, Result, files, text};
+use crate::util::{Digest, Error, ErrorKind, MIB, Result, files, text};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -26,7 +29,24 @@ pub const LIMITS: Limits = Limits {
 #[derive(Debug)]
 pub struct CompileError(pub Vec<u8>);
 
+impl CompileError {
+    /// For a program that the package needs, with the first `lines` of what was said.
+    pub fn of(&self, name: impl fmt::Display, lines: usize) -> Error {
+        Error::package(format!("{name} does not compile:\n{}", text::head(&self.0, lines)))
+    }
+}
+
 pub type Compiled = std::result::Result<Program, CompileError>;
+
+#[derive(Serialize)]
+struct SupportedFlags<'a> {
+    compiler: Digest,
+    language: &'a Language,
+}
+
+impl CacheKey for SupportedFlags<'_> {
+    type Value = Vec<String>;
+}
 
 #[derive(Clone)]
 pub struct Compiler {
@@ -36,7 +56,7 @@ pub struct Compiler {
     /// The tools of the languages that it `uses`.
     used: Vec<Tool>,
     pub language: Arc<Language>,
-    sandbox: Arc<Sandbox>,
+    sandbox: Arc<dyn Sandbox>,
     pub cache: Arc<Cache>,
 }
 
@@ -44,15 +64,13 @@ impl Compiler {
     pub fn new(
         language: &Language,
         used: Vec<Tool>,
-        sandbox: Arc<Sandbox>,
+        sandbox: Arc<dyn Sandbox>,
         cache: Arc<Cache>,
     ) -> Result<Self> {
         let (tool, language) = (locate(language, &cache)?, Arc::new(language.clone()));
         let mut compiler = Self { tool, supported: Vec::new(), used, language, sandbox, cache };
-        let key = compiler.key("probe").part(format!("{:?}", compiler.language)).finish();
-        let flags =
-            compiler.cache.get_or_make(key, || Ok(compiler.probe()?.join("\n").into_bytes()))?;
-        compiler.supported = String::from_utf8_lossy(&flags).lines().map(String::from).collect();
+        let key = SupportedFlags { compiler: compiler.identity(), language: &compiler.language };
+        compiler.supported = compiler.cache.get_or_make(&key, || compiler.probe())?;
         Ok(compiler)
     }
 
@@ -61,13 +79,12 @@ impl Compiler {
     fn probe(&self) -> Result<Vec<String>> {
         let choices = &self.language.supported;
         let best: Vec<String> = choices.iter().filter_map(|flags| flags.first().cloned()).collect();
-        if self.objection(&best)?.is_none() {
+        if self.probe_failure(&best)?.is_none() {
             return Ok(best);
         }
-        if let Some(objection) = self.objection(&[])? {
+        if let Some(why) = self.probe_failure(&[])? {
             let (name, tool) = (&self.language.name, self.tool.path.display());
-            let message =
-                format!("{name} needs {tool}, which fails on an empty program:\n{objection}");
+            let message = format!("{name} needs {tool}, which fails on an empty program:\n{why}");
             let help =
                 "check the language's `flags`, and list folders that the tool needs under `expose`";
             return Err(Error::new(ErrorKind::Toolchain, message).hint(help));
@@ -76,7 +93,7 @@ impl Compiler {
         for alternatives in choices {
             for flag in alternatives {
                 chosen.push(flag.clone());
-                if self.objection(&chosen)?.is_none() {
+                if self.probe_failure(&chosen)?.is_none() {
                     break;
                 }
                 chosen.pop();
@@ -85,14 +102,11 @@ impl Compiler {
         Ok(chosen)
     }
 
-    fn objection(&self, supported: &[String]) -> Result<Option<String>> {
+    fn probe_failure(&self, supported: &[String]) -> Result<Option<String>> {
         let Some(probe) = &self.language.probe else { return Ok(None) };
         let extension = self.language.extensions.first().map_or("", String::as_str);
-        let source = Source::new(
-            format!("{probe}\n").into_bytes(),
-            &Path::new("probe").with_extension(extension),
-            &self.language,
-        );
+        let name = Path::new("probe").with_extension(extension);
+        let source = Source::new(format!("{probe}\n").into_bytes(), &name, &self.language);
         let trial = Self { supported: supported.to_vec(), ..self.clone() };
         Ok(match trial.compile(source, Path::new("probe"), false)? {
             Err(CompileError(message)) => Some(text::head(&message, 10)),
@@ -107,27 +121,20 @@ impl Compiler {
     }
 
     pub fn compile(&self, mut source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
-        let origin = Box::new((self.clone(), source.clone(), may_fork));
-        let run = if source.is_warm {
-            self.language.warm.add_to(&mut source, &self.language.run)
-        } else {
-            None
-        };
-        let is_warm = run.is_some();
+        let original = Box::new(source.clone());
+        let server = if source.uses_fork_server { self.language.warm } else { Server::None };
+        let run = server.add_to(&mut source, &self.language.run);
+        let uses_fork_server = run.is_some();
         let compile = self.command(&self.language.compile, &source);
-        let key = source
-            .files
-            .iter()
-            .fold(self.key("compile"), |key, file| key.part(&file.name).part(&file.bytes));
-        let key = key.list(compile.words()).finish();
-        let mut files = match self.outputs(key, &compile, &source, path)? {
+        let key = CompiledFiles(Digest::of_value(&(self.identity(), &source.files, &compile)));
+        let mut files = match self.outputs(&key, &compile, &source, path)? {
             Ok(files) => files,
             Err(error) => return Ok(Err(error)),
         };
         let command = self.command(run.as_ref().unwrap_or(&self.language.run), &source);
         let program_file =
             command.words().first().and_then(|word| word.strip_prefix(PROGRAM_FOLDER));
-        let source_name = source.main().name.clone();
+
         let lowercase = source.main().bytes.to_ascii_lowercase();
         if self.language.keeps_source() {
             files = source.files;
@@ -135,30 +142,27 @@ impl Compiler {
         if program_file.is_some_and(|name| !has_executable(&files, name.trim_start_matches('/'))) {
             return Ok(Err(CompileError(b"the compiler made no program".to_vec())));
         }
-        let may_fork = may_fork || self.language.processes || is_warm;
-        let identity =
-            Key::new("program").part(key.0).list(command.words()).number(may_fork.into());
+        let forks = may_fork || self.language.processes || uses_fork_server;
         Ok(Ok(Program {
             path: path.to_owned(),
-            identity: identity.number(self.language.runtime_memory.into()).finish(),
+            identity: Digest::of_value(&(&key, &command, forks, self.language.runtime_memory)),
             may_read_clock: ["time", "clock", "date"]
                 .iter()
                 .any(|word| text::contains(&lowercase, word)),
-            build: key,
-            origin,
+            compiled_files: key,
+            source: original,
+            may_fork,
             language: self.language.clone(),
-            source_name,
             command,
-            data: source.data,
-            runner: Arc::new(self.runner(files, None, may_fork)),
-            servers: is_warm.then(Default::default),
+            runner: self.runner(files, None, forks),
+            servers: uses_fork_server.then(Default::default),
         }))
     }
 
     /// The files that the compile command writes. Refusals are not cached: they can be the host's doing.
     fn outputs(
         &self,
-        key: Digest,
+        key: &CompiledFiles,
         command: &Template,
         source: &Source,
         path: &Path,
@@ -166,11 +170,10 @@ impl Compiler {
         if command.is_empty() {
             return Ok(Ok(Vec::new()));
         }
-        if let Some(files) = self.cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok())
-        {
+        if let Some(files) = self.cache.get(key) {
             return Ok(Ok(files));
         }
-        let run = match self.run_with_prelude(source) {
+        let run = match self.run_with_precompiled_header(source) {
             Some(run) => run,
             None => self.run_compiler(source, &[], None, LIMITS)?,
         };
@@ -179,7 +182,7 @@ impl Compiler {
             run.end != End::Exited(0) && text::contains(&run.stderr, "File size limit exceeded");
         let end = if is_too_large { End::Exceeded(Limit::FileSize) } else { run.end };
         let Some(failure) = program::failure(end, &LIMITS) else {
-            self.cache.put(key, &postcard::to_stdvec(&run.files).unwrap_or_default());
+            self.cache.put(key, &run.files);
             return Ok(Ok(run.files));
         };
         let mut message =
@@ -198,37 +201,24 @@ impl Compiler {
         limits: Limits,
     ) -> Result<Run> {
         let flags = [&["{flags}".to_owned()], more_flags].concat();
-        let argv =
-            self.command(&self.language.compile.splice("flags", &flags), source).words().to_vec();
-        let job = Job {
-            argv,
-            stdin: b"",
-            attachments: &[],
-            limits,
-            pipes: None,
-            files: &[],
-            collect_files: true,
-        };
-        self.runner(source.files.clone(), readable, true).run(&job)
+        let command = self.command(&self.language.compile.splice("flags", &flags), source);
+        let call =
+            Call { arguments: command.words(), collect_files: true, ..Call::new(b"", limits) };
+        self.runner(source.files.clone(), readable, true).run(call)
     }
 
-    pub fn key(&self, purpose: &str) -> Key {
-        let key = Key::new(purpose).part(env!("CARGO_PKG_VERSION")).part(self.tool.identity.0);
-        let key = self.used.iter().fold(key, |key, tool| key.part(tool.identity.0));
-        key.part(self.sandbox.tier().to_string()).list(&self.env()).list(&self.language.expose)
+    /// Covers the tools and where they run.
+    pub fn identity(&self) -> Digest {
+        let tools = Vec::from_iter(self.tools().map(|tool| tool.identity));
+        Digest::of_value(&(tools, self.sandbox.tier(), self.env(), &self.language.expose))
     }
 
     pub fn command(&self, template: &Template, source: &Source) -> Template {
+        let units =
+            Vec::from_iter(source.units.iter().map(|unit| format!("{PROGRAM_FOLDER}/{unit}")));
         template
             .splice("flags", &[self.language.flags.words(), &source.flags].concat())
-            .splice(
-                "sources",
-                &source
-                    .units
-                    .iter()
-                    .map(|unit| format!("{PROGRAM_FOLDER}/{unit}"))
-                    .collect::<Vec<_>>(),
-            )
+            .splice("sources", &units)
             .splice("supported", &self.supported)
             .fill("tool", &self.tool.path.to_string_lossy())
             .fill("bin", &files::folder_of(&self.tool.path).to_string_lossy())
@@ -254,10 +244,14 @@ impl Compiler {
         env.iter().map(|(name, value)| format!("{name}={value}")).collect()
     }
 
-    fn runner(&self, files: Vec<File>, readable: Option<PathBuf>, may_fork: bool) -> Runner {
+    fn runner(
+        &self,
+        files: Vec<File>,
+        readable: Option<PathBuf>,
+        may_fork: bool,
+    ) -> Arc<dyn Runner> {
         let expose = self.tools().flat_map(|tool| tool.expose.clone()).chain(readable).collect();
-        let image = Image { files, expose, env: self.env(), may_fork };
-        Runner::new(self.sandbox.clone(), image)
+        self.sandbox.clone().load(Image { files, expose, env: self.env(), may_fork })
     }
 }
 

@@ -8,32 +8,21 @@
 //! peak memory in KiB and the size of the output), and the output.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use parking_lot::Mutex;
 
-use super::program::Call;
 use super::source::Source;
+use super::table::Server;
 use super::template::Template;
-use crate::host::sandbox::linux::pipes::Line;
-use crate::host::sandbox::{End, File, Job, Limits, PROGRAM_FOLDER, Run, Runner};
+use crate::host::sandbox::linux::pipes::Connection;
+use crate::host::sandbox::{Call, End, File, Limits, PROGRAM_FOLDER, Run, Runner};
 use crate::util::MIB;
 
 const LIFETIME: Duration = Duration::from_secs(3600);
 const OWN_MEMORY: u64 = 64 * MIB;
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Server {
-    #[default]
-    None,
-    /// A constructor that is linked in.
-    C,
-    /// A script that runs the source.
-    Python,
-}
 
 impl Server {
     /// Returns the command that starts it.
@@ -52,20 +41,20 @@ impl Server {
 
 /// The idle ones of one program.
 #[derive(Default)]
-pub struct Servers(Mutex<Vec<Running>>);
+pub struct ForkServers(Mutex<Vec<Running>>);
 
 struct Running {
-    line: Option<Line>,
+    connection: Option<Connection>,
     thread: Option<JoinHandle<()>>,
     /// A compiled program has room for only so many arguments, and the stack follows the memory limit.
-    terms: (usize, u64),
+    shape: (usize, u64),
 }
 
-impl Servers {
+impl ForkServers {
     /// A run that goes wrong in any way, or comes near a limit, ends as `Stopped`.
-    pub fn run(&self, runner: &Arc<Runner>, command: &[String], call: Call<'_>) -> Run {
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (terms, started) = ((call.arguments.len(), call.limits.memory), Instant::now());
+    pub fn run(&self, runner: &Arc<dyn Runner>, command: &[String], call: Call<'_>) -> Run {
+        let idle = || self.0.lock();
+        let (shape, started) = ((call.arguments.len(), call.limits.memory), Instant::now());
         let is_plain = call.pipes.is_none()
             && call.attachments.is_empty()
             && call.files.is_empty()
@@ -74,71 +63,56 @@ impl Servers {
             let mut waiting = idle();
             let known = waiting
                 .iter()
-                .position(|server| server.terms == terms)
+                .position(|server| server.shape == shape)
                 .map(|index| waiting.swap_remove(index));
             drop(waiting);
             let mut server = known.or_else(|| {
-                Running::start(runner.clone(), [command, call.arguments].concat(), terms).ok()
+                Running::start(runner.clone(), [command, call.arguments].concat(), shape).ok()
             })?;
             let result = server.ask(&call, started + call.limits.cpu).ok()?;
             idle().push(server);
             Some(result)
         };
         let (end, stdout) = is_plain.then(serve).flatten().unwrap_or((End::Stopped, Vec::new()));
-        let (time, stderr, files) = (started.elapsed(), Vec::new(), Vec::new());
-        Run {
-            end,
-            cpu: time,
-            wall: time,
-            memory: 0,
-            stdout,
-            stderr,
-            files,
-            saw_end_of_input: false,
-            written: None,
-        }
+        Run { end, cpu: started.elapsed(), wall: started.elapsed(), stdout, ..Run::default() }
     }
 
-    pub fn rest(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    pub fn release(&self) {
+        self.0.lock().clear();
     }
 }
 
 impl Running {
-    fn start(runner: Arc<Runner>, argv: Vec<String>, terms: (usize, u64)) -> io::Result<Self> {
-        let (pipes, line) = Line::new()?;
-        line.unblock()?;
+    fn start(runner: Arc<dyn Runner>, argv: Vec<String>, shape: (usize, u64)) -> io::Result<Self> {
+        let (pipes, connection) = Connection::new()?;
+        connection.unblock()?;
         let limits =
-            Limits { cpu: LIFETIME, wall: LIFETIME, memory: terms.1 + OWN_MEMORY, output: 8 * MIB };
+            Limits { cpu: LIFETIME, wall: LIFETIME, memory: shape.1 + OWN_MEMORY, output: 8 * MIB };
         let serve = move || {
-            let _ = runner.run(&Job {
-                argv,
-                stdin: b"",
-                attachments: &[],
-                limits,
-                pipes: Some(&pipes),
-                files: &[],
-                collect_files: false,
-            });
+            _ = runner.run(Call { arguments: &argv, pipes: Some(&pipes), ..Call::new(b"", limits) })
         };
-        Ok(Self { line: Some(line), thread: Some(thread::Builder::new().spawn(serve)?), terms })
+        Ok(Self {
+            connection: Some(connection),
+            thread: Some(thread::Builder::new().spawn(serve)?),
+            shape,
+        })
     }
 
     fn ask(&mut self, call: &Call<'_>, deadline: Instant) -> io::Result<(End, Vec<u8>)> {
-        let line = self.line.as_mut().ok_or(io::ErrorKind::NotConnected)?;
+        let connection = self.connection.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         let arguments =
             Vec::from_iter(call.arguments.iter().flat_map(|argument| argument.bytes().chain([0])));
         let sizes = [call.arguments.len(), arguments.len(), call.stdin.len()]
             .map(|size| (size as u32).to_le_bytes());
-        line.send(&[sizes.as_flattened(), &arguments, call.stdin].concat(), deadline)?;
+        connection.send(&[sizes.as_flattened(), &arguments, call.stdin].concat(), deadline)?;
         let mut reply = [[0; 4]; 3];
-        line.receive(reply.as_flattened_mut(), deadline)?;
+        connection.receive(reply.as_flattened_mut(), deadline)?;
         let [status, memory_kib, size] = reply.map(|word| u64::from(u32::from_le_bytes(word)));
         if size > call.limits.output || memory_kib * 1024 > call.limits.memory / 2 {
             return Err(io::ErrorKind::QuotaExceeded.into());
         }
         let mut stdout = vec![0; size as usize];
-        line.receive(&mut stdout, deadline)?;
+        connection.receive(&mut stdout, deadline)?;
         let (signal, code) = ((status & 0x7f) as i32, (status >> 8 & 0xff) as i32);
         Ok((if signal == 0 { End::Exited(code) } else { End::Signalled(signal) }, stdout))
     }
@@ -146,7 +120,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        drop(self.line.take());
+        drop(self.connection.take());
         self.thread.take().map(JoinHandle::join);
     }
 }

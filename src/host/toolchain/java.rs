@@ -22,12 +22,8 @@ pub fn classes(source: &str, stem: &str) -> Classes {
         let modifiers = &words[statement..index];
         match current {
             "package" if nesting.is_empty() => {
-                package = words[index + 1..]
-                    .iter()
-                    .copied()
-                    .take_while(|&w| w != ";")
-                    .chain(["."])
-                    .collect();
+                let name = words[index + 1..].iter().copied().take_while(|&w| w != ";");
+                package = name.chain(["."]).collect();
             }
             "class" | "interface" | "enum" | "record"
                 if modifiers.last() != Some(&".")
@@ -43,11 +39,8 @@ pub fn classes(source: &str, stem: &str) -> Classes {
             "main" if modifiers.last() == Some(&"void") && word(index + 1) == "(" => {
                 if let Some(path) = nesting.iter().copied().collect::<Option<Vec<_>>>() {
                     // The classic signature wins over any other method called `main`.
-                    let takes_strings = words[index..]
-                        .iter()
-                        .take(8)
-                        .take_while(|&&w| w != ")")
-                        .any(|&w| w == "String");
+                    let mut parameters = words[index..].iter().take(8).take_while(|&&w| w != ")");
+                    let takes_strings = parameters.any(|&w| w == "String");
                     let is_classic = modifiers.contains(&"static") && takes_strings;
                     let class = path.join("$");
                     let preference =
@@ -68,13 +61,8 @@ pub fn classes(source: &str, stem: &str) -> Classes {
     if mains.iter().any(|(_, class)| class.is_empty()) {
         return Classes { public: "Main".to_owned(), main: "Main".to_owned() };
     }
-    let main = mains
-        .iter()
-        .min_by_key(|(rank, _)| rank)
-        .map(|(_, class)| class.as_str())
-        .or(public)
-        .or(first)
-        .unwrap_or("Main");
+    let best = mains.iter().min_by_key(|(rank, _)| rank).map(|(_, class)| class.as_str());
+    let main = best.or(public).or(first).unwrap_or("Main");
     let public = public.filter(|name| name.len() <= 200).unwrap_or("Main");
     Classes { public: public.to_owned(), main: package + main }
 }

@@ -7,10 +7,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::query::recall;
+use serde::Serialize;
+
+use super::query::query;
 use super::table::Language;
 use crate::host::cache::Cache;
-use crate::util::{Digest, Error, ErrorKind, Key, Result, files, text};
+use crate::util::{Digest, Error, ErrorKind, Result, files, text};
 
 /// The parts of an installation that a tool needs. The rest may be someone's home.
 const INSTALLED_PARTS: [&str; 9] =
@@ -20,7 +22,7 @@ const SHARED: [&str; 3] = ["/", "/usr", "/usr/local"];
 /// They stand in for a compiler and need a cache of their own.
 const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Tool {
     pub path: PathBuf,
     pub version: String,
@@ -40,12 +42,8 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
     let name = &language.name;
     let missing =
         |why: String| Error::new(ErrorKind::Toolchain, why).help(language.install.clone());
-    let found = language
-        .tools
-        .iter()
-        .filter_map(|tool| which::which_all(tool).ok())
-        .flatten()
-        .find(is_no_wrapper);
+    let on_path = language.tools.iter().filter_map(|tool| which::which_all(tool).ok());
+    let found = on_path.flatten().find(is_no_wrapper);
     let found = found.ok_or_else(|| {
         missing(format!("{name} needs `{}`, which is not installed", language.tools.join("` or `")))
     })?;
@@ -58,7 +56,7 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
     if !language.locate.is_empty() {
         let find = |said: &str| located(&path, said, &language.locate_label);
         let is_no_shim = |said: &str| find(said).is_some_and(|real| files::is_same(&real, &path));
-        said = recall(&path, language.locate.words(), cache, is_no_shim).map_err(broken)?;
+        said = query(&path, language.locate.words(), cache, is_no_shim).map_err(broken)?;
         path = find(&said).unwrap_or(path);
     }
     let hops = link_chain(&path);
@@ -67,10 +65,10 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
     let path = hops.iter().find(|hop| installation(hop).is_some()).unwrap_or(&real).clone();
 
     let version = match language.version.as_ref().map(|version| version.words()) {
-        None => recall(&path, &["--version".to_owned()], cache, |_| true).unwrap_or_default(),
+        None => query(&path, &["--version".to_owned()], cache, |_| true).unwrap_or_default(),
         // `locate` has ended on it, and starting the tool again would be slow.
         Some([]) => said.lines().last().unwrap_or_default().to_owned(),
-        Some(arguments) => recall(&path, arguments, cache, |_| true).map_err(broken)?,
+        Some(arguments) => query(&path, arguments, cache, |_| true).map_err(broken)?,
     };
     let version = text::printable(version.trim().lines().next().unwrap_or_default());
 
@@ -83,8 +81,8 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
         expose.extend(language.parts.iter().map(|part| root.join(part)));
     }
     let metadata = fs::metadata(&real).map_err(|cause| broken(cause.to_string()))?;
-    let stamp = format!("{path:?} {real:?} {} {:?}", metadata.len(), metadata.modified().ok());
-    let identity = Key::new("tool").part(stamp).part(&version).finish();
+    let file = (path.as_os_str(), real.as_os_str(), metadata.len(), metadata.modified().ok());
+    let identity = Digest::of_value(&(file, &version));
     Ok(Tool { path, version, expose, identity })
 }
 

@@ -18,34 +18,39 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::cache::Cache;
+use serde::Serialize;
+
+use super::cache::{Cache, CacheKey};
 use super::sandbox::Sandbox;
-use crate::util::{Error, Result, files, limits};
+use crate::util::{Digest, Error, Result, files, limits};
 pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT};
 use compiler::Compiler;
 pub use compiler::{CompileError, Compiled};
 pub use locate::locate;
-pub use program::{Call, Program};
+pub use program::Program;
 pub use source::{ReadProgram, Source};
-pub use table::Table;
+pub use table::{Language, Table};
 pub use template::{Template, split_words};
 
-/// Older libraries' headers brought in more of the others, and each standard drops or takes
-/// some names.
-const LENIENT_FLAGS: [&str; 3] =
-    ["-include bits/stdc++.h", "-include bits/stdc++.h -std=gnu++14", "-std=gnu++23"];
+/// A program has been built for a fork server before, so the cache probably has that build.
+#[derive(Serialize)]
+struct HasForkServer(Digest);
+
+impl CacheKey for HasForkServer {
+    type Value = ();
+}
 
 /// Looks for each language's tools when a source first needs them.
 pub struct Toolchains {
     pub table: Table,
     /// The usual one, and the one for debug builds.
     compilers: BTreeMap<String, [OnceLock<Result<Compiler>>; 2]>,
-    sandbox: Arc<Sandbox>,
+    sandbox: Arc<dyn Sandbox>,
     cache: Arc<Cache>,
 }
 
 impl Toolchains {
-    pub fn new(table: Table, sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+    pub fn new(table: Table, sandbox: Arc<dyn Sandbox>, cache: Arc<Cache>) -> Self {
         let compilers = table.0.keys().map(|id| (id.clone(), Default::default())).collect();
         Self { table, compilers, sandbox, cache }
     }
@@ -61,26 +66,11 @@ impl Toolchains {
         let sanitized = sanitizes.then(|| language.sanitized()).flatten();
         let language = sanitized.as_ref().unwrap_or(language);
         let compiler = slots[usize::from(language.is_sanitized)].get_or_init(|| {
-            let used = language
-                .uses
-                .iter()
-                .filter_map(|id| locate::locate(self.table.0.get(id)?, &self.cache).ok());
-            Compiler::new(language, used.collect(), self.sandbox.clone(), self.cache.clone())
+            let used = language.uses.iter().filter_map(|id| self.table.0.get(id));
+            let tools = used.filter_map(|other| locate::locate(other, &self.cache).ok());
+            Compiler::new(language, tools.collect(), self.sandbox.clone(), self.cache.clone())
         });
         compiler.as_ref().map_err(Error::clone)
-    }
-
-    pub fn compile(
-        &self,
-        path: &Path,
-        build: &BuildSettings,
-        role: Role,
-        may_fork: bool,
-        edit: impl FnOnce(&mut Source),
-    ) -> Result<Compiled> {
-        let mut read = self.read(path, build, role)?;
-        edit(&mut read.source);
-        self.build(read, path, may_fork)
     }
 
     pub fn build(&self, read: ReadProgram, path: &Path, may_fork: bool) -> Result<Compiled> {
@@ -89,14 +79,8 @@ impl Toolchains {
     }
 
     pub fn read(&self, path: &Path, build: &BuildSettings, role: Role) -> Result<ReadProgram> {
-        if let Some(received) = &build.received {
-            return received
-                .get(path)
-                .cloned()
-                .ok_or_else(|| Error::package(format!("{} was not sent", path.display())));
-        }
         let (mut id, source) = self.source(path, build, role)?;
-        let notes = build.notes(path);
+        let notes = build.of_program(path);
         let is_left_open =
             role == Role::Submission && notes.is_none_or(|notes| notes.language.is_none());
         let prefers_pypy =
@@ -111,26 +95,20 @@ impl Toolchains {
         Ok(ReadProgram { language: id.to_owned(), source })
     }
 
-    /// Tries a C++ source that does not compile with the flags that stand in for other compilers,
-    /// and returns those that worked.
-    pub fn compile_leniently(
-        &self,
-        path: &Path,
-        build: &BuildSettings,
-        role: Role,
-        may_fork: bool,
-    ) -> Result<Option<(Program, &'static str)>> {
-        for flags in LENIENT_FLAGS {
-            let ReadProgram { language, mut source } = self.read(path, build, role)?;
-            if language != "cpp" {
-                break;
-            }
-            source.flags.extend(flags.split(' ').map(String::from));
-            if let Ok(program) = self.compiler("cpp")?.compile(source, path, may_fork)? {
-                return Ok(Some((program, flags)));
-            }
-        }
-        Ok(None)
+    /// The same source, built to run from a fork server, if its language has one.
+    pub fn with_fork_server(&self, program: &Program) -> Option<Program> {
+        self.cache.put(&HasForkServer(program.identity), &());
+        let source = Source { uses_fork_server: true, ..*program.source.clone() };
+        let read = ReadProgram { language: program.language.id.clone(), source };
+        self.build(read, &program.path, program.may_fork)
+            .ok()?
+            .ok()
+            .filter(Program::uses_fork_server)
+    }
+
+    /// Whether `with_fork_server` needs no compiler, or has been through one before.
+    pub fn has_fork_server_ready(&self, program: &Program) -> bool {
+        program.language.interpreted || self.cache.get(&HasForkServer(program.identity)).is_some()
     }
 
     /// Whether its language is known and installed.
@@ -150,7 +128,7 @@ impl Toolchains {
     }
 
     fn language_of<'a>(&'a self, path: &Path, build: &'a BuildSettings) -> Result<&'a str> {
-        let notes = build.notes(path);
+        let notes = build.of_program(path);
         if let Some(id) = notes.and_then(|notes| notes.language.as_deref()) {
             return Ok(id);
         }

@@ -4,28 +4,41 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
+use serde::Serialize;
 
 use super::compiler::{Compiler, LIMITS};
 use super::source::Source;
+use super::template::Template;
+use crate::host::cache::CacheKey;
 use crate::host::sandbox::{End, Limits, Run, make_readable};
-use crate::util::{Digest, Key, MIB, files};
+use crate::util::{Digest, MIB, files};
 
 const EVERYTHING: &str = "#include <bits/stdc++.h>\n";
 const LARGEST: u64 = 200 * MIB;
-/// What the cache says of a prelude that has no file. Making one costs as much as three compiles,
-/// so the first source that could use it does without.
-const SEEN: &[u8] = b"seen";
-const USELESS: &[u8] = b"useless";
 
-/// Other threads wait for a prelude instead of making it too.
-static MAKING: Mutex<()> = Mutex::new(());
+/// Other threads wait for a header instead of making it too.
+static PRECOMPILING: Mutex<()> = Mutex::new(());
+
+#[derive(Serialize)]
+struct Header {
+    compiler: Digest,
+    command: Template,
+    text: String,
+}
+
+impl CacheKey for Header {
+    /// Whether it may be worth precompiling. That costs as much as three compiles, so the first
+    /// source that could use it only leaves this entry.
+    type Value = bool;
+}
 
 impl Compiler {
     /// `None` unless it compiled.
-    pub fn run_with_prelude(&self, source: &Source) -> Option<Run> {
+    pub fn run_with_precompiled_header(&self, source: &Source) -> Option<Run> {
         if self.language.precompile.is_empty()
-            || source.units.len() != 1 + usize::from(source.is_warm)
+            || source.units.len() != 1 + usize::from(source.uses_fork_server)
         {
             return None;
         }
@@ -36,10 +49,10 @@ impl Compiler {
         };
         let header = Source {
             flags: source.flags.clone(),
-            ..Source::new(text.into(), Path::new("prelude"), &self.language)
+            ..Source::new(text.clone().into(), Path::new("prelude"), &self.language)
         };
         let command = self.command(&self.language.compile, &header);
-        let key = self.key("prelude").list(command.words()).part(&header.main().bytes).finish();
+        let key = &Header { compiler: self.identity(), command, text };
         let path = self.precompiled(key, header, source.is_one_of_many)?;
         let run = self.run_including(source, &path);
         // The source is at fault, unless the file is damaged.
@@ -49,17 +62,16 @@ impl Compiler {
         run
     }
 
-    fn precompiled(&self, key: Digest, header: Source, is_urgent: bool) -> Option<PathBuf> {
-        let _alone = MAKING.lock().unwrap_or_else(PoisonError::into_inner);
+    fn precompiled(&self, key: &Header, header: Source, is_urgent: bool) -> Option<PathBuf> {
+        let _alone = PRECOMPILING.lock();
         let path = self.cache.plain_file(key, "gch", LARGEST)?;
         if path.exists() {
             return Some(path);
         }
-        let note = Key::new("prelude note").part(key.0).finish();
-        match self.cache.get(note).as_deref() {
-            Some(USELESS) => return None,
+        match self.cache.get(key) {
+            Some(false) => return None,
             None if !is_urgent => {
-                self.cache.put(note, SEEN);
+                self.cache.put(key, &true);
                 return None;
             }
             _ => {}
@@ -70,7 +82,7 @@ impl Compiler {
         let is_made = matches!((run.end, &run.files[..]), (End::Exited(0), [file])
             if files::replace(&path, &file.bytes).is_ok() && make_readable(&path).is_ok());
         let works = is_made && self.works(&path, &header.flags);
-        self.cache.put(note, if works { SEEN } else { USELESS });
+        self.cache.put(key, &works);
         if !works {
             let _ = fs::remove_file(&path);
         }
@@ -123,8 +135,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_prelude_ends_at_whatever_could_change_a_header() {
-        for (source, prelude) in [
+    fn the_leading_includes_end_at_whatever_could_change_a_header() {
+        for (source, includes) in [
             (
                 "/* a\n#include <x> */ // b\n#include<map> // c\n# include <set>\nint a;",
                 "#include <map>\n#include <set>\n",
@@ -134,7 +146,7 @@ mod tests {
             ("// goes on \\\n#include <map>\n", ""),
             ("#include \"mine.h\"\n#include <map>\n", ""),
         ] {
-            assert_eq!(leading_includes(source), prelude, "{source}");
+            assert_eq!(leading_includes(source), includes, "{source}");
         }
     }
 }

@@ -4,20 +4,29 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compiler::Compiler;
-use super::fork_server::Servers;
+use serde::Serialize;
+
+use super::fork_server::ForkServers;
 use super::sanitizer;
 use super::source::Source;
 use super::table::Language;
 use super::template::Template;
-use crate::host::sandbox::linux::pipes::Pipes;
+use crate::host::cache::CacheKey;
 use crate::host::sandbox::{
-    End, File, Job, Limit, Limits, PROGRAM_FOLDER, Run, Runner, describe_signal,
+    Call, End, File, Limit, Limits, PROGRAM_FOLDER, Run, Runner, describe_signal,
 };
-use crate::util::{Digest, Key, MIB, Result, Verdict, text};
+use crate::util::{Digest, MIB, Result, Verdict, text};
 
 /// The JVM takes no larger stack.
 const MAX_STACK_KIB: u64 = 1 << 20;
+
+/// What the compiler wrote for a source, by the digest of the two and the command.
+#[derive(Serialize)]
+pub struct CompiledFiles(pub Digest);
+
+impl CacheKey for CompiledFiles {
+    type Value = Vec<File>;
+}
 
 pub struct Program {
     /// The source, as the user named it.
@@ -26,46 +35,21 @@ pub struct Program {
     pub identity: Digest,
     /// Whether the source has a word that suggests reading the clock.
     pub may_read_clock: bool,
-    /// The cache entry of what the compiler wrote.
-    pub build: Digest,
+    pub compiled_files: CompiledFiles,
     pub language: Arc<Language>,
-    /// What it was compiled by and from, and whether it may fork.
-    pub origin: Box<(Compiler, Source, bool)>,
-    pub source_name: String,
+    /// What it was compiled from.
+    pub source: Box<Source>,
+    pub may_fork: bool,
+
     pub command: Template,
-    pub data: Vec<File>,
-    pub runner: Arc<Runner>,
+
+    pub runner: Arc<dyn Runner>,
     /// With these, a run is only a quick guess at how an ordinary one would go.
-    pub servers: Option<Servers>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Call<'a> {
-    pub arguments: &'a [String],
-    pub stdin: &'a [u8],
-    pub attachments: &'a [&'a [u8]],
-    pub limits: Limits,
-    pub pipes: Option<&'a Pipes>,
-    pub files: &'a [File],
-    pub collect_files: bool,
-}
-
-impl<'a> Call<'a> {
-    pub fn new(stdin: &'a [u8], limits: Limits) -> Self {
-        Self {
-            arguments: &[],
-            stdin,
-            attachments: &[],
-            limits,
-            pipes: None,
-            files: &[],
-            collect_files: false,
-        }
-    }
+    pub servers: Option<ForkServers>,
 }
 
 /// How a run that did not exit with 0 went wrong.
-pub struct Failure {
+pub struct BadEnd {
     pub verdict: Verdict,
     /// Completes "the program …".
     pub reason: String,
@@ -84,26 +68,19 @@ impl Program {
         if let Some(servers) = &self.servers {
             return Ok(servers.run(&self.runner, command.words(), Call { limits, ..call }));
         }
-        let Call { stdin, attachments, pipes, files, collect_files, .. } = call;
-        let is_free = |own: &&File| files.iter().all(|file| file.name != own.name);
-        let files = &self.data.iter().filter(is_free).chain(files).cloned().collect::<Vec<_>>();
-        let argv = [command.words(), call.arguments].concat();
-        let mut run = self.runner.run(&Job {
-            argv,
-            stdin,
-            attachments,
-            limits,
-            pipes,
-            files,
-            collect_files,
-        })?;
+
+        let is_free = |own: &&File| call.files.iter().all(|file| file.name != own.name);
+        let files =
+            &Vec::from_iter(self.source.data.iter().filter(is_free).chain(call.files).cloned());
+        let arguments = &[command.words(), call.arguments].concat();
+        let mut run = self.runner.run(Call { arguments, limits, files, ..call })?;
         if !matches!(run.end, End::Exited(0) | End::Exceeded(_) | End::Stopped)
             && says(&run, &self.language.out_of_memory)
         {
             run.end = End::Exceeded(Limit::Memory);
         }
         if !run.stderr.is_empty() {
-            run.stderr = with_real_name(&run.stderr, &self.source_name, &self.path);
+            run.stderr = with_real_name(&run.stderr, &self.source.main().name, &self.path);
         }
         if is_sanitized && matches!(run.end, End::Exited(1..) | End::Signalled(_)) {
             sanitizer::condense(&mut run.stderr, &self.path);
@@ -114,43 +91,17 @@ impl Program {
     /// The same for two sources that compile to the same bytes.
     pub fn object_code(&self) -> Digest {
         let files = self.runner.files().iter();
-        files.fold(Key::new("object code"), |key, file| key.part(&file.bytes)).finish()
+        Digest::of_value(&Vec::from_iter(files.map(|file| Digest::of(&file.bytes))))
     }
 
-    /// The same source, built to run from a fork server where its language has one.
-    pub fn warmed(&self) -> Option<Self> {
-        let (compiler, source, may_fork) = &*self.origin;
-        compiler.cache.put(self.warmed_key(), b"");
-        compiler
-            .compile(Source { is_warm: true, ..source.clone() }, &self.path, *may_fork)
-            .ok()?
-            .ok()
-    }
-
-    /// Whether `warmed` needs no compiler, or has been through one before.
-    pub fn is_cheap_to_warm(&self) -> bool {
-        self.language.interpreted || self.origin.0.cache.get(self.warmed_key()).is_some()
-    }
-
-    fn warmed_key(&self) -> Digest {
-        Key::new("warmed").part(self.identity.0).finish()
-    }
-
-    pub fn is_warm(&self) -> bool {
+    pub fn uses_fork_server(&self) -> bool {
         self.servers.is_some()
     }
 
     /// Frees its workers until the next run.
-    pub fn rest(&self) {
-        self.runner.rest();
-        self.servers.iter().for_each(Servers::rest);
-    }
-
-    /// A cache key for what `call` prints.
-    pub fn key(&self, purpose: &str, call: &Call<'_>) -> Digest {
-        let key = Key::new(purpose).part(self.identity.0).list(call.arguments).part(call.stdin);
-        let key = call.files.iter().fold(key, |key, file| key.part(&file.name).part(&file.bytes));
-        key.list(call.attachments).part(format!("{:?}", call.limits)).finish()
+    pub fn release(&self) {
+        self.runner.release();
+        self.servers.iter().for_each(ForkServers::release);
     }
 
     /// Whether the runtime reported an uncaught exception, which it ends with an ordinary exit code.
@@ -164,7 +115,7 @@ impl Program {
             .map_or_else(|| "exited with code 0".to_owned(), |failure| failure.reason)
     }
 
-    pub fn failure(&self, run: &Run, limits: &Limits) -> Option<Failure> {
+    pub fn failure(&self, run: &Run, limits: &Limits) -> Option<BadEnd> {
         let is_sanitized = self.language.is_sanitized;
         let limits = &if is_sanitized { sanitizer::widened(*limits) } else { *limits };
         let mut failure = failure(run.end, limits)?;
@@ -194,7 +145,7 @@ fn says(run: &Run, phrases: &[String]) -> bool {
     phrases.iter().any(|phrase| text::contains(&run.stderr, phrase))
 }
 
-pub fn failure(end: End, limits: &Limits) -> Option<Failure> {
+pub fn failure(end: End, limits: &Limits) -> Option<BadEnd> {
     let seconds = |time: Duration| time.as_secs_f64();
     let size = |bytes: u64| bytes.div_ceil(MIB);
     let (verdict, reason) = match end {
@@ -234,7 +185,7 @@ pub fn failure(end: End, limits: &Limits) -> Option<Failure> {
             ),
         },
     };
-    Some(Failure { verdict, reason })
+    Some(BadEnd { verdict, reason })
 }
 
 /// Makes messages name the user's file instead of the sandbox's copy, whatever path leads to that.

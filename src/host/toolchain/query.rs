@@ -1,14 +1,15 @@
 //! Asking a tool about itself, and remembering the answer for as long as it cannot have changed.
 
 use std::env;
-use std::fs::File;
-use std::io::Read;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::host::cache::Cache;
-use crate::host::sandbox::file_stamp;
-use crate::util::{Key, files, text};
+use serde::Serialize;
+
+use crate::host::cache::{Cache, CacheKey};
+use crate::host::sandbox::{FileStamp, file_stamp};
+use crate::util::{files, text};
 
 /// How the names start of the variables that choose a tool or bear on what it says.
 const VARIABLES: [&str; 11] = [
@@ -25,35 +26,45 @@ const VARIABLES: [&str; 11] = [
     "GO",
 ];
 
+#[derive(Serialize)]
+struct Query<'a> {
+    tool: (&'a OsStr, Option<FileStamp>),
+    arguments: &'a [String],
+    shim_settings: Vec<(Option<FileStamp>, Option<Vec<u8>>)>,
+    variables: Vec<(OsString, OsString)>,
+}
+
+impl CacheKey for Query<'_> {
+    type Value = String;
+}
+
 /// What a trusted tool prints. A shim that is not known here is asked every time, and `is_own` says
 /// whether an answer shows the tool to be none.
-pub fn recall(
+pub fn query(
     tool: &Path,
     arguments: &[String],
     cache: &Cache,
     is_own: impl Fn(&str) -> bool,
 ) -> Result<String, String> {
     let settings = shim_settings(tool);
-    let mut key =
-        Key::new("asked").part(format!("{tool:?} {:?}", file_stamp(tool))).list(arguments);
-    for path in settings.iter().flatten() {
-        key = key
-            .part(format!("{:?}", file_stamp(path)))
-            .part(files::read(path, 1 << 20, "").unwrap_or_default());
-    }
+    let read = |path: &PathBuf| (file_stamp(path), files::read(path, 1 << 20, "").ok());
+    let shim_settings = settings.iter().flatten().map(read).collect();
     let mut variables = Vec::from_iter(env::vars_os().filter(|(name, _)| {
         VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start))
     }));
     variables.sort();
-    let key = key.part(format!("{variables:?}")).finish();
-    if let Some(said) = cache.get(key) {
-        return Ok(String::from_utf8_lossy(&said).into_owned());
+    let key =
+        Query { tool: (tool.as_os_str(), file_stamp(tool)), arguments, shim_settings, variables };
+    if let Some(said) = cache.get(&key) {
+        return Ok(said);
     }
     let said = ask(tool, arguments)?;
     if settings.is_some()
-        || is_compiled(tool) && !files::folder_of(tool).ends_with("shims") && is_own(&said)
+        || files::starts_with(tool, "\x7fELF")
+            && !files::folder_of(tool).ends_with("shims")
+            && is_own(&said)
     {
-        cache.put(key, said.as_bytes());
+        cache.put(&key, &said);
     }
     Ok(said)
 }
@@ -70,20 +81,11 @@ fn shim_settings(tool: &Path) -> Option<Vec<PathBuf>> {
     }
     let rustup =
         file_stamp(&folder.join("rustup")).filter(|stamp| Some(stamp) == file_stamp(tool).as_ref());
-    let home = rustup.and_then(|_| {
-        env::var_os("RUSTUP_HOME")
-            .map(PathBuf::from)
-            .or_else(|| Some(env::home_dir()?.join(".rustup")))
-    })?;
+    let named = files::from_variable("RUSTUP_HOME");
+    let home = rustup.and(named.or_else(|| Some(env::home_dir()?.join(".rustup"))))?;
     let fixed =
         ["/etc/rustup/settings.toml", "/rust-toolchain", "/rust-toolchain.toml"].map(PathBuf::from);
     Some([home.join("settings.toml"), home.join("toolchains")].into_iter().chain(fixed).collect())
-}
-
-fn is_compiled(tool: &Path) -> bool {
-    let mut start = [0; 4];
-    File::open(tool).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"\x7fELF"
 }
 
 fn ask(tool: &Path, arguments: &[String]) -> Result<String, String> {

@@ -37,12 +37,9 @@ pub fn condense(stderr: &mut Vec<u8>, source: &Path) {
         places.extend(place(lines[start], &source));
     }
     places.dedup();
-    let is_preamble = |line: &&str| {
-        line.trim().is_empty()
-            || ["=====", "AddressSanitizer:", "In function:"]
-                .iter()
-                .any(|sign| line.starts_with(sign))
-    };
+    let signs = ["=====", "AddressSanitizer:", "In function:"];
+    let is_preamble =
+        |line: &&str| line.trim().is_empty() || signs.iter().any(|sign| line.starts_with(sign));
     let own = lines[..start].iter().take_while(|line| **line != "In function:");
     let mut shown: String = own
         .filter(|line| !is_preamble(line) && !line.starts_with("/usr/"))

@@ -1,6 +1,8 @@
 //! A program as a compiler gets it: cleaned, with the headers that it names and the files that its
 //! package adds.
 
+use serde::{Deserialize, Serialize};
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +12,7 @@ use super::table::Language;
 use crate::host::sandbox::File;
 use crate::util::{Error, Result, files, limits, text};
 
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Source {
     /// The one to start from comes first.
     pub files: Vec<File>,
@@ -25,13 +27,13 @@ pub struct Source {
     /// Whether many sources like it are about to be compiled.
     pub is_one_of_many: bool,
     /// Whether to start its runs from a fork server, if its language has one.
-    pub is_warm: bool,
+    pub uses_fork_server: bool,
     /// Whether to make a debug build, if its language has one.
     pub is_sanitized: bool,
 }
 
 /// All that compiling takes, with no more need of the disk.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReadProgram {
     pub language: String,
     pub source: Source,
@@ -44,9 +46,9 @@ impl Source {
         build: &BuildSettings,
         included: &[Part],
     ) -> Result<Self> {
-        let notes = build.notes(path).cloned().unwrap_or_default();
+        let notes = build.of_program(path).cloned().unwrap_or_default();
         let mut source = if notes.parts.is_empty() && included.is_empty() {
-            let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a source")?);
+            let bytes = files::read_clean(path, limits::SOURCE_BYTES, "a source")?;
             Self::new(build.fill(bytes), path, language)
         } else {
             Self::of_parts(path, &notes, included, language, build)?
@@ -79,9 +81,9 @@ impl Source {
             room = room
                 .checked_sub(bytes.len() as u64)
                 .ok_or_else(|| too_large("program's files", limits::PROGRAM_BYTES))?;
-            let is_unit = has_extension(name, &language.extensions)
+            let is_unit = files::has_extension(name, &language.extensions)
                 || notes.parts.is_empty() && index == included.len();
-            let is_code = is_unit || has_extension(name, &language.headers);
+            let is_code = is_unit || files::has_extension(name, &language.headers);
             if is_code {
                 bytes = text::clean(bytes);
             }
@@ -124,12 +126,8 @@ impl Source {
                     .map(|holds| !holds),
             )
         };
-        let best = self
-            .files
-            .iter()
-            .enumerate()
-            .filter_map(|(index, file)| Some((rank(file)?, index)))
-            .min();
+        let files = self.files.iter().enumerate();
+        let best = files.filter_map(|(index, file)| Some((rank(file)?, index))).min();
         match best {
             Some((_, index)) => self.files.swap(0, index),
             None if language.extensions.is_empty() && !self.files.is_empty() => {}
@@ -155,8 +153,7 @@ impl Source {
             (name.replace("{extension}", extension), "Main".to_owned());
         if language.names_files_by_class() {
             // `javac` refuses even a comment that is not UTF-8.
-            let text = String::from_utf8(bytes)
-                .unwrap_or_else(|latin| latin.as_bytes().iter().copied().map(char::from).collect());
+            let text = text::decode(&bytes).into_owned();
             let classes =
                 java::classes(&text, &path.file_stem().unwrap_or_default().to_string_lossy());
             bytes = text.into_bytes();
@@ -181,7 +178,7 @@ impl Source {
         language: &Language,
         build: &BuildSettings,
     ) -> Result<()> {
-        let is_header = |path: &Path| has_extension(path, &language.headers);
+        let is_header = |path: &Path| files::has_extension(path, &language.headers);
         let mut tried: BTreeSet<PathBuf> =
             self.files.iter().map(|file| PathBuf::from(&file.name)).collect();
         let mut room = limits::HEADER_BYTES;
@@ -205,8 +202,7 @@ impl Source {
                     .filter_map(|folder| folder.join(&name).canonicalize().ok())
                     .find(|real| real.is_file() && is_header(real));
                 let Some(real) = real else { continue };
-                let bytes =
-                    build.fill(text::clean(files::read(&real, limits::HEADER_BYTES, "headers")?));
+                let bytes = build.fill(files::read_clean(&real, limits::HEADER_BYTES, "headers")?);
                 room = room
                     .checked_sub(bytes.len() as u64)
                     .ok_or_else(|| too_large("headers", limits::HEADER_BYTES))?;
@@ -215,10 +211,6 @@ impl Source {
         }
         Ok(())
     }
-}
-
-fn has_extension(path: impl AsRef<Path>, extensions: &[String]) -> bool {
-    path.as_ref().extension().is_some_and(|own| extensions.iter().any(|known| own == &**known))
 }
 
 fn too_large(what: &str, limit: u64) -> Error {

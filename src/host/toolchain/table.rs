@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::fork_server::Server;
 use super::template::Template;
-use crate::util::{Error, Result, TomlFile, text};
+use crate::util::{Error, Result, TomlFile, files, text};
 
 /// One entry. `docs/languages.md` describes the keys.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     pub name: String,
@@ -41,12 +40,14 @@ pub struct Language {
     pub allocation_failed: Vec<String>,
     pub crashed: Vec<String>,
     pub sanitize: Option<Sanitize>,
-    #[serde(skip)]
+    #[serde(skip_deserializing)]
+    pub id: String,
+    #[serde(skip_deserializing)]
     pub is_sanitized: bool,
 }
 
 /// How a debug build differs.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sanitize {
     flags: Template,
@@ -78,7 +79,7 @@ impl Language {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Table(pub BTreeMap<String, Language>);
 
 impl Table {
@@ -119,9 +120,18 @@ impl Table {
             if language.name.is_empty() {
                 language.name.clone_from(&id);
             }
-            table.insert(id, language);
+            table.insert(id.clone(), Language { id, ..language });
         }
         Ok(Self(table))
+    }
+
+    pub fn get(&self, id: &str) -> Result<&Language> {
+        let help = || text::suggest(id, self.0.keys());
+        self.0.get(id).ok_or_else(|| Error::usage(format!("unknown language `{id}`")).help(help()))
+    }
+
+    pub fn is_header(&self, path: &Path) -> bool {
+        self.0.values().any(|language| files::has_extension(path, &language.headers))
     }
 
     /// The language of a source, by its extension. Case matters first, since `.C` is C++.
@@ -138,6 +148,18 @@ impl Table {
                 .help(format!("a source ends in .{}; --languages FILE adds more", known.join(" .")))
         })
     }
+}
+
+/// How a language starts its runs from a fork server.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Server {
+    #[default]
+    None,
+    /// A constructor that is linked in.
+    C,
+    /// A script that runs the source.
+    Python,
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Command lines with `{placeholders}`. They are split into words once, and no shell runs them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::util::text;
 
@@ -18,7 +18,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "stack_kib",
 ];
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template(Vec<String>);
 

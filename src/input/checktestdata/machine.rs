@@ -108,12 +108,12 @@ impl<'a> Machine<'a> {
                 self.number("an integer", found, range, into)?;
             }
             Action::Float { range, decimals, into, has_exponent } => {
-                let places = decimals
-                    .as_ref()
-                    .map(|(fewest, most)| {
-                        Ok((self.value(fewest)?.count()?, self.value(most)?.count()?))
-                    })
-                    .transpose()?;
+                let places = match decimals {
+                    Some((fewest, most)) => {
+                        Some((self.value(fewest)?.count()?, self.value(most)?.count()?))
+                    }
+                    None => None,
+                };
                 let what = places.map_or_else(
                     || "a number".to_owned(),
                     |(fewest, most)| format!("a number with {fewest} to {most} decimals"),
@@ -241,13 +241,9 @@ impl<'a> Machine<'a> {
                     cell.array.get(&indices)
                 };
                 // The input decides which elements are set.
-                value.cloned().ok_or_else(|| {
-                    let why = format!(
-                        "`{}` has no value here",
-                        self.script.variable_names[variable.name]
-                    );
-                    if indices.is_empty() { Stop::Broken(why) } else { Stop::Invalid(why) }
-                })
+                let name = &self.script.variable_names[variable.name];
+                let stop = if indices.is_empty() { Stop::Broken } else { Stop::Invalid };
+                value.cloned().ok_or_else(|| stop(format!("`{name}` has no value here")))
             }
         }
     }

@@ -34,7 +34,7 @@ impl Script {
     }
 
     /// Why the input is invalid, if it is.
-    pub fn objection(&self, input: &[u8], time: Duration) -> Result<Option<String>> {
+    pub fn rejection(&self, input: &[u8], time: Duration) -> Result<Option<String>> {
         let mut machine = Machine::new(self, input, time);
         let Err(stop) = machine.run() else { return Ok(None) };
         let (place, before) = (self.place(machine.step_at), &input[..machine.at]);

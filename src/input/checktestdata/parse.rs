@@ -252,11 +252,8 @@ impl<'a> Parser<'a> {
         } else {
             let left = self.expr()?;
             let comparison = COMPARISONS.iter().find(|(mark, _)| self.takes(mark));
-            Ok(Test::Compare(
-                comparison.ok_or_else(|| self.expected("a comparison"))?.1,
-                left,
-                self.expr()?,
-            ))
+            let (_, comparison) = *comparison.ok_or_else(|| self.expected("a comparison"))?;
+            Ok(Test::Compare(comparison, left, self.expr()?))
         }
     }
 

@@ -1,7 +1,8 @@
 //! POSIX extended regular expressions, which take the longest match.
 
+use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use regex_automata::meta::{Config, Regex};
 use regex_automata::util::syntax;
@@ -17,7 +18,7 @@ pub struct Cache(Mutex<HashMap<Arc<[u8]>, Arc<Regex>>>);
 impl Cache {
     /// The length of the match at the start of `text`.
     pub fn longest(&self, pattern: &Arc<[u8]>, text: &[u8]) -> Result<Option<usize>, String> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.0.lock();
         let regex = match known.get(pattern) {
             Some(regex) => regex.clone(),
             None => {

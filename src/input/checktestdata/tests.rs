@@ -1,8 +1,8 @@
 use super::*;
 
-fn objection(script: &str, input: &str) -> Result<Option<String>> {
+fn rejection(script: &str, input: &str) -> Result<Option<String>> {
     Script::parse(Path::new("v.ctd"), script.into())?
-        .objection(input.as_bytes(), Duration::from_millis(300))
+        .rejection(input.as_bytes(), Duration::from_millis(300))
 }
 
 #[test]
@@ -43,9 +43,9 @@ fn each_command_takes_what_it_should_and_nothing_near_it() {
         ("SET(a[1]=1, a[2]=1.0) INT(0,1,n) IF(n==1) UNSET(a) END ASSERT(UNIQUE(a))", "1", &["0"]),
     ];
     for (script, valid, invalid) in cases {
-        assert_eq!(objection(script, valid).unwrap(), None, "{script}");
+        assert_eq!(rejection(script, valid).unwrap(), None, "{script}");
         for input in invalid {
-            assert!(objection(script, input).unwrap().is_some(), "{script} takes {input:?}");
+            assert!(rejection(script, input).unwrap().is_some(), "{script} takes {input:?}");
         }
     }
 }
@@ -53,7 +53,7 @@ fn each_command_takes_what_it_should_and_nothing_near_it() {
 #[test]
 fn a_rejection_names_both_places() {
     let said =
-        objection("INT(1,5) NEWLINE\nINT(1,5) SPACE INT(1,5)", "1\n2 77\n").unwrap().unwrap();
+        rejection("INT(1,5) NEWLINE\nINT(1,5) SPACE INT(1,5)", "1\n2 77\n").unwrap().unwrap();
     assert_eq!(said, "v.ctd:2 says: line 2, column 3: expected an integer from 1 to 5, found `77`");
 }
 
@@ -69,7 +69,7 @@ fn a_broken_or_greedy_script_is_an_error_at_its_line() {
         (&format!("ASSERT({}", "(".repeat(9999)), "nested more than"),
         (&format!("SET(a = a{})", "+a".repeat(99999)), "nested more than"),
     ] {
-        let error = objection(script, " ").unwrap_err().to_string();
+        let error = rejection(script, " ").unwrap_err().to_string();
         assert!(error.contains(complaint), "{error}");
     }
 }

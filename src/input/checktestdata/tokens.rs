@@ -72,14 +72,8 @@ fn string(text: &[u8]) -> Option<(usize, Option<Value>)> {
             [b'\\', b'\n', ..] => (None, 2),
             [b'\\', digits @ ..] if matches!(digits.first(), Some(b'0'..=b'7')) => {
                 let digits = digits.iter().take(3).take_while(|digit| matches!(digit, b'0'..=b'7'));
-                (
-                    Some(
-                        digits
-                            .clone()
-                            .fold(0_u8, |value, digit| value.wrapping_mul(8) + (digit - b'0')),
-                    ),
-                    1 + digits.count(),
-                )
+                let append = |value: u8, digit| value.wrapping_mul(8) + (digit - b'0');
+                (Some(digits.clone().fold(0, append)), 1 + digits.count())
             }
             [b'\\', b'n', ..] => (Some(b'\n'), 2),
             [b'\\', b't', ..] => (Some(b'\t'), 2),

@@ -46,11 +46,8 @@ impl Value {
     /// `digits` has an optional sign, and nothing else.
     pub fn parse_integer(digits: &[u8]) -> Option<Self> {
         let small = str::from_utf8(digits).ok()?.parse().map(Self::Small).ok();
-        small.or_else(|| {
-            (digits.len() as u64 <= MAX_BITS / 4)
-                .then(|| BigInt::parse_bytes(digits, 10))?
-                .map(Self::from)
-        })
+        let fits = digits.len() as u64 <= MAX_BITS / 4;
+        small.or_else(|| fits.then(|| BigInt::parse_bytes(digits, 10))?.map(Self::from))
     }
 
     /// `None` if it is malformed, or has thousands of digits.
@@ -65,11 +62,9 @@ impl Value {
             format!("{whole}{fraction}").parse().ok()?,
             BigInt::from(10).pow(shift.unsigned_abs()),
         );
-        Some(Self::Float(Arc::new(if shift < 0 {
-            BigRational::new(digits, scale)
-        } else {
-            (digits * scale).into()
-        })))
+        let value =
+            if shift < 0 { BigRational::new(digits, scale) } else { (digits * scale).into() };
+        Some(Self::Float(Arc::new(value)))
     }
 
     /// Roughly the memory that it keeps alive.

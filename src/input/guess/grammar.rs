@@ -119,11 +119,8 @@ impl Grammar {
     pub fn place(&self, lines: &Lines) -> Option<Vec<Placed>> {
         let mut placed: Vec<Placed> = Vec::new();
         let put = |placed: &mut Vec<Placed>, item: usize, mut variables: Vec<usize>| {
-            let covered = lines.cover(
-                self.items[item],
-                placed.last().map_or(0, |last| last.lines.end),
-                &variables,
-            )?;
+            let start = placed.last().map_or(0, |last| last.lines.end);
+            let covered = lines.cover(self.items[item], start, &variables)?;
             if let Shape::Header(_) = self.items[item].shape {
                 variables.extend(lines.tokens[covered.start].clone());
             }

@@ -31,11 +31,8 @@ pub fn guess_parsers(
     let grammars: Vec<_> =
         search::grammars(&all[0]).into_iter().map(|grammar| (fits(&grammar), grammar)).collect();
     let most = grammars.iter().map(|(fits, _)| *fits).max();
-    let best = grammars.into_iter().filter(|(fits, _)| Some(*fits) == most).take(if is_validated {
-        MOST_GUESSES
-    } else {
-        1
-    });
+    let count = if is_validated { MOST_GUESSES } else { 1 };
+    let best = grammars.into_iter().filter(|(fits, _)| Some(*fits) == most).take(count);
     let parser = |(_, grammar): (usize, grammar::Grammar)| -> LayoutParser<'static> {
         let placed: Vec<_> =
             all.iter().filter_map(|lines| Some((lines, grammar.place(lines)?))).collect();
@@ -61,11 +58,8 @@ fn uncounted(input: &[u8]) -> Layout {
             .tokens
             .iter()
             .for_each(|tokens| builder.free(tokens.len(), Items::Tokens(tokens.clone())));
-        lines
-            .tokens
-            .iter()
-            .cloned()
-            .flatten()
-            .for_each(|piece| builder.add_value((0, Vec::new(), 0), piece, false));
+        for piece in lines.tokens.iter().cloned().flatten() {
+            builder.add_value((0, Vec::new(), 0), piece, false);
+        }
     })
 }

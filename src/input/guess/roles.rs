@@ -82,11 +82,8 @@ impl Roles {
             let is_own_count = |variable: usize| {
                 item.times.is_some_and(|times| times.variable == variable && times.offset == 0)
             };
-            let fills = evidence
-                .fill
-                .iter()
-                .enumerate()
-                .filter_map(|(variable, fill)| Some((variable, (*fill)?)));
+            let fills = evidence.fill.iter().enumerate();
+            let fills = fills.filter_map(|(variable, fill)| Some((variable, (*fill)?)));
             // Many indices would have reached further into their range.
             let plausible = fills.filter(|&(variable, fill)| {
                 (fill >= 250 || evidence.count < 8) && !(grammar.has_cases && variable == 0)

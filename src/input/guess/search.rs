@@ -27,11 +27,8 @@ pub fn grammars(lines: &Lines) -> Vec<Grammar> {
     while let Some(Reverse((cost, number))) = queue.pop().filter(|_| found.len() < MAX_FOUND) {
         let state = std::mem::take(&mut states[number]);
         let Grammar { items, has_cases } = &state.grammar;
-        let may_end = if *has_cases {
-            items.len() > 1
-        } else {
-            !items.is_empty() && state.line == lines.tokens.len()
-        };
+        let is_at_end = !items.is_empty() && state.line == lines.tokens.len();
+        let may_end = if *has_cases { items.len() > 1 } else { is_at_end };
         if may_end && state.grammar.place(lines).is_some() {
             found.push(state.grammar.clone());
         }
@@ -63,17 +60,12 @@ fn successors(state: &State, lines: &Lines) -> Vec<(usize, State)> {
         .chain(header);
     let single = single.map(|(shape, cost)| (Item { shape, times: None }, cost));
     let several = |&times: &Size| {
-        shapes
-            .iter()
-            .copied()
-            .chain(fields)
-            .map(move |(shape, cost)| (Item { shape, times: Some(times) }, cost))
+        let all = shapes.iter().copied().chain(fields);
+        all.map(move |(shape, cost)| (Item { shape, times: Some(times) }, cost))
     };
-    let counts: Vec<Size> = sizes
-        .iter()
-        .copied()
-        .filter(|&size| lines.value(size, &state.variables).is_some_and(|count| count > 0))
-        .collect();
+    let is_count =
+        |size: &Size| lines.value(*size, &state.variables).is_some_and(|count| count > 0);
+    let counts = Vec::from_iter(sizes.iter().copied().filter(is_count));
 
     let mut successors = Vec::new();
     for (item, mut cost) in single.chain(counts.iter().flat_map(several)) {

@@ -56,13 +56,8 @@ pub fn write_number(out: &mut Vec<u8>, value: i128, places: u32) {
         (_, 0) => write!(out, "{value}"),
         _ => {
             let (size, unit, width) = (value.unsigned_abs(), 10_u128.pow(places), places as usize);
-            write!(
-                out,
-                "{}{}.{:0width$}",
-                if value < 0 { "-" } else { "" },
-                size / unit,
-                size % unit
-            )
+            let sign = if value < 0 { "-" } else { "" };
+            write!(out, "{sign}{}.{:0width$}", size / unit, size % unit)
         }
     };
 }
@@ -74,11 +69,8 @@ impl Document {
     /// Splits any text, forgetting how it was spaced.
     pub fn split(bytes: &[u8]) -> Self {
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        Self(
-            lines
-                .flat_map(|line| tokens::split(line).map(Piece::of).chain([Piece::LineEnd]))
-                .collect(),
-        )
+        let pieces = |line| tokens::split(line).map(Piece::of).chain([Piece::LineEnd]);
+        Self(lines.flat_map(pieces).collect())
     }
 
     /// Prints with some pieces replaced. `changes` must be sorted by piece.

@@ -46,16 +46,10 @@ impl Layout {
                 Items::Blocks(bounds) => {
                     for block in bounds.windows(2).cycle().take(count) {
                         let block = &pieces[block[0]..block[1]];
-                        take(
-                            block
-                                .iter()
-                                .map(
-                                    |piece| {
-                                        if let Piece::Text(text) = piece { text.len() } else { 2 }
-                                    },
-                                )
-                                .sum(),
-                        )?;
+                        let size = |piece: &Piece| {
+                            if let Piece::Text(text) = piece { text.len() } else { 2 }
+                        };
+                        take(block.iter().map(size).sum())?;
                         inserted.entry(*bounds.last()?).or_default().extend_from_slice(block);
                     }
                 }

@@ -179,11 +179,8 @@ impl Edits<'_> {
                         .and_then(|parent| heir.get(parent).copied())
                         .unwrap_or(0);
                     self.set(piece, parent as i128 + base);
-                    heir.push(if removed.contains(&child) {
-                        parent
-                    } else {
-                        renumbering.new_index(child)
-                    });
+                    let is_gone = removed.contains(&child);
+                    heir.push(if is_gone { parent } else { renumbering.new_index(child) });
                 }
             }
             _ => {}

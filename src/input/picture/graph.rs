@@ -36,11 +36,8 @@ impl Graph {
             return None;
         }
         let ends = Vec::from_iter(self.edges.iter().map(|edge| (edge.from, edge.to)));
-        let mut points = if self.is_tree {
-            placement::in_levels(self.size, &ends)
-        } else {
-            placement::by_springs(self.size, &ends)
-        };
+        let place = if self.is_tree { placement::in_levels } else { placement::by_springs };
+        let mut points = place(self.size, &ends);
         let mut extent = [0.0; 2];
         for (axis, extent) in extent.iter_mut().enumerate() {
             let least = points.iter().map(|point| point[axis]).fold(f64::INFINITY, f64::min);

@@ -49,11 +49,8 @@ impl Vocabulary {
         }
         let name = node.tag_name().name();
         let is_known = self.elements.split(' ').any(|known| known == name);
-        let text = || {
-            String::from_iter(
-                node.descendants().filter(Node::is_text).filter_map(|text| text.text()),
-            )
-        };
+        let texts = || node.descendants().filter(Node::is_text);
+        let text = || String::from_iter(texts().filter_map(|text| text.text()));
         if !node.is_element()
             || depth > DEEPEST
             || name == "script"
@@ -78,11 +75,9 @@ impl Vocabulary {
             let (key, value) = (attribute.name(), attribute.value());
             let is_plain = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
             let is_inert = !key.to_lowercase().starts_with("on") && loads_nothing(value);
-            let stays_inside = if key.eq_ignore_ascii_case("href") {
-                value.starts_with('#')
-            } else {
-                attribute.namespace().is_none()
-            };
+            let is_link = key.eq_ignore_ascii_case("href");
+            let stays_inside =
+                if is_link { value.starts_with('#') } else { attribute.namespace().is_none() };
             // In the page itself, a name could take the place of one of the page's own.
             let is_name = self.root == "math" && ["id", "class", "name"].contains(&key);
             if is_plain && is_inert && stays_inside && !is_name && !seen.contains(&key) {

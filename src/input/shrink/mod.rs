@@ -1,4 +1,4 @@
-//! Making a failing input smaller. It knows nothing of programs: an `Oracle` says what still fails.
+//! Making a failing input smaller. It knows nothing of programs: a `Predicate` says what still fails.
 //!
 //! Candidates are tried in parallel, but the first in order wins, so `-j` does not change the result.
 
@@ -6,4 +6,4 @@ mod removals;
 mod shrinker;
 mod values;
 
-pub use shrinker::{Oracle, Shrinker};
+pub use shrinker::{Predicate, Shrinker};

@@ -1,12 +1,12 @@
 //! Trying candidates, and the order of the passes that make them.
 
+use parking_lot::Mutex;
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
 
 use crate::input::layout::{Layout, LayoutParser};
 use crate::util::{Digest, parallel};
 
-pub trait Oracle: Sync {
+pub trait Predicate: Sync {
     /// Whether the input is valid and fails in the same way.
     fn still_fails(&self, input: &[u8]) -> bool;
     fn should_stop(&self) -> bool;
@@ -18,7 +18,7 @@ pub const FIRST_EFFORT: usize = 4;
 
 pub struct Shrinker<'a> {
     pub best: Vec<u8>,
-    pub oracle: &'a dyn Oracle,
+    pub predicate: &'a dyn Predicate,
     pub jobs: usize,
     /// Without a validator, nothing would say that an empty list is not allowed.
     pub may_empty: bool,
@@ -26,9 +26,14 @@ pub struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(input: Vec<u8>, oracle: &'a dyn Oracle, jobs: usize, is_validated: bool) -> Self {
+    pub fn new(
+        input: Vec<u8>,
+        predicate: &'a dyn Predicate,
+        jobs: usize,
+        is_validated: bool,
+    ) -> Self {
         let tried = Mutex::new(HashSet::from([Digest::of(&input)]));
-        Self { best: input, oracle, jobs, may_empty: is_validated, tried }
+        Self { best: input, predicate, jobs, may_empty: is_validated, tried }
     }
 
     /// Takes the first of the candidates `from..count` that still fails, and returns its number.
@@ -38,9 +43,9 @@ impl<'a> Shrinker<'a> {
         count: usize,
         make: impl Fn(usize) -> Option<Vec<u8>> + Sync,
     ) -> Option<usize> {
-        let tried = || self.tried.lock().unwrap_or_else(PoisonError::into_inner);
+        let tried = || self.tried.lock();
         let attempt = |offset: usize| {
-            if self.oracle.should_stop() {
+            if self.predicate.should_stop() {
                 return Some(None);
             }
             let candidate =
@@ -49,7 +54,7 @@ impl<'a> Shrinker<'a> {
             if tried().contains(&hash) {
                 return None;
             }
-            if self.oracle.still_fails(&candidate) {
+            if self.predicate.still_fails(&candidate) {
                 return Some(Some((from + offset, candidate)));
             }
             tried().insert(hash);
@@ -58,15 +63,15 @@ impl<'a> Shrinker<'a> {
         let (number, better) =
             parallel::scan(self.jobs, count.saturating_sub(from), attempt, |_| true).pop()??;
         tried().insert(Digest::of(&better));
-        self.oracle.improved(&better);
+        self.predicate.improved(&better);
         self.best = better;
         Some(number)
     }
 
-    /// Goes from coarse edits to fine ones, until none works or the oracle says to stop.
+    /// Goes from coarse edits to fine ones, until none works or the predicate says to stop.
     pub fn reduce(&mut self, parsers: &[LayoutParser<'_>]) {
         let mut effort = FIRST_EFFORT;
-        while !self.oracle.should_stop() {
+        while !self.predicate.should_stop() {
             let is_exhaustive = effort >= self.best.len().max(64);
             // Values wait until removal stalls, since few of them survive it.
             let has_improved = parsers.iter().any(|parser| self.remove_items(parser, effort))

@@ -39,9 +39,7 @@ impl Shrinker<'_> {
             let edits = |layout: &Layout| {
                 let flattenings =
                     chunks(numbers(layout).len(), effort).into_iter().map(Bulk::Flatten);
-                flattenings
-                    .chain([Bulk::Rank, Bulk::Divide(1000), Bulk::Divide(10), Bulk::Divide(2)])
-                    .collect()
+                flattenings.chain([Bulk::Rank]).chain([1000, 10, 2].map(Bulk::Divide)).collect()
             };
             let apply = |layout: &Layout, edit: &Bulk| {
                 layout.document.print(&in_bulk(&numbers(layout), edit))
@@ -49,10 +47,8 @@ impl Shrinker<'_> {
             has_improved |= self.exhaust(parser, &mut layout, edits, apply);
 
             let edits = |layout: &Layout| {
-                layout
-                    .columns
-                    .get(column)
-                    .map_or_else(Vec::new, |column| letter_edits(layout, column, effort))
+                let own = layout.columns.get(column);
+                own.map_or_else(Vec::new, |column| letter_edits(layout, column, effort))
             };
             has_improved |= self.exhaust(parser, &mut layout, edits, |layout, edit| {
                 relettered(layout, &layout.columns[column], edit)
@@ -61,7 +57,7 @@ impl Shrinker<'_> {
         // Equal values go together first: they are often equal for a reason.
         for is_together in [true, false] {
             let mut place = 0;
-            while place < 4 * effort && !self.oracle.should_stop() {
+            while place < 4 * effort && !self.predicate.should_stop() {
                 let Some(group) = groups(&layout, is_together).into_iter().nth(place) else {
                     break;
                 };
@@ -127,22 +123,16 @@ fn groups(layout: &Layout, is_together: bool) -> Vec<Vec<Number>> {
 /// The boldest first, and ending as a bisection does.
 fn lowerings(group: &[Number]) -> Vec<Changes> {
     let Number { value, places, .. } = group[0];
-    let simplest = group
-        .iter()
-        .map(|number| number.simplest)
-        .max_by_key(|simplest| simplest.abs())
-        .unwrap_or(0);
+    let each = group.iter().map(|number| number.simplest);
+    let simplest = each.max_by_key(|simplest| simplest.abs()).unwrap_or(0);
     let (gap, step) = (value - simplest, (value - simplest).signum());
     let shorter = [1_000_000, 1000, 10].map(|by| simplest + gap / by);
     let halves = (1..127)
         .map(|shift| gap / (1 << shift))
         .take_while(|&part| part != 0)
         .map(|part| value - part);
-    let values = [simplest, simplest + step, simplest + 2 * step]
-        .into_iter()
-        .chain(shorter)
-        .chain(halves)
-        .chain([value - 2 * step]);
+    let nearest = [simplest, simplest + step, simplest + 2 * step];
+    let values = nearest.into_iter().chain(shorter).chain(halves).chain([value - 2 * step]);
     let values = values
         .filter(|other| (simplest.abs()..value.abs()).contains(&other.abs()))
         .chain((value < 0).then_some(-value));

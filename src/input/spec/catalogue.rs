@@ -23,11 +23,8 @@ impl Spec {
             .all_edges()
             .map(|edges| (&edges.name, if edges.is_tree { TREES } else { &TREES[..2] }));
         for (name, shapes) in fields.chain(graphs) {
-            cases.extend(
-                shapes
-                    .iter()
-                    .map(|shape| (format!("{name}-{shape}"), format!("{name}={shape} size=max"))),
-            );
+            let case = |shape| (format!("{name}-{shape}"), format!("{name}={shape} size=max"));
+            cases.extend(shapes.iter().map(case));
         }
         let mut seen = std::collections::HashSet::new();
         cases.retain(|(name, _)| seen.insert(name.clone()));

@@ -1,5 +1,7 @@
 //! Which of a spec's bounds some inputs reach.
 
+use serde::{Deserialize, Serialize};
+
 use super::catalogue::{LARGEST, SMALLEST};
 use super::expr::{Expr, Op};
 use super::generate::SpecOptions;
@@ -74,18 +76,15 @@ impl Reach {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        let extents = self
-            .fields
-            .iter_mut()
-            .zip(&other.fields)
-            .chain(self.rules.iter_mut().zip(&other.rules));
+        let rules = self.rules.iter_mut().zip(&other.rules);
+        let extents = self.fields.iter_mut().zip(&other.fields).chain(rules);
         extents.for_each(|(mine, theirs)| widen(mine, *theirs));
         self.entered.iter_mut().zip(&other.entered).for_each(|(mine, theirs)| *mine |= theirs);
     }
 }
 
 /// How far some inputs go in one field, or in one rule.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub name: String,
     /// For the least and the greatest: the limit, the nearest value seen, and whether they are the same.
@@ -120,11 +119,8 @@ impl Spec {
     pub fn bounds(&self, reach: &Reach) -> Vec<Bounds> {
         let end = |end: End, limit: i128, seen: Extent, places: u32| {
             let nearest = (seen != NOTHING).then(|| end.value(end.score(seen)));
-            Some((
-                shown(limit, places),
-                nearest.map(|value| shown(value, places)),
-                nearest == Some(limit),
-            ))
+            let show = |value| shown(value, places);
+            Some((show(limit), nearest.map(show), nearest == Some(limit)))
         };
         let declared = self.declared_intervals();
         let fields = self.fields.iter().zip(&reach.fields).filter(|(field, _)| field.has_bounds());

@@ -40,12 +40,9 @@ impl Interval {
             return Self::point(op.apply(a.low, b.low));
         }
         let corners = || {
-            let values = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)]
-                .map(|(x, y)| op.apply(x, y));
-            Self::new(
-                values.into_iter().fold(i128::MAX, i128::min),
-                values.into_iter().fold(i128::MIN, i128::max),
-            )
+            let pairs = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
+            let values = pairs.map(|(x, y)| op.apply(x, y)).into_iter();
+            Self::new(values.clone().fold(i128::MAX, i128::min), values.fold(i128::MIN, i128::max))
         };
         let overlap = a.low <= b.high && b.low <= a.high;
         match op {

@@ -27,7 +27,7 @@ pub const EXTENSION: &str = "spec";
 
 impl Spec {
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = text::clean(files::read(path, limits::SOURCE_BYTES, "a spec")?);
+        let bytes = files::read_clean(path, limits::SOURCE_BYTES, "a spec")?;
         parse::parse(path, String::from_utf8_lossy(&bytes).into())
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::util::Key;
+use crate::util::Hasher;
 
 /// Between them, they use all of the language.
 const SPECS: [&str; 28] = [
@@ -351,7 +351,7 @@ fn released_seeds_give_the_same_bytes() {
         let inputs: Vec<Vec<u8>> = levels.chain(styled).map(Result::unwrap).collect();
         format!(
             "{} {}\n",
-            Key::new("golden")
+            Hasher::new("golden")
                 .list(&inputs)
                 .part(format!("{:?}", spec.edge_cases()))
                 .finish()

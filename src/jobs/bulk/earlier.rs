@@ -12,7 +12,7 @@ use crate::util::{Error, Result, Verdict, files, limits, text};
 
 /// A submission's result, as the JSON of `judge` has it.
 #[derive(Clone, Deserialize)]
-pub struct Standing {
+pub struct SavedResult {
     pub problem: Option<String>,
     pub id: Option<String>,
     pub path: String,
@@ -29,7 +29,7 @@ pub struct Mark {
 #[derive(Deserialize)]
 struct Document {
     format: Option<u32>,
-    submissions: Vec<Standing>,
+    submissions: Vec<SavedResult>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ enum Name {
     Path(Option<String>, PathBuf),
 }
 
-impl Standing {
+impl SavedResult {
     pub fn mark(&self) -> Mark {
         Mark { verdict: self.verdict, score: self.score }
     }
@@ -81,17 +81,17 @@ impl Earlier {
             return Err(Error::usage(format!("{} needs a newer Rinkside", file.display())));
         }
         let mut earlier = Self { marks: Vec::new(), places: HashMap::new(), has_ids: false };
-        for (place, standing) in document.submissions.into_iter().enumerate() {
-            earlier.has_ids |= standing.id.is_some();
-            earlier.marks.push((standing.mark(), false));
-            earlier.places.insert(standing.by_path(standing.problem.clone()), place);
-            earlier.places.extend(standing.id.map(|id| (Name::Id(id), place)));
+        for (place, saved) in document.submissions.into_iter().enumerate() {
+            earlier.has_ids |= saved.id.is_some();
+            earlier.marks.push((saved.mark(), false));
+            earlier.places.insert(saved.by_path(saved.problem.clone()), place);
+            earlier.places.extend(saved.id.map(|id| (Name::Id(id), place)));
         }
         Ok(earlier)
     }
 
     /// By the id if both runs have ids, and otherwise by the problem and the path.
-    pub fn mark_of(&mut self, now: &Standing) -> Option<Mark> {
+    pub fn mark_of(&mut self, now: &SavedResult) -> Option<Mark> {
         let names = match now.id.clone().filter(|_| self.has_ids) {
             Some(id) => vec![Name::Id(id)],
             None => vec![now.by_path(now.problem.clone()), now.by_path(None)],

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::util::{Digest, Error, ErrorKind, Key, Result};
+use crate::util::{Digest, Error, ErrorKind, Hasher, Result};
 
 pub const FORMAT: u32 = 1;
 pub const JOURNAL_FILE: &str = "journal.jsonl";
@@ -34,7 +34,7 @@ pub struct Label {
 
 impl Label {
     pub fn key(&self) -> Digest {
-        Key::new("line").part(serde_json::to_vec(self).unwrap_or_default()).finish()
+        Hasher::new("line").part(serde_json::to_vec(self).unwrap_or_default()).finish()
     }
 }
 
@@ -88,12 +88,8 @@ impl Journal {
                 let heading = serde_json::from_slice::<Heading>(&line)
                     .ok()
                     .filter(|heading| heading.format == FORMAT);
-                let unknown = || {
-                    Error::usage(format!(
-                        "{} is no journal that this version of Rinkside can go on with",
-                        journal.path.display()
-                    ))
-                };
+                let why = "is no journal that this version of Rinkside can go on with";
+                let unknown = || Error::usage(format!("{} {why}", journal.path.display()));
                 journal.run = heading.ok_or_else(unknown)?.run;
             } else if let Ok(label) = serde_json::from_slice::<Label>(&line) {
                 journal.earlier.insert(label.key(), (offset, line.len()));

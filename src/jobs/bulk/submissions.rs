@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::{has_archive_name, is_code, packages_in};
 use crate::host::Table;
-use crate::util::{Error, Result, files, limits, text};
+use crate::util::{Error, Found, Result, files, limits, text};
 
 const DEEPEST_FOLDER: usize = 8;
 
@@ -51,24 +51,14 @@ impl SubmissionList {
     pub fn add_path(&mut self, path: &Path, table: &Table) -> Result<()> {
         let mut sources = vec![path.to_owned()];
         if path.is_dir() {
-            let mut others = Vec::new();
-            sources = sources_in(path, table, &mut others)?;
-            let is_header = |path: &Path| {
-                table
-                    .0
-                    .values()
-                    .flat_map(|language| &language.headers)
-                    .any(|own| path.extension().is_some_and(|it| it == &**own))
-            };
+            let others;
+            (sources, others) = sources_in(path, table)?;
             // One in a language that the table lacks is still a submission, and is reported as not judged.
-            for other in others.into_iter().filter(|other| !is_header(other)) {
+            for other in others.into_iter().filter(|other| !table.is_header(other)) {
                 if is_code(&other) { sources.push(other) } else { self.skipped.push(other) }
             }
             if sources.is_empty() {
-                return Err(Error::usage(format!(
-                    "{} holds no source in a known language",
-                    path.display()
-                )));
+                return Err(no_sources(path));
             }
         }
         let is_contest = self.is_contest();
@@ -87,7 +77,7 @@ impl SubmissionList {
     }
 
     pub fn add_list(&mut self, path: &Path) -> Result<()> {
-        let bytes = text::clean(files::read(path, limits::LIST_BYTES, "a list")?);
+        let bytes = files::read_clean(path, limits::LIST_BYTES, "a list")?;
         let rows = rows(&bytes)
             .map_err(|cause| Error::usage(cause.to_string()).context(path.display()))?;
         let titles = rows.first().map_or(&[][..], |(_, cells)| cells);
@@ -150,10 +140,8 @@ impl SubmissionList {
         }
         // A plain folder of tests has nothing that marks it as a package.
         let plain = |name: &str| {
-            files::inside(Path::new(name))
-                .filter(|_| !name.is_empty())
-                .map(|name| self.root.join(name))
-                .filter(|path| path.is_dir())
+            let inside = files::inside(Path::new(name)).filter(|_| !name.is_empty());
+            inside.map(|name| self.root.join(name)).filter(|path| path.is_dir())
         };
         let found = name.map_or_else(
             || Some(self.root.clone()),
@@ -184,11 +172,8 @@ impl SubmissionList {
 }
 
 fn name_of(package: &Path) -> String {
-    let path = if package.file_name().is_some() {
-        package.to_owned()
-    } else {
-        files::or_here(package).canonicalize().unwrap_or_default()
-    };
+    let real = || files::or_here(package).canonicalize().unwrap_or_default();
+    let path = if package.file_name().is_some() { package.to_owned() } else { real() };
     let name = if has_archive_name(&path) { path.file_stem() } else { path.file_name() };
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -200,22 +185,12 @@ fn rows(bytes: &[u8]) -> csv::Result<Vec<(u64, Vec<String>)>> {
         .into_iter()
         .max_by_key(|separator| first.iter().filter(|byte| *byte == separator).count());
     let mut reader = csv::ReaderBuilder::new();
-    reader
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .delimiter(separator.unwrap_or(b','));
+    reader.delimiter(separator.unwrap_or(b','));
+    reader.has_headers(false).flexible(true).trim(csv::Trim::All);
     let mut rows = Vec::new();
     for record in reader.from_reader(bytes).byte_records() {
         let record = record?;
-        // What is not UTF-8 comes from a spreadsheet on Windows.
-        let decode = |cell: &[u8]| {
-            str::from_utf8(cell).map_or_else(
-                |_| cell.iter().copied().map(char::from).collect(),
-                |cell| cell.trim().to_owned(),
-            )
-        };
-        let cells = Vec::from_iter(record.iter().map(decode));
+        let cells = Vec::from_iter(record.iter().map(|cell| text::decode(cell).trim().to_owned()));
         let is_directive =
             rows.is_empty() && cells.first().is_some_and(|cell| cell.starts_with("sep="));
         if !is_directive && cells.iter().any(|cell| !cell.is_empty()) {
@@ -225,21 +200,19 @@ fn rows(bytes: &[u8]) -> csv::Result<Vec<(u64, Vec<String>)>> {
     Ok(rows)
 }
 
-/// Those in a known language. The other files go to `others`.
-pub fn sources_in(folder: &Path, table: &Table, others: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
-    let (mut sources, mut pending) = (Vec::new(), vec![(folder.to_owned(), 0)]);
-    while let Some((path, depth)) = pending.pop() {
-        if !path.is_dir() && table.identify(&path).is_ok() {
-            sources.push(path);
-        } else if !path.is_dir() || depth > DEEPEST_FOLDER || depth > 0 && path.is_symlink() {
-            others.push(path);
-        } else {
-            let mut entries =
-                files::entries(&path).map_err(|cause| files::unreadable(&path, cause))?;
-            entries.retain(|entry| !files::is_hidden(entry));
-            entries.sort_by(|a, b| text::natural_order(&b.to_string_lossy(), &a.to_string_lossy()));
-            pending.extend(entries.into_iter().map(|entry| (entry, depth + 1)));
-        }
-    }
-    Ok(sources)
+/// The files in a known language, and the others.
+pub fn sources_in(folder: &Path, table: &Table) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let enters = |found: &Found| found.depth <= DEEPEST_FOLDER && !found.path.is_symlink();
+    let mut found = files::walk(folder, files::is_hidden, enters).collect::<Result<Vec<_>>>()?;
+    found.retain(|found| !(found.is_folder && enters(found)));
+    found.sort_by(|a, b| {
+        let names = a.path.iter().zip(&b.path).find(|(a, b)| a != b).unwrap_or_default();
+        text::natural_order(&names.0.to_string_lossy(), &names.1.to_string_lossy())
+    });
+    let paths = found.into_iter().map(|found| found.path);
+    Ok(paths.partition(|path| !path.is_dir() && table.identify(path).is_ok()))
+}
+
+pub fn no_sources(folder: &Path) -> Error {
+    Error::usage(format!("{} holds no source in a known language", folder.display()))
 }

@@ -1,14 +1,13 @@
 //! The accepted solutions as they are: that they pass the tests, and how long they take.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Run;
-use super::record::{Pass, TestId};
+use super::context::Context;
+use super::record::{Expected, PassedTest, Passes};
 use super::screening::Screener;
-use crate::host::{CompileError, Program};
-use crate::util::{Digest, Error, ErrorKind, Result, Verdict, files, parallel, text};
+use crate::host::Program;
+use crate::util::{Digest, Error, ErrorKind, Result, Verdict, files, parallel};
 
 /// Of the time. Solutions that are not reached by then wait for the next run.
 const SHARE: f64 = 0.3;
@@ -16,7 +15,7 @@ const SHARE: f64 = 0.3;
 pub struct Original {
     pub program: Arc<Program>,
     pub object_code: Digest,
-    pub passes: HashMap<TestId, Pass>,
+    pub passes: Passes,
 }
 
 pub struct Baseline {
@@ -26,44 +25,36 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn measure(run: Run<'_>, screener: &Screener<'_>) -> Result<Self> {
-        let (jury, progress) = (run.jury, run.jury.host.progress);
-        let reference =
-            jury.reference(jury.problem.reference.as_deref().unwrap_or(Path::new("")))?;
-        let accepted = jury.problem.solutions.iter().filter(|solution| solution.is_model());
+    pub fn measure(context: Context<'_>, screener: &Screener<'_>) -> Result<Self> {
+        let (helpers, progress) = (context.helpers, context.helpers.host.progress);
+        let reference = helpers
+            .reference
+            .program(helpers.problem.reference.as_deref().unwrap_or(Path::new("")))?;
+        let accepted = helpers.problem.solutions.iter().filter(|solution| solution.is_model());
         let mut paths = vec![&reference.path];
-        for path in run.options.only.iter().chain(accepted.map(|solution| &solution.source)) {
+        for path in context.options.only.iter().chain(accepted.map(|solution| &solution.source)) {
             if paths.iter().all(|known| !files::is_same(known, path)) {
                 paths.push(path);
             }
         }
-        let original =
-            Original::measure(run, screener, reference.clone(), || false).map_err(|error| {
-                error
-                    .context("the reference cannot be trusted")
-                    .hint("mend it or the tests first; `rinkside verify` shows more")
-            })?;
+        let help = "mend it or the tests first; `rinkside verify` shows more";
+        let original = Original::measure(context, screener, reference.clone(), || false)
+            .map_err(|error| error.context("the reference cannot be trusted").hint(help))?;
         let mut baseline = Self { originals: Vec::from_iter(original), unreached: Vec::new() };
         for &path in &paths[1..] {
-            let is_named = run.options.only.contains(path);
-            let is_late = || !is_named && run.is_past(SHARE);
-            let measure = || match jury.compile(path)? {
-                Ok(program) => Original::measure(run, screener, Arc::new(program), is_late),
-                Err(CompileError(said)) => Err(Error::package(format!(
-                    "{} does not compile:\n{}",
-                    path.display(),
-                    text::head(&said, 3)
-                ))),
+            let is_named = context.options.only.contains(path);
+            let is_late = || !is_named && context.is_past(SHARE);
+            let measure = || match helpers.programs.compile_submission(path)? {
+                Ok(program) => Original::measure(context, screener, Arc::new(program), is_late),
+                Err(error) => Err(error.of(path.display(), 3)),
             };
             match if is_late() { Ok(None) } else { measure() } {
                 Ok(Some(original)) => baseline.originals.push(original),
                 Ok(None) => baseline.unreached.push(path.clone()),
                 Err(error) if is_named || error.kind == ErrorKind::Host => return Err(error),
-                Err(error) => progress.warn(&format!(
-                    "left out {}: {}",
-                    path.display(),
-                    error.message.trim_end()
-                )),
+                Err(Error { message, .. }) => {
+                    progress.warn(&format!("left out {}: {}", path.display(), message.trim_end()))
+                }
             }
         }
         Ok(baseline)
@@ -73,13 +64,13 @@ impl Baseline {
 impl Original {
     /// `None` if it became too late.
     fn measure(
-        run: Run<'_>,
+        context: Context<'_>,
         screener: &Screener<'_>,
         program: Arc<Program>,
         is_late: impl Fn() -> bool + Sync,
     ) -> Result<Option<Self>> {
-        let host = run.jury.host;
-        let mut record = screener.record_as("accepted", program.identity);
+        let host = context.helpers.host;
+        let mut record = screener.record(Expected::Accepted, program.identity);
         let new =
             Vec::from_iter(screener.tests.iter().filter(|(id, _)| !record.passed.contains_key(id)));
         host.progress.stage(&program.path.to_string_lossy(), Some(new.len()));
@@ -87,10 +78,11 @@ impl Original {
             if is_late() {
                 return Ok(None);
             }
-            let outcome = screener.outcome(&program, test, run.jury.problem.limits.time)?;
+            let outcome =
+                screener.outcome(&program, test, context.helpers.problem.rules.limits.time)?;
             host.progress.step();
             if outcome.verdict == Verdict::Accepted {
-                return Ok(Some((id, Pass { cpu: outcome.run.cpu, score: outcome.score })));
+                return Ok(Some((id, PassedTest { cpu: outcome.run.cpu, score: outcome.score })));
             }
             let (path, name) = (program.path.display(), &test.plan.name);
             Err(Error::package(format!(

@@ -1,171 +1,143 @@
 //! From the survivors' proofs to small inputs, and to the fewest new tests that stop them all.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
-use super::proofs::{Hunt, Proof, lock};
-use super::suspect::{Kind, Suspect};
-use super::{Fate, Hardening, Survivor};
+use super::context::Context;
+use super::proofs::{Prover, Survivor, worded};
+use super::result::{Hardening, Hole, SuspectStatus};
+use super::suspect::{Suspect, SuspectKind};
 use crate::host::Program;
-use crate::jobs::stress::Hunter;
-use crate::judge::Reproducer;
+use crate::judge::Helpers;
+use crate::search::{Candidate, Case, Ending, can_shrink, shrink_case};
 use crate::util::{Result, Verdict, parallel, set_cover};
 
-/// A valid input that every accepted solution passes, and the reference's answer.
-#[derive(Clone)]
-pub struct Witness {
-    pub input: Arc<[u8]>,
-    pub answer: Arc<[u8]>,
-    pub origin: String,
-    pub is_shrunk: bool,
+struct Chooser<'a> {
+    prover: &'a Prover<'a>,
+    small_inputs: OnceLock<Vec<Vec<u8>>>,
 }
 
-pub struct Hole {
-    pub suspect: Suspect,
-    pub proof: Proof,
-    /// A smaller input that it fails, which nothing has validated.
-    pub unvalidated: Option<Vec<u8>>,
-    /// The place in `Hardening::tests` of one that stops it.
-    pub test: Option<usize>,
-}
-
-struct Settler<'a> {
-    hunt: &'a Hunt<'a>,
-    hunter: Hunter<'a>,
-}
-
-pub fn settle(
-    hunt: &Hunt<'_>,
-    reproducer: &Reproducer,
+pub fn choose_tests<'a>(
+    prover: &'a Prover<'a>,
     mut survivors: Vec<Survivor>,
     hardening: &mut Hardening,
 ) -> Result<()> {
-    let (run, host) = (hunt.run, hunt.run.jury.host);
-    let settler = Settler { hunt, hunter: Hunter::new(run.jury, reproducer, None) };
+    let (chooser, Helpers { host, validators, .. }) =
+        (Chooser { prover, small_inputs: OnceLock::new() }, prover.context.helpers);
+    let kind = |survivor: &Survivor| &hardening.suspects[survivor.index].0.kind;
     let size = |survivor: &Survivor| {
-        survivor.proof.as_ref().map_or(usize::MAX, |proof| proof.witness.input.len())
+        survivor.proof.as_ref().map_or(usize::MAX, |proof| proof.candidate.input.len())
     };
-    survivors.retain(|survivor| !matches!(hardening.fates[survivor.index].0.kind, Kind::Accepted));
+    survivors.retain(|survivor| !matches!(kind(survivor), SuspectKind::Accepted));
     survivors.sort_by_key(|survivor| (size(survivor), survivor.index));
-    let is_slow =
-        |survivor: &Survivor| matches!(hardening.fates[survivor.index].0.kind, Kind::TooSlow);
-    let is_validated = run.jury.has_validator();
-
-    // Most holes fall to an input that has been shrunk for another.
-    let mut witnesses = Vec::<Witness>::new();
+    let mut witnesses = Vec::new();
     for survivor in &mut survivors {
-        let Some(own) = survivor.proof.clone() else { continue };
-        let mut proof = None;
-        for known in witnesses.iter().filter(|_| !own.witness.is_shrunk && !run.is_past(1.0)) {
-            if proof.is_none() && known.input.len() <= own.witness.input.len() {
-                proof = hunt.failure(&survivor.program, known)?;
-            }
-        }
-        if proof.is_none() && is_validated && !own.witness.is_shrunk && !is_slow(survivor) {
-            let shrunk = settler.shrunk(&survivor.program, &own.witness)?;
-            proof = shrunk
-                .map(|witness| hunt.prove(&survivor.program, &witness))
-                .transpose()?
-                .flatten();
-        }
-        let proof = survivor.proof.insert(proof.unwrap_or(own));
-        if witnesses.iter().all(|known| known.input != proof.witness.input) {
-            witnesses.push(proof.witness.clone());
-        }
-        hunt.remember(survivor, false);
-        survivor.program.rest();
+        let may_shrink = validators.exist() && !matches!(kind(survivor), SuspectKind::TooSlow);
+        chooser.improve(survivor, &mut witnesses, may_shrink)?;
     }
-
     witnesses.sort_by_key(|witness| witness.input.len());
     host.progress.stage("programs on the new tests", Some(survivors.len()));
-    let failures = parallel::try_map(host.jobs, &survivors, |survivor| {
-        settler.failures(survivor, &witnesses)
-    })?;
-    let choices = Vec::from_iter(
-        failures.iter().map(|failed| failed.iter().map(|(index, _)| *index).collect()),
-    );
-    let chosen = set_cover::smallest(&choices);
+    let failures =
+        parallel::try_map(host.jobs, &survivors, |own| chooser.failures(own, &witnesses))?;
+    let choices = failures.iter().map(|failed| failed.iter().map(|(index, _)| *index).collect());
+    let chosen = set_cover::smallest(&Vec::from_iter(choices));
     hardening.tests = chosen.iter().map(|&index| witnesses[index].clone()).collect();
     for (survivor, failed) in survivors.iter().zip(failures) {
         let test = chosen.iter().position(|chosen| failed.iter().any(|(index, _)| index == chosen));
         let Some((_, proof)) = failed.into_iter().next() else { continue };
-        let unvalidated = match is_validated || proof.verdict == Verdict::TimeLimit {
-            true => None,
-            false => settler
-                .shrink(&survivor.program, &proof.witness)?
-                .filter(|input| **input != *proof.witness.input),
-        };
-        let (suspect, fate) = &mut hardening.fates[survivor.index];
-        *fate = Fate::Hole;
+        let is_wanted = !validators.exist() && proof.outcome.verdict != Verdict::TimeLimit;
+        let smaller = chooser.shrink(&survivor.program, &proof, is_wanted)?;
+        let unvalidated = smaller
+            .map(|case| case.candidate.input.clone())
+            .filter(|input| *input != proof.candidate.input);
+        let (suspect, status) = &mut hardening.suspects[survivor.index];
+        *status = SuspectStatus::Hole;
         hardening.holes.push(Hole { suspect: suspect.clone(), proof, unvalidated, test });
-        survivor.program.rest();
+        survivor.program.release();
     }
     hardening
         .holes
-        .sort_by_key(|hole| (hole.suspect.is_mutant(), hole.suspect.file(), hole.suspect.line()));
-    hardening.disputes = settler.disputes()?;
-    if let Some(complaint) = hunt.pool.complaint() {
+        .sort_by_key(|Hole { suspect, .. }| (suspect.is_mutant(), suspect.file(), suspect.line()));
+    for (index, proof) in std::mem::take(&mut *prover.disputes.lock()) {
+        let program = &prover.baseline.originals[index].program;
+        let is_wanted = validators.exist() && proof.outcome.verdict != Verdict::TimeLimit;
+        let proof = chooser.shrink(program, &proof, is_wanted)?.unwrap_or(proof);
+        let suspect = Suspect { path: program.path.clone(), kind: SuspectKind::Accepted };
+        hardening.disputes.push(Hole { suspect, proof, unvalidated: None, test: None });
+    }
+    if let Some(complaint) = prover.pool.complaint() {
         host.progress.warn(&format!("no new input could be used; the first was {complaint}"));
     }
     Ok(())
 }
 
-impl Settler<'_> {
-    fn shrink(&self, program: &Program, witness: &Witness) -> Result<Option<Vec<u8>>> {
-        let run = self.hunt.run;
-        let left = run.options.time.saturating_sub(run.started.elapsed());
-        if run.is_past(1.0) || run.options.shrink_for == Duration::ZERO {
-            return Ok(None);
+impl Chooser<'_> {
+    /// Gives a survivor a small proof, whose input is then among the `witnesses`.
+    fn improve(
+        &self,
+        survivor: &mut Survivor,
+        witnesses: &mut Vec<Arc<Candidate>>,
+        may_shrink: bool,
+    ) -> Result<()> {
+        let (prover, mut better) = (self.prover, None);
+        let Some(own) = survivor.proof.take() else { return Ok(()) };
+        // Most holes fall to an input that has been shrunk for another.
+        for known in
+            witnesses.iter().filter(|_| !own.candidate.is_shrunk && !prover.context.is_past(1.0))
+        {
+            if better.is_none() && known.input.len() <= own.candidate.input.len() {
+                better = prover.confirmed_failure(&survivor.program, known)?;
+            }
         }
-        self.hunter.shrink_input(program, &witness.input, run.options.shrink_for.min(left))
+        let is_wanted = better.is_none() && may_shrink && !own.candidate.is_shrunk;
+        if let Some(shrunk) = self.shrink(&survivor.program, &own, is_wanted)? {
+            better = prover.is_agreed(&shrunk.candidate)?.then_some(shrunk);
+        }
+        let Case { candidate, .. } = survivor.proof.insert(better.unwrap_or(own));
+        if witnesses.iter().all(|known| known.input != candidate.input) {
+            witnesses.push(candidate.clone());
+        }
+        prover.remember(survivor, false);
+        survivor.program.release();
+        Ok(())
     }
 
-    fn shrunk(&self, program: &Program, witness: &Witness) -> Result<Option<Witness>> {
-        let input = self.shrink(program, witness)?;
-        Ok(input
-            .map(|input| self.hunt.witness(input, witness.origin.clone(), true))
-            .transpose()?
-            .flatten())
+    fn shrink(&self, program: &Program, case: &Case, is_wanted: bool) -> Result<Option<Case>> {
+        let context @ Context { helpers, options, started, .. } = self.prover.context;
+        let time = options.shrink_for.min(options.time.saturating_sub(started.elapsed()));
+        if !is_wanted
+            || context.is_past(1.0)
+            || time.is_zero()
+            || !can_shrink(case, helpers.host.progress)
+        {
+            return Ok(None);
+        }
+        let tester = self.prover.tester(program);
+        let shrunk = shrink_case(tester, case, time, &self.small_inputs)?;
+        // A result that was interrupted has not been confirmed.
+        Ok(shrunk
+            .filter(|(_, shrinking)| shrinking.ending != Ending::Interrupted)
+            .map(|(case, _)| worded(case)))
     }
 
     /// The witnesses that a survivor fails, in order. When time is up, only its own is known.
-    fn failures(&self, survivor: &Survivor, witnesses: &[Witness]) -> Result<Vec<(usize, Proof)>> {
-        let mut failures = Vec::new();
+    fn failures(
+        &self,
+        survivor: &Survivor,
+        witnesses: &[Arc<Candidate>],
+    ) -> Result<Vec<(usize, Case)>> {
+        let (prover, mut failures) = (self.prover, Vec::new());
         for (index, witness) in witnesses.iter().enumerate() {
             let proof =
-                match survivor.proof.clone().filter(|own| own.witness.input == witness.input) {
-                    None if !self.hunt.run.is_past(1.0) => {
-                        self.hunt.failure(&survivor.program, witness)?
+                match survivor.proof.as_ref().filter(|own| own.candidate.input == witness.input) {
+                    None if !prover.context.is_past(1.0) => {
+                        prover.confirmed_failure(&survivor.program, witness)?
                     }
-                    own => own,
+                    own => own.cloned(),
                 };
             failures.extend(proof.map(|proof| (index, proof)));
         }
-        survivor.program.rest();
-        self.hunt.run.jury.host.progress.step();
+        survivor.program.release();
+        prover.context.helpers.host.progress.step();
         Ok(failures)
-    }
-
-    fn disputes(&self) -> Result<Vec<Hole>> {
-        let mut found = Vec::from_iter(std::mem::take(&mut *lock(&self.hunt.disputes)));
-        found.sort_by_key(|(index, _)| *index);
-        let dispute = |(index, proof): (usize, Proof)| {
-            let program = &self.hunt.baseline.originals[index].program;
-            let can_shrink =
-                self.hunt.run.jury.has_validator() && proof.verdict != Verdict::TimeLimit;
-            let shrunk = if can_shrink { self.shrunk(program, &proof.witness)? } else { None };
-            let proof = shrunk
-                .map(|witness| self.hunt.failure(program, &witness))
-                .transpose()?
-                .flatten()
-                .unwrap_or(proof);
-            Ok(Hole {
-                suspect: Suspect { path: program.path.clone(), kind: Kind::Accepted },
-                proof,
-                unvalidated: None,
-                test: None,
-            })
-        };
-        found.into_iter().map(dispute).collect()
     }
 }

@@ -1,211 +1,177 @@
 //! Testing the tests: finding wrong programs that pass them, and the inputs that stop those programs.
 
 mod baseline;
+mod context;
 mod holes;
+mod last;
 mod proofs;
 mod record;
+mod result;
+mod saving;
 mod screening;
-mod slow;
 mod suspect;
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
-use crate::host::Program;
-use crate::judge::{Jury, Reproducer, TestSet};
+use parking_lot::Mutex;
+
+use super::bulk::{no_sources, sources_in};
+use super::options::find_source;
+use crate::formats::fresh_names;
+use crate::host::{Host, HostSettings, Program, Table};
+use crate::judge::{Helpers, Locking, build_tests};
+use crate::problem::Problem;
 use crate::search::Pool;
 use crate::util::{Error, Result, parallel};
 use baseline::Baseline;
-pub use holes::{Hole, Witness};
-use proofs::{Hunt, Proof};
-use record::Record;
+use context::Context;
+pub use context::HardenOptions;
+use holes::choose_tests;
+pub use last::LastHardening;
+use proofs::{Prover, Survivor};
+pub use result::{Hardening, Hole, SlowSearch, SuspectStatus};
+use saving::{check_can_save, save_tests};
 use screening::{Screener, Screening};
-pub use slow::SlowSearch;
-pub use suspect::{Kind, Suspect};
+use suspect::all_suspects;
+pub use suspect::{Suspect, SuspectKind};
 
-/// Of the time. The rest is for shrinking.
-const SEARCH_SHARE: f64 = 0.85;
 /// Of the time. After it the mutants go first, or a score of accepted solutions would leave them none.
 const ACCEPTED_SHARE: f64 = 0.4;
 
-pub struct Options {
-    pub seed: u64,
-    pub time: Duration,
-    /// How many new inputs a survivor is tried on, at most.
-    pub inputs: usize,
-    pub shrink_for: Duration,
-    pub mutates: bool,
-    /// The solutions to mutate. Empty means the accepted ones.
-    pub only: Vec<PathBuf>,
-    pub submissions: Vec<PathBuf>,
-    /// Besides those that the package calls too slow.
-    pub slow: Vec<PathBuf>,
+pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Hardening> {
+    let mut problem = options.package.problem()?;
+    let options = &with_sources_found(options, &problem, &settings.table()?)?;
+    check_can_save(options, &problem)?;
+    let host = Host::start(settings)?;
+    options.package.settle(&mut problem, &host)?;
+    host.progress.warn_all(&problem.warnings);
+    let helpers = &Helpers::new(&problem, &host)?;
+    let set = &build_tests(helpers, options.package.locking(Locking::Check)?, &[])?;
+    let mut hardening = find_holes(Context { helpers, set, options, started: Instant::now() })?;
+    hardening.root = problem.root.clone().unwrap_or_default();
+    hardening.names = fresh_names(&problem).take(hardening.tests.len()).collect();
+    hardening.save_error = save_tests(&mut hardening, helpers, options).err();
+    LastHardening::remember(helpers, set, &hardening);
+    Ok(hardening)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    /// It does not compile, or compiles to the same code as its original.
-    Dropped,
-    Untried,
-    Killed,
-    Hole,
-    /// It passes the tests and all that was tried. That does not make it right.
-    Unresolved,
-}
-
-#[derive(Default)]
-pub struct Hardening {
-    pub seed: u64,
-    pub test_count: usize,
-    pub fates: Vec<(Suspect, Fate)>,
-    pub holes: Vec<Hole>,
-    /// Valid inputs on which an accepted solution fails, if the reference is right.
-    pub disputes: Vec<Hole>,
-    /// The fewest witnesses that stop every hole.
-    pub tests: Vec<Witness>,
-    pub slow: Vec<SlowSearch>,
-    pub is_interrupted: bool,
-    pub elapsed: Duration,
-}
-
-impl Hardening {
-    pub fn count(&self, is_wanted: impl Fn(&Suspect) -> bool, fate: Fate) -> usize {
-        self.fates.iter().filter(|(suspect, own)| *own == fate && is_wanted(suspect)).count()
+fn with_sources_found(
+    options: &HardenOptions,
+    problem: &Problem,
+    table: &Table,
+) -> Result<HardenOptions> {
+    let mut found = HardenOptions { submissions: Vec::new(), ..options.clone() };
+    let find = |path: &Path| find_source(path, problem.root.as_deref());
+    for path in &options.submissions {
+        match if path.is_dir() { sources_in(path, table)?.0 } else { vec![find(path)?] } {
+            none if none.is_empty() => return Err(no_sources(path)),
+            sources => found.submissions.extend(sources),
+        }
     }
-}
-
-/// What every part of a run shares.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub jury: &'a Jury<'a>,
-    pub set: &'a TestSet,
-    pub options: &'a Options,
-    started: Instant,
-}
-
-impl Run<'_> {
-    fn is_past(&self, share: f64) -> bool {
-        self.jury.host.progress.is_interrupted()
-            || self.started.elapsed().as_secs_f64() >= self.options.time.as_secs_f64() * share
+    for path in found.only.iter_mut().chain(&mut found.slow) {
+        *path = find(path)?;
     }
-
-    fn should_stop(&self) -> bool {
-        self.is_past(SEARCH_SHARE)
-    }
+    Ok(found)
 }
 
-/// A suspect that passes every test.
-struct Survivor {
-    /// Its place in `Hardening::fates`.
-    index: usize,
-    program: Program,
-    record: Record,
-    proof: Option<Proof>,
-}
-
-pub fn harden(
-    jury: &Jury<'_>,
-    set: &TestSet,
-    reproducer: &Reproducer,
-    options: &Options,
+fn find_holes(
+    context @ Context { helpers, set, options, started }: Context<'_>,
 ) -> Result<Hardening> {
-    let (run, progress) = (Run { jury, set, options, started: Instant::now() }, jury.host.progress);
-    if jury.problem.reference.is_none() {
+    let progress = helpers.host.progress;
+    if helpers.problem.reference.is_none() {
         return Err(Error::usage("there is no reference solution to give the answers")
             .hint("name one with --ref SOURCE"));
     }
-    let screener = Screener::new(run)?;
-    let baseline = Baseline::measure(run, &screener)?;
-    let pool = Pool::new(run)?;
-    let hunt = Hunt::new(run, &baseline, &pool);
+    let screener = Screener::new(context)?;
+    let baseline = Baseline::measure(context, &screener)?;
+    let pool = Pool::new(helpers, set, options.seed, options.inputs, options.time)?;
+    let prover = Prover::new(context, &baseline, &pool);
     progress.catch_interrupts();
-
-    let suspects = suspect::all(run, &baseline)?;
-    let (mut slow, mut examined) = (Vec::new(), Vec::new());
-    let slow_count =
-        suspects.iter().take_while(|suspect| matches!(suspect.kind, Kind::TooSlow)).count();
-    for (index, suspect) in suspects[..slow_count].iter().enumerate() {
-        let (fate, mut survivor) = screen(run, &screener, &baseline, index, suspect)?;
-        if let Some(survivor) = &mut survivor {
-            slow.push(hunt.slow_input(survivor)?);
+    let suspects = all_suspects(context, &baseline)?;
+    let (slow, mut examined) = (Mutex::new(Vec::new()), Vec::new());
+    let examine = |&index: &usize| {
+        let (status, mut survivor) =
+            screen(context, &screener, &baseline, index, &suspects[index])?;
+        match (&mut survivor, &suspects[index].kind) {
+            (Some(survivor), SuspectKind::TooSlow) => {
+                slow.lock().push(prover.search_for_slow_input(survivor)?)
+            }
+            (Some(survivor), _) => prover.search(&suspects[index], survivor)?,
+            (None, _) => {}
         }
-        examined.push((fate, survivor));
-    }
+        survivor.iter().for_each(|survivor| survivor.program.release());
+        progress.step();
+        Ok((status, survivor))
+    };
+    let (timed, others): (Vec<_>, Vec<_>) = (0..suspects.len())
+        .partition(|&index| matches!(suspects[index].kind, SuspectKind::TooSlow));
+    // One run at a time, so that nothing disturbs the timing.
+    examined.extend(parallel::try_map(1, &timed, examine)?);
     progress.stage(
         &format!("programs, for up to {} s", options.time.as_secs_f64()),
-        Some(suspects.len() - slow_count),
+        Some(others.len()),
     );
-    examined.extend(parallel::try_map_putting_off(
-        jury.host.jobs,
-        &Vec::from_iter(slow_count..suspects.len()),
-        |&index| matches!(suspects[index].kind, Kind::Accepted) && run.is_past(ACCEPTED_SHARE),
-        |&index| {
-            let (fate, mut survivor) = screen(run, &screener, &baseline, index, &suspects[index])?;
-            if let Some(survivor) = &mut survivor {
-                hunt.pursue(&suspects[index], survivor)?;
-                survivor.program.rest();
-            }
-            progress.step();
-            Ok((fate, survivor))
-        },
-    )?);
-
-    let (fates, survivors): (Vec<Fate>, Vec<_>) = examined.into_iter().unzip();
-    let fates = suspects.into_iter().zip(fates).collect();
+    let must_wait = |&index: &usize| {
+        matches!(suspects[index].kind, SuspectKind::Accepted) && context.is_past(ACCEPTED_SHARE)
+    };
+    examined.extend(parallel::try_map_putting_off(helpers.host.jobs, &others, must_wait, examine)?);
+    let (statuses, survivors): (Vec<SuspectStatus>, Vec<_>) = examined.into_iter().unzip();
     let mut hardening = Hardening {
         seed: options.seed,
         test_count: set.tests.len(),
-        fates,
-        slow,
+        suspects: suspects.into_iter().zip(statuses).collect(),
+        slow: slow.into_inner(),
         ..Hardening::default()
     };
-    holes::settle(&hunt, reproducer, survivors.into_iter().flatten().collect(), &mut hardening)?;
+    choose_tests(&prover, survivors.into_iter().flatten().collect(), &mut hardening)?;
     Ok(Hardening {
         is_interrupted: progress.is_interrupted(),
-        elapsed: run.started.elapsed(),
+        elapsed: started.elapsed(),
         ..hardening
     })
 }
 
 /// Runs a suspect on the tests, as far as the cache does not already say how that goes.
 fn screen(
-    run: Run<'_>,
+    context: Context<'_>,
     screener: &Screener<'_>,
     baseline: &Baseline,
     index: usize,
     suspect: &Suspect,
-) -> Result<(Fate, Option<Survivor>)> {
-    let (cache, original) = (&run.jury.host.cache, suspect.original(baseline));
-    if matches!(suspect.kind, Kind::Mutant { .. }) && original.is_none() {
-        return Ok((Fate::Untried, None));
+) -> Result<(SuspectStatus, Option<Survivor>)> {
+    let (cache, original) = (&context.helpers.host.cache, suspect.original(baseline));
+    if matches!(suspect.kind, SuspectKind::Mutant { .. }) && original.is_none() {
+        return Ok((SuspectStatus::Untried, None));
     }
     // A mutant is known by its edit, so that one that was killed need not even be compiled again.
-    let known = suspect.identity(baseline).map(|identity| screener.record(suspect, identity));
+    let known =
+        suspect.identity(baseline).map(|identity| screener.record(suspect.role(), identity));
     match &known {
-        Some(record) if record.is_dropped => return Ok((Fate::Dropped, None)),
-        Some(record) if screener.has_killed(record) => return Ok((Fate::Killed, None)),
-        _ if run.should_stop() => return Ok((Fate::Untried, None)),
+        Some(record) if record.is_dropped => return Ok((SuspectStatus::Dropped, None)),
+        Some(record) if screener.has_killed(record) => return Ok((SuspectStatus::Killed, None)),
+        _ if context.should_stop() => return Ok((SuspectStatus::Untried, None)),
         _ => {}
     }
     let is_new = |program: &Program| {
         original.is_none_or(|original| original.object_code != program.object_code())
     };
-    let Some(program) = suspect.compile(run.jury)?.filter(is_new) else {
+    let Some(program) = suspect.compile(context.helpers)?.filter(is_new) else {
         known.into_iter().for_each(|record| record.dropped().save(cache));
-        return Ok((Fate::Dropped, None));
+        return Ok((SuspectStatus::Dropped, None));
     };
-    let mut record = known.unwrap_or_else(|| screener.record(suspect, program.identity));
-    let screening = screener.run(&program, original, &mut record)?;
+    let mut record = known.unwrap_or_else(|| screener.record(suspect.role(), program.identity));
+    let screening = screener.run(&program, original.map(|own| &own.passes), &mut record)?;
     record.save(cache);
     Ok(match screening {
         Screening::Passed => {
-            (Fate::Unresolved, Some(Survivor { index, program, record, proof: None }))
+            (SuspectStatus::Unresolved, Some(Survivor { index, program, record, proof: None }))
         }
-        Screening::Unfinished => (Fate::Untried, None),
+        Screening::Unfinished => (SuspectStatus::Untried, None),
         Screening::Failed => {
             // Thousands of these would push all else out of the cache.
-            original.into_iter().for_each(|_| cache.remove(program.build));
-            (Fate::Killed, None)
+            original.into_iter().for_each(|_| cache.remove(&program.compiled_files));
+            (SuspectStatus::Killed, None)
         }
     })
 }

@@ -1,224 +1,196 @@
 //! Looking for an input that a survivor fails, and making sure that it is a proof.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::baseline::Baseline;
-use super::holes::Witness;
-use super::record::Hunted;
-use super::suspect::{Kind, Suspect};
-use super::{Run, Survivor};
+use parking_lot::Mutex;
+
+use super::baseline::{Baseline, Original};
+use super::context::Context;
+use super::record::{Record, Searched};
+use super::result::SlowSearch;
+use super::suspect::{Suspect, SuspectKind};
 use crate::host::Program;
-use crate::judge::Outcome;
-use crate::search::{Drawn, Pool, Prefilter, Probe, TimeBudget};
-use crate::util::Verdict::{self, Accepted, JudgeError, TimeLimit};
-use crate::util::{Digest, Key, Result};
+use crate::search::{
+    Candidate, Case, Oracle, Pool, PoolInputs, Search, SlowInputs, Tester, TimeBudget,
+};
+use crate::util::{Digest, Result, Verdict};
 
 /// A run has to pass this multiple of the time limit to be too slow on any machine.
-pub const PLAINLY_SLOW: f64 = 1.5;
+const PLAINLY_SLOW: f64 = 1.5;
+/// Each program that should be too slow gets the time divided by this.
+const SLOW_SHARES: u32 = 5;
 
-/// How a program fails on an input.
-#[derive(Clone)]
-pub struct Proof {
-    pub witness: Witness,
-    pub verdict: Verdict,
-    pub reason: String,
-    pub output: Vec<u8>,
+/// A suspect that passes every test.
+pub struct Survivor {
+    /// Its place in `Hardening::suspects`.
+    pub index: usize,
+    pub program: Program,
+    pub record: Record,
+    pub proof: Option<Case>,
 }
 
-pub struct Hunt<'a> {
-    pub run: Run<'a>,
+pub struct Prover<'a> {
+    pub context: Context<'a>,
     pub baseline: &'a Baseline,
     pub pool: &'a Pool<'a>,
-    /// Covers the inputs, and the accepted solutions, which decide which of those can be a proof.
     setting: Digest,
     /// Whether the accepted solutions all pass an input.
-    is_sound: Mutex<HashMap<Digest, bool>>,
+    is_agreed: Mutex<HashMap<Digest, bool>>,
     /// The smallest input that each of them has failed, by its place in the baseline.
-    pub disputes: Mutex<HashMap<usize, Proof>>,
+    pub disputes: Mutex<BTreeMap<usize, Case>>,
 }
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Probe<'_> {
-    pub fn witness(&self) -> Witness {
-        Witness {
-            input: Arc::from(&*self.input),
-            answer: Arc::from(&*self.answer),
-            origin: self.origin.to_string(),
-            is_shrunk: false,
-        }
-    }
-}
-
-impl<'a> Hunt<'a> {
-    pub fn new(run: Run<'a>, baseline: &'a Baseline, pool: &'a Pool<'a>) -> Self {
-        let accepted = Vec::from_iter(baseline.originals.iter().map(|own| own.program.identity.0));
-        let setting = Key::new("hunt").part(pool.identity.0).list(&accepted).finish();
-        Self {
-            run,
-            baseline,
-            pool,
-            setting,
-            is_sound: Mutex::default(),
-            disputes: Mutex::default(),
-        }
+impl<'a> Prover<'a> {
+    pub fn new(context: Context<'a>, baseline: &'a Baseline, pool: &'a Pool<'a>) -> Self {
+        let accepted = Vec::from_iter(baseline.originals.iter().map(|own| own.program.identity));
+        let (setting, (is_agreed, disputes)) =
+            (Digest::of_value(&(pool.digest, accepted)), Default::default());
+        Self { context, baseline, pool, setting, is_agreed, disputes }
     }
 
-    /// `overtime` is the multiple of the time limit that the run gets.
-    pub fn outcome(
+    pub fn tester<'t>(&'t self, program: &'t Program) -> Tester<'t> {
+        let usual = Tester::new(Oracle::for_new_tests(self.context.helpers), program);
+        Tester { time: usual.time.mul_f64(PLAINLY_SLOW), ..usual }
+    }
+
+    pub fn confirmed_failure(
         &self,
         program: &Program,
-        input: &[u8],
-        answer: &[u8],
-        overtime: f64,
-    ) -> Result<Outcome> {
-        let (jury, limits) = (self.run.jury, self.run.jury.problem.limits);
-        let limits = limits.timed(limits.time.mul_f64(overtime)).for_solution(answer.len());
-        Outcome::within(limits, jury, program, jury.case(input, answer))
+        candidate: &Arc<Candidate>,
+    ) -> Result<Option<Case>> {
+        self.tester(program)
+            .failure(candidate)?
+            .map_or(Ok(None), |case| self.confirmed(program, case))
     }
 
-    /// Only a failure that repeats counts, and a checker's crash is none.
-    pub fn failure(&self, program: &Program, witness: &Witness) -> Result<Option<Proof>> {
-        let once = || self.outcome(program, &witness.input, &witness.answer, PLAINLY_SLOW);
-        let Outcome { verdict, mut reason, run, .. } = once()?;
-        for _ in 0..if verdict == TimeLimit { 0 } else { 2 } {
-            if matches!(verdict, Accepted | JudgeError) || once()?.verdict == Accepted {
-                return Ok(None);
-            }
-        }
-        if verdict == TimeLimit {
-            reason =
-                format!("the program was still running at {PLAINLY_SLOW} times the time limit");
-        }
-        Ok(Some(Proof { witness: witness.clone(), verdict, reason, output: run.stdout }))
+    /// A checker's crash is no failure of the program.
+    fn confirmed(&self, program: &Program, case: Case) -> Result<Option<Case>> {
+        let counts =
+            case.outcome.verdict != Verdict::JudgeError && self.tester(program).confirms(&case)?;
+        Ok(counts.then(|| worded(case)))
     }
 
     /// An input is fit to be a test only if every accepted solution passes it.
-    pub fn is_sound(&self, witness: &Witness) -> Result<bool> {
-        let hash = Digest::of(&witness.input);
-        if let Some(&known) = lock(&self.is_sound).get(&hash) {
+    pub fn is_agreed(&self, candidate: &Arc<Candidate>) -> Result<bool> {
+        let (hash, mut is_agreed) = (Digest::of(&candidate.input), true);
+        if let Some(&known) = self.is_agreed.lock().get(&hash) {
             return Ok(known);
         }
-        let mut is_sound = true;
-        for (index, original) in self.baseline.originals.iter().enumerate() {
-            is_sound =
-                self.outcome(&original.program, &witness.input, &witness.answer, 1.0)?.verdict
-                    == Accepted;
-            if is_sound {
+        for (index, Original { program, .. }) in self.baseline.originals.iter().enumerate() {
+            if Tester::new(self.pool.oracle, program).failure(candidate)?.is_none() {
                 continue;
             }
-            let is_smaller = lock(&self.disputes)
-                .get(&index)
-                .is_none_or(|known| witness.input.len() < known.witness.input.len());
+            let known = self.disputes.lock().get(&index).map(|known| known.candidate.input.len());
             // Where the reference fails by its own answer, that answer is not what the checker needs.
-            if index > 0
-                && is_smaller
-                && let Some(proof) = self.failure(&original.program, witness)?
-            {
-                lock(&self.disputes).insert(index, proof);
+            if index > 0 && known.is_none_or(|size| candidate.input.len() < size) {
+                let dispute = self.confirmed_failure(program, candidate)?;
+                self.disputes.lock().extend(dispute.map(|case| (index, case)));
             }
+            is_agreed = false;
             break;
         }
-        lock(&self.is_sound).insert(hash, is_sound);
-        Ok(is_sound)
+        self.is_agreed.lock().insert(hash, is_agreed);
+        Ok(is_agreed)
     }
 
-    pub fn prove(&self, program: &Program, witness: &Witness) -> Result<Option<Proof>> {
-        if self.is_sound(witness)? { self.failure(program, witness) } else { Ok(None) }
-    }
-
-    /// Validates and answers an input that does not come from the pool.
-    pub fn witness(
-        &self,
-        input: Vec<u8>,
-        origin: String,
-        is_shrunk: bool,
-    ) -> Result<Option<Witness>> {
-        let probe =
-            if self.pool.is_valid(&input) { self.pool.answered(input, origin)? } else { None };
-        Ok(probe.map(|probe| Witness { is_shrunk, ..probe.witness() }))
+    fn prove(&self, program: &Program, case: Case) -> Result<Option<Case>> {
+        let counts =
+            case.outcome.verdict != Verdict::JudgeError && self.is_agreed(&case.candidate)?;
+        if counts { self.confirmed(program, case) } else { Ok(None) }
     }
 
     /// Whether the last run's search still stands. If it found a proof, that is made again.
-    pub fn resume(&self, survivor: &mut Survivor) -> Result<bool> {
-        let Some(hunted) =
-            survivor.record.hunt.as_ref().filter(|hunted| hunted.setting == self.setting.0)
-        else {
+    fn resume(&self, survivor: &mut Survivor) -> Result<bool> {
+        let searched = survivor.record.searched.as_ref();
+        let Some(searched) = searched.filter(|own| own.setting == self.setting) else {
             return Ok(false);
         };
-        let Some((input, origin)) = hunted.witness.clone() else {
-            return Ok(hunted.was_short_of.is_none_or(|time| time >= self.run.options.time));
+        let Some(witness) = &searched.witness else {
+            return Ok(searched.was_short_of.is_none_or(|time| time >= self.context.options.time));
         };
-        if let Some(witness) = self.witness(input, origin, hunted.is_shrunk)? {
-            survivor.proof = self.prove(&survivor.program, &witness)?;
+        if self.is_agreed(witness)? {
+            survivor.proof = self.confirmed_failure(&survivor.program, witness)?;
         }
         Ok(survivor.proof.is_some())
     }
 
     pub fn remember(&self, survivor: &mut Survivor, was_short: bool) {
-        let witness = survivor.proof.as_ref().map(|proof| &proof.witness);
-        survivor.record.hunt = Some(Hunted {
-            setting: self.setting.0,
-            was_short_of: was_short.then_some(self.run.options.time),
-            witness: witness.map(|witness| (witness.input.to_vec(), witness.origin.clone())),
-            is_shrunk: witness.is_some_and(|witness| witness.is_shrunk),
+        survivor.record.searched = Some(Searched {
+            setting: self.setting,
+            was_short_of: was_short.then_some(self.context.options.time),
+            witness: survivor.proof.as_ref().map(|proof| proof.candidate.clone()),
         });
-        survivor.record.save(&self.run.jury.host.cache);
+        survivor.record.save(&self.context.helpers.host.cache);
     }
 
-    pub fn pursue(&self, suspect: &Suspect, survivor: &mut Survivor) -> Result<()> {
+    pub fn search(&self, suspect: &Suspect, survivor: &mut Survivor) -> Result<()> {
         if self.resume(survivor)? {
             return Ok(());
         }
-        let mut time_budget = TimeBudget::new(self.pool.size(), suspect.is_mutant());
-        let (mut tried, mut was_short) = (HashSet::new(), false);
-        let prefilter = Prefilter::new(self.run.jury, &survivor.program);
-        for draw in 0..self.pool.size() {
-            if self.run.should_stop() {
-                return Ok(());
-            }
-            let (probe, is_heavy) = match self.pool.draw(draw, time_budget.has_time(true))? {
-                Drawn::Probe(probe, is_heavy) => (probe, is_heavy),
-                other => {
-                    was_short |= matches!(other, Drawn::OutOfTime);
-                    continue;
-                }
-            };
-            if !time_budget.has_time(is_heavy) || !tried.insert(Digest::of(&probe.input)) {
-                continue;
-            }
-            let started = Instant::now();
-            let verdict = |program: &Program| {
-                self.outcome(program, &probe.input, &probe.answer, PLAINLY_SLOW)
-                    .map(|outcome| outcome.verdict)
-            };
-            let passes = (!is_heavy)
-                .then(|| prefilter.finds_dull(|_, warm| Ok(verdict(warm)? == Accepted)))
-                .flatten();
-            let verdict = if passes == Some(true) { Accepted } else { verdict(&survivor.program)? };
-            if passes == Some(false) && verdict == Accepted {
-                prefilter.was_wrong();
-            }
-            if !matches!(verdict, Accepted | JudgeError) {
-                survivor.proof = self.prove(&survivor.program, &probe.witness())?;
-                // An accepted solution's failure has just become a dispute, to be found again next time.
-                if matches!(suspect.kind, Kind::Accepted) && !lock(&self.disputes).is_empty() {
-                    return Ok(());
-                }
-            }
-            time_budget.spend(is_heavy, started.elapsed());
-            if survivor.proof.is_some()
-                || !(time_budget.has_time(false) || time_budget.has_time(true))
+        let (should_stop, program) = (|| self.context.should_stop(), &survivor.program);
+        let budget = TimeBudget::new(self.pool.size(), suspect.is_mutant());
+        let inputs = PoolInputs::new(self.pool, budget, &should_stop);
+        let keep = |_, case| match self.prove(program, case)? {
+            // An accepted solution's failure has just become a dispute, to be found again next time.
+            _ if matches!(suspect.kind, SuspectKind::Accepted)
+                && !self.disputes.lock().is_empty() =>
             {
-                break;
+                Ok(Some(None))
             }
+            proof => Ok(proof.map(Some)),
+        };
+        let (_, found) =
+            Search::new(self.tester(program)).run(&inputs, 0..self.pool.size(), 1, keep);
+        match found? {
+            Some(None) => return Ok(()),
+            None if should_stop() => return Ok(()),
+            proof => survivor.proof = proof.flatten(),
         }
-        drop(prefilter);
-        self.remember(survivor, was_short);
+        self.remember(survivor, inputs.was_short.into_inner());
         Ok(())
     }
+
+    pub fn search_for_slow_input(&self, survivor: &mut Survivor) -> Result<SlowSearch> {
+        let (Context { helpers, options, .. }, started) = (self.context, Instant::now());
+        let path = survivor.program.path.clone();
+        helpers
+            .host
+            .progress
+            .stage(&format!("inputs, for one that slows {} down", path.display()), None);
+        let should_stop =
+            || self.context.should_stop() || started.elapsed() > options.time / SLOW_SHARES;
+        let (inputs, mut longest) = (SlowInputs::new(self.pool, &should_stop), None);
+        let has_witness =
+            survivor.record.searched.as_ref().is_some_and(|own| own.witness.is_some());
+        if !(has_witness && self.resume(survivor)?) {
+            let keep = |_, case: Case| match case.outcome.verdict {
+                Verdict::TimeLimit => self.prove(&survivor.program, case),
+                _ => Ok(None),
+            };
+            let proof = Search::new(self.tester(&survivor.program))
+                .run(&inputs, 0..self.pool.size(), 1, keep)
+                .1?;
+            longest =
+                proof.as_ref().map(|case| (case.outcome.run.cpu, case.candidate.origin.clone()));
+            survivor.proof = proof;
+        }
+        self.remember(survivor, false);
+        let state = inputs.state.into_inner();
+        let passed =
+            state.slowest.first().map(|(cpu, drawn)| (*cpu, drawn.candidate.origin.clone()));
+        let longest_test =
+            survivor.record.passed.values().map(|pass| pass.cpu).max().unwrap_or_default();
+        Ok(SlowSearch { path, longest_test, tried: state.tried, longest: longest.max(passed) })
+    }
+}
+
+/// The run had more than the time limit, which is not what the usual reason says.
+pub fn worded(mut case: Case) -> Case {
+    if case.outcome.verdict == Verdict::TimeLimit {
+        case.outcome.reason =
+            format!("the program was still running at {PLAINLY_SLOW} times the time limit");
+    }
+    case
 }

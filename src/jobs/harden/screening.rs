@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use super::Run;
-use super::baseline::Original;
-use super::record::{Pass, Record, TestId};
-use super::suspect::{Kind, Suspect};
+use super::context::Context;
+use super::record::{Expected, PassedTest, Passes, Record, RecordKey, TestId};
 use crate::checkers::convention::Score;
 use crate::host::Program;
-use crate::judge::{Outcome, Test, TestCase};
-use crate::util::{Digest, Key, Result, Verdict};
+use crate::judge::Outcome;
+use crate::problem::{Objective, Test};
+use crate::util::{Digest, Result, Verdict};
 
 /// A mutant that takes this many times as long as its original, and this much more, is taken to loop.
 const SLOWDOWN: u32 = 20;
@@ -24,34 +23,29 @@ pub enum Screening {
 }
 
 pub struct Screener<'a> {
-    run: Run<'a>,
-    jury_identity: Digest,
+    context: Context<'a>,
+    rules: Digest,
     /// No two are alike.
     pub tests: Vec<(TestId, &'a Test)>,
     kills: Vec<AtomicU32>,
 }
 
 impl<'a> Screener<'a> {
-    pub fn new(run: Run<'a>) -> Result<Self> {
+    pub fn new(context: Context<'a>) -> Result<Self> {
         let (mut tests, mut seen) = (Vec::new(), HashSet::new());
-        for test in &run.set.tests {
-            let id = run.set.identity(test)?.first_word();
+        for test in &context.set.tests {
+            let id = context.set.digest(test)?.first_word();
             tests.extend(seen.insert(id).then_some((id, test)));
         }
         let kills = tests.iter().map(|_| AtomicU32::new(0)).collect();
-        Ok(Self { run, jury_identity: run.jury.identity()?, tests, kills })
+        Ok(Self { context, rules: context.helpers.programs.rules_digest()?, tests, kills })
     }
 
-    pub fn record(&self, suspect: &Suspect, identity: Digest) -> Record {
-        self.record_as(
-            if matches!(suspect.kind, Kind::TooSlow) { "slow" } else { "wrong" },
-            identity,
+    pub fn record(&self, expected: Expected, program: Digest) -> Record {
+        Record::load(
+            &self.context.helpers.host.cache,
+            RecordKey { expected, rules: self.rules, program },
         )
-    }
-
-    pub fn record_as(&self, role: &str, identity: Digest) -> Record {
-        let key = Key::new("harden").part(role).part(self.jury_identity.0).part(identity.0);
-        Record::load(&self.run.jury.host.cache, key.finish())
     }
 
     pub fn has_killed(&self, record: &Record) -> bool {
@@ -60,28 +54,21 @@ impl<'a> Screener<'a> {
     }
 
     pub fn outcome(&self, program: &Program, test: &Test, time: Duration) -> Result<Outcome> {
-        let Run { jury, set, .. } = self.run;
-        let (input, answer) = (set.input(test)?, set.answer(test)?);
-        let case = TestCase { input: &input, answer: &answer, settings: &test.plan.settings.run };
-        Outcome::within(
-            jury.problem.limits.timed(time).for_solution(answer.len()),
-            jury,
-            program,
-            case,
-        )
+        self.context.helpers.evaluator.evaluate_for(time, program, &self.context.set.case(test)?)
     }
 
+    /// `original` is how a mutant's original did.
     pub fn run(
         &self,
         program: &Program,
-        original: Option<&Original>,
+        original: Option<&Passes>,
         record: &mut Record,
     ) -> Result<Screening> {
         if self.has_killed(record) {
             return Ok(Screening::Failed);
         }
-        let problem = self.run.jury.problem;
-        let usual = |id: &TestId| original.and_then(|original| original.passes.get(id));
+        let problem = self.context.helpers.problem;
+        let usual = |id: &TestId| original.and_then(|original| original.get(id));
         let mut order: Vec<usize> = (0..self.tests.len())
             .filter(|&index| !record.passed.contains_key(&self.tests[index].0))
             .collect();
@@ -91,14 +78,16 @@ impl<'a> Screener<'a> {
             cost / (1 + 4 * self.kills[index].load(Ordering::Relaxed))
         });
         for index in order {
-            if self.run.should_stop() {
+            if self.context.should_stop() {
                 return Ok(Screening::Unfinished);
             }
             let (id, test) = self.tests[index];
             let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
-            let outcome = self.outcome(program, test, time.min(problem.limits.time))?;
+            let outcome = self.outcome(program, test, time.min(problem.rules.limits.time))?;
             let amount = |score| match score {
-                Some(Score::Points(amount) | Score::Share(amount)) if problem.is_lower_better => {
+                Some(Score::Points(amount) | Score::Share(amount))
+                    if problem.rules.objective == Objective::Minimise =>
+                {
                     -amount
                 }
                 Some(Score::Points(amount) | Score::Share(amount)) => amount,
@@ -111,7 +100,7 @@ impl<'a> Screener<'a> {
                 record.killer = Some(id);
                 return Ok(Screening::Failed);
             }
-            record.passed.insert(id, Pass { cpu: outcome.run.cpu, score: outcome.score });
+            record.passed.insert(id, PassedTest { cpu: outcome.run.cpu, score: outcome.score });
         }
         Ok(Screening::Passed)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::judge::TestSet;
+use crate::problem::TestSet;
 use crate::util::{Digest, Result, text};
 
 const MOST_ROWS: usize = 10;
@@ -13,12 +13,8 @@ pub fn spread(set: &TestSet) -> Result<Vec<(String, usize)>> {
         let answer = set.answer(test)?;
         let answer = answer.trim_ascii();
         counts.entry(Digest::of(answer)).or_insert_with(|| (text::snippet(answer, 40), 0)).1 += 1;
-        numbers.extend(
-            str::from_utf8(answer)
-                .ok()
-                .and_then(|text| text.parse::<f64>().ok())
-                .filter(|number| number.is_finite()),
-        );
+        let number = str::from_utf8(answer).ok().and_then(|text| text.parse::<f64>().ok());
+        numbers.extend(number.filter(|number| number.is_finite()));
     }
     if counts.len() > MOST_ROWS && numbers.len() == set.tests.len() {
         return Ok(by_size(&numbers));

@@ -1,9 +1,12 @@
 //! What is shown of each test: the start of its input and answer, and a picture.
 
+use std::path::PathBuf;
+
 use super::statement::read_picture;
+use crate::host::{Call, attachment_path};
 use crate::input::picture::Picture;
-use crate::judge::{Jury, Test, TestSet};
-use crate::problem::{Data, Input};
+use crate::judge::{Caching, Helpers};
+use crate::problem::{Data, Helper, Input, Test, TestSet};
 use crate::util::{Error, ErrorKind, Result, parallel, text};
 
 /// For all the inputs together, and again for the answers.
@@ -23,7 +26,7 @@ pub struct Preview {
     pub picture: Option<Picture>,
 }
 
-pub fn of(jury: &Jury<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<Vec<Preview>> {
+pub fn of(helpers: &Helpers<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<Vec<Preview>> {
     let share = (TEXT_BYTES / set.tests.len().max(1)).clamp(LEAST_TEXT_BYTES, MOST_TEXT_BYTES);
     let preview = |test: &Test| {
         Ok(Preview {
@@ -35,9 +38,10 @@ pub fn of(jury: &Jury<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<V
             picture: None,
         })
     };
-    let mut previews = parallel::try_map(jury.host.jobs, &set.tests, preview)?;
+    let mut previews = parallel::try_map(helpers.host.jobs, &set.tests, preview)?;
 
-    let pitfalls = jury.problem.solutions.iter().filter_map(|solution| solution.pitfall.as_ref());
+    let pitfalls =
+        helpers.problem.solutions.iter().filter_map(|solution| solution.pitfall.as_ref());
     let witnesses =
         Vec::from_iter(pitfalls.flat_map(|pitfall| &pitfall.claims).map(|claim| &claim.test));
     let mut order = Vec::from_iter(0..previews.len());
@@ -45,13 +49,14 @@ pub fn of(jury: &Jury<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<V
         (!previews[index].is_sample, !witnesses.contains(&&previews[index].name))
     });
     order.truncate(MOST_PICTURES);
-    let progress = jury.host.progress;
+    let progress = helpers.host.progress;
     progress.stage("drawing", Some(order.len()));
-    let draw = |rank: usize| Some((picture(jury, set, &set.tests[order[rank]]), progress.step()).0);
+    let draw =
+        |rank: usize| Some((picture(helpers, set, &set.tests[order[rank]]), progress.step()).0);
     let mut room = ALL_PICTURES_BYTES;
     // A visualizer that fails would do so, perhaps slowly, on every test.
     for (drawn, &index) in
-        parallel::scan(jury.host.jobs, order.len(), draw, Result::is_err).into_iter().zip(&order)
+        parallel::scan(helpers.host.jobs, order.len(), draw, Result::is_err).into_iter().zip(&order)
     {
         match drawn {
             Ok(picture) => {
@@ -67,11 +72,11 @@ pub fn of(jury: &Jury<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<V
     Ok(previews)
 }
 
-fn picture(jury: &Jury<'_>, set: &TestSet, test: &Test) -> Result<Option<Picture>> {
+fn picture(helpers: &Helpers<'_>, set: &TestSet, test: &Test) -> Result<Option<Picture>> {
     if let Input::Given(Data::File(path, _)) = &test.plan.input {
         let beside = ["svg", "png", "jpg", "jpeg"].map(|extension| path.with_extension(extension));
         let mut stored = beside.iter().filter(|path| path.is_file());
-        if let Some(picture) = stored.find_map(|path| read_picture(jury.problem, path).ok()) {
+        if let Some(picture) = stored.find_map(|path| read_picture(helpers.problem, path).ok()) {
             return Ok(Some(picture));
         }
     }
@@ -79,10 +84,19 @@ fn picture(jury: &Jury<'_>, set: &TestSet, test: &Test) -> Result<Option<Picture
     if input.len() > LARGEST_DRAWN_INPUT {
         return Ok(None);
     }
-    match jury.visualize(&input, &set.answer(test)?)? {
+    let visualize = |path: &PathBuf| {
+        let (arguments, answer) = ([attachment_path(0)], set.answer(test)?);
+        let call =
+            Call { attachments: &[&answer], ..helpers.programs.helper_call(&input, &arguments) };
+        helpers.programs.output(Helper::Visualizer, path, call, Caching::Once)
+    };
+    let printed = helpers.problem.visualizer.as_ref().map(visualize).transpose()?;
+    match printed.filter(|printed| !printed.trim_ascii().is_empty()) {
         Some(printed) => Picture::of_file(&printed)
             .map(Some)
             .map_err(|why| Error::package(format!("what the visualizer printed {why}"))),
-        None => Ok(jury.problem.spec().and_then(|spec| Picture::of_figures(&spec.figures(&input)))),
+        None => {
+            Ok(helpers.problem.spec().and_then(|spec| Picture::of_figures(&spec.figures(&input))))
+        }
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::formats::Statement;
+use crate::formats::{Statement, check_own, find_statement};
 use crate::input::picture::Picture;
-use crate::judge::{Jury, Outcome, Test, TestCase, TestSet};
-use crate::problem::{Problem, ProblemLimits};
+use crate::judge::{Evidence, Helpers};
+use crate::problem::{Problem, ProblemLimits, Test, TestSet};
 use crate::util::{Error, Result, files, limits, text};
 
 const SAMPLE_BYTES: usize = 32 << 10;
@@ -62,37 +62,36 @@ impl Document {
 
 /// An error completes "it …".
 pub fn read_picture(problem: &Problem, path: &Path) -> std::result::Result<Picture, String> {
-    problem.check_own(path).map_err(|_| "is not in the package")?;
+    check_own(problem, path).map_err(|_| "is not in the package")?;
     let bytes = files::read(path, limits::PICTURE_BYTES, "a picture");
     Picture::of_file(&bytes.map_err(|error| format!("cannot be read ({})", error.message))?)
 }
 
 impl StatementPage {
-    pub fn new(jury: &Jury<'_>, set: Option<&TestSet>, warnings: &mut Vec<Error>) -> Result<Self> {
-        let (problem, mut samples) = (jury.problem, Vec::new());
+    pub fn new(
+        helpers: &Helpers<'_>,
+        set: Option<&TestSet>,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Self> {
+        let (problem, mut samples) = (helpers.problem, Vec::new());
         if let Some(set) = set {
             for test in set.tests.iter().filter(|test| test.plan.sample).take(MOST_SAMPLES) {
-                samples.extend(sample(jury, set, test)?);
+                samples.extend(sample(helpers, set, test)?);
             }
         }
-        let statement = problem.statement()?.map(|text| Document::new(text, problem, warnings));
-        Ok(Self { title: problem.name.clone(), limits: problem.limits, statement, samples })
+        let statement = find_statement(problem)?.map(|text| Document::new(text, problem, warnings));
+        Ok(Self { title: problem.name.clone(), limits: problem.rules.limits, statement, samples })
     }
 }
 
-fn sample(jury: &Jury<'_>, set: &TestSet, test: &Test) -> Result<Option<Sample>> {
-    let (problem, input, answer) = (jury.problem, set.input(test)?, set.answer(test)?);
-    if problem.interactor.is_none() {
-        let [input, answer] = [&input, &answer].map(|bytes| text::excerpt(bytes, SAMPLE_BYTES));
+fn sample(helpers: &Helpers<'_>, set: &TestSet, test: &Test) -> Result<Option<Sample>> {
+    let (problem, case) = (helpers.problem, set.case(test)?);
+    if problem.rules.kind.interactor().is_none() {
+        let [input, answer] =
+            [&case.input, &case.answer].map(|bytes| text::excerpt(bytes, SAMPLE_BYTES));
         return Ok(Some(Sample::Plain { input, answer }));
     }
     let Some(reference) = &problem.reference else { return Ok(None) };
-    let case = TestCase { input: &input, answer: &answer, settings: &test.plan.settings.run };
-    let outcome = Outcome::within(
-        problem.limits.for_solution(answer.len()),
-        jury,
-        &*jury.reference(reference)?,
-        case,
-    )?;
-    Ok(outcome.evidence(jury, &input, &answer).transcript.map(Sample::Dialogue))
+    let outcome = helpers.evaluator.evaluate(&*helpers.reference.program(reference)?, &case)?;
+    Ok(Evidence::new(&problem.rules, &case, &outcome).transcript.map(Sample::Dialogue))
 }

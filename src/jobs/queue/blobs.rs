@@ -2,7 +2,7 @@
 
 use redis::{Connection, RedisResult};
 
-use super::{KEEP_SECONDS, key};
+use super::protocol::{KEEP_SECONDS, key};
 use crate::jobs::bulk::Blob;
 use crate::util::{MIB, TEST_BYTES};
 

@@ -1,70 +1,70 @@
 //! Judging on many machines, through Valkey or Redis Streams.
 //!
-//! A client puts a ticket for each job into the stream for the languages that it needs. Workers share each
+//! A client puts a message for each job into the stream for the languages that it needs. Workers share each
 //! stream as one consumer group, and reply in a stream of the client's run. All data goes by its hash.
 //! `docs/bulk.md` lists the keys.
 
 mod blobs;
 mod claims;
 mod client;
-mod presence;
+mod protocol;
 mod server;
 mod worker;
+mod worker_info;
 
-use serde::{Deserialize, Serialize};
-
-use super::bulk::Blob;
+use crate::host::{Host, HostSettings, Tier, host_name};
 use crate::judge::Judgement;
-use crate::util::Digest;
+use crate::util::{Error, ErrorKind, Muted, Result, parallel};
 pub use client::judge_there;
 pub use server::Server;
-pub use worker::Worker;
+use worker::Worker;
 
-/// Changes with the layout of anything that is sent, since `postcard` does not describe itself.
-const PROTOCOL: u32 = 1;
-const KEEP_SECONDS: u64 = 3600;
-const GROUP: &str = "workers";
-/// The one field of a stream's entries.
-const FIELD: &str = "data";
-/// How long one read waits for an entry.
-const BLOCK_MS: u64 = 250;
-
-/// Versions never meet, so that all of a run is judged by the same code.
-fn key(name: impl std::fmt::Display) -> String {
-    format!("rinkside:{}-{PROTOCOL}:{name}", env!("CARGO_PKG_VERSION"))
+pub struct WorkerOptions {
+    pub url: String,
+    /// `None` is the host's.
+    pub name: Option<String>,
+    /// Empty means all the languages that work here.
+    pub only: Vec<String>,
 }
 
-/// `needs` is the languages' ids, sorted and joined by spaces.
-fn jobs_key(needs: &str) -> String {
-    key(format_args!("jobs:{needs}"))
+pub struct Ready<'a> {
+    pub name: &'a str,
+    pub address: &'a str,
+    pub languages: &'a [String],
 }
 
-fn replies_key(run: &str) -> String {
-    key(format_args!("results:{run}"))
-}
-
-#[derive(Serialize, Deserialize)]
-struct Ticket {
-    run: String,
-    job: Digest,
-    paper: Blob,
-    program: Blob,
-    /// For messages only.
-    path: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Reply {
-    job: Digest,
-    worker: String,
-    /// `None` if the server lacks some of the data, which the client then sends again.
-    judgement: Option<Judgement>,
-}
-
-fn encoded(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).unwrap_or_default()
-}
-
-fn decoded<T: serde::de::DeserializeOwned>(entry: &redis::streams::StreamId) -> Option<T> {
-    postcard::from_bytes(&entry.get::<Vec<u8>>(FIELD)?).ok()
+/// Takes jobs until this machine or the server fails, and returns why.
+pub fn run_worker(
+    settings: &HostSettings<'_>,
+    options: &WorkerOptions,
+    on_ready: &dyn Fn(Ready<'_>) -> Result<()>,
+    on_judged: &(dyn Fn(&Judgement) + Sync),
+) -> Result<std::convert::Infallible> {
+    if settings.tier == Some(Tier::None) {
+        return Err(Error::usage(
+            "a worker runs whatever it is sent, so it always uses the sandbox",
+        ));
+    }
+    let (table, server, only) = (settings.table()?, Server::reach(&options.url)?, &options.only);
+    only.iter().try_for_each(|id| table.get(id).map(drop))?;
+    let (host, progress) = (Host::start(settings)?, settings.progress);
+    if server.has_password_in_url && host.sandbox.tier() == Tier::Landlock {
+        progress.warn("under the landlock tier a submission can read this command line; use RINKSIDE_QUEUE_PASSWORD");
+    }
+    let wanted =
+        Vec::from_iter(table.0.into_keys().filter(|id| only.is_empty() || only.contains(id)));
+    progress.stage("trying the languages", Some(wanted.len()));
+    let try_out =
+        |id: &String| (host.toolchains.compiler(id).map(|_| id.clone()), progress.step()).0;
+    let tried = parallel::map(host.jobs, &wanted, try_out).into_iter();
+    let languages =
+        tried.filter(|tried| tried.is_ok() || !only.is_empty()).collect::<Result<Vec<_>>>()?;
+    if languages.is_empty() {
+        return Err(Error::new(ErrorKind::Toolchain, "no language works here")
+            .hint("`rinkside doctor` says why"));
+    }
+    let name = options.name.clone().unwrap_or_else(host_name);
+    on_ready(Ready { name: &name, address: &server.address, languages: &languages })?;
+    let host = Host { jobs: 1, progress: &Muted(progress), ..host };
+    Err(Worker::new(&server, &host, name, languages, settings.jobs).serve(on_judged))
 }

@@ -1,8 +1,8 @@
 //! Reaching the server. No message from here holds the password.
 
 use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use redis::io::tcp::TcpSettings;
 use redis::{Client, Connection, IntoConnectionInfo, RedisError, RedisResult};
@@ -25,8 +25,15 @@ pub struct Server {
 }
 
 impl Server {
+    /// It is asked at once, so that a wrong address does not wait for any other work.
+    pub fn reach(url: &str) -> Result<Self> {
+        let password = env::var("RINKSIDE_QUEUE_PASSWORD").ok().filter(|own| !own.is_empty());
+        let server = Self::new(url, password)?;
+        server.connect().map(|_| server)
+    }
+
     /// `password` is for a URL that has none.
-    pub fn new(url: &str, password: Option<String>) -> Result<Self> {
+    fn new(url: &str, password: Option<String>) -> Result<Self> {
         let malformed = |_| {
             Error::usage("--queue takes redis://HOST[:PORT][/DB], or rediss://… for TLS")
                 .hint("a password goes into RINKSIDE_QUEUE_PASSWORD, or percent-encoded into redis://USER:PASSWORD@HOST")
@@ -81,18 +88,14 @@ impl Server {
     }
 
     /// Tries for that long, or for ever.
-    pub fn reconnect(
-        &self,
-        patience: Option<Duration>,
-        progress: &dyn Progress,
-    ) -> Result<Connection> {
+    pub fn reconnect(&self, wait: Option<Duration>, progress: &dyn Progress) -> Result<Connection> {
         let (started, mut has_warned) = (Instant::now(), false);
         loop {
             thread::sleep(BETWEEN_TRIES);
             match self.connect() {
                 Err(error)
                     if error.kind == ErrorKind::Host
-                        && patience.is_none_or(|patience| started.elapsed() < patience) =>
+                        && wait.is_none_or(|wait| started.elapsed() < wait) =>
                 {
                     if !std::mem::replace(&mut has_warned, true) {
                         progress.warn(&format!("{}; trying again", error.message));
@@ -104,7 +107,7 @@ impl Server {
     }
 
     /// `Ok` if a new connection may do better.
-    pub fn excuse(&self, cause: &RedisError) -> Result<()> {
+    pub fn allows_retry(&self, cause: &RedisError) -> Result<()> {
         let said = cause.to_string();
         if cause.is_io_error()
             || cause.is_unrecoverable_error()

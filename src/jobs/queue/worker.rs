@@ -1,66 +1,65 @@
-//! A machine that judges what clients send. Each of its lanes takes one job at a time.
+//! A machine that judges what clients send. Each of its slots takes one job at a time.
 
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use redis::{Connection, RedisResult};
+use serde::Serialize;
+use serde_bytes::ByteBuf;
 use tempfile::TempDir;
 
-use super::claims::{self, Claim, Place};
-use super::presence::Presence;
+use super::blobs;
+use super::claims::{self, Claim, EntryId};
+use super::protocol::{BLOCK_MS, JobMessage, Reply};
 use super::server::Server;
-use super::{BLOCK_MS, Reply, Ticket, blobs};
-use crate::host::{Host, ReadProgram};
+use super::worker_info::WorkerInfo;
+use crate::host::{CacheKey, Host, ReadProgram};
 use crate::jobs::bulk::{Blob, Snapshot};
-use crate::judge::{Depth, Failure, Judge, Judgement, Jury, Reproducer, TestSet};
-use crate::problem::Problem;
-use crate::util::{Digest, Error, ErrorKind, Key, Result, Verdict};
+use crate::judge::{Depth, Evaluator, Failure, Judge, Judgement, Reproducer};
+use crate::problem::TestSet;
+use crate::util::{Digest, Error, ErrorKind, Result, Verdict};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// How often a lane looks for new streams and for dead workers' jobs.
-const LOOKING: Duration = Duration::from_millis(500);
+/// How often a slot looks for new streams and for dead workers' jobs.
+const POLLING: Duration = Duration::from_millis(500);
 /// A job that this many workers have died on is given up.
 const MOST_TRIES: usize = 3;
-const PAPERS_KEPT: usize = 16;
+const PROBLEMS_KEPT: usize = 16;
 
-struct Unpacked<'a> {
-    host: &'a Host<'a>,
-    problem: Problem,
+/// A problem whose checker stays compiled and started from one job to the next.
+struct Loaded<'a> {
+    evaluator: Evaluator<'a>,
     set: TestSet,
     depth: Depth<'static>,
     _folder: TempDir,
 }
 
-self_cell::self_cell! {
-    /// A paper with its jury, whose checker stays compiled and started from one job to the next.
-    struct Seated<'a> {
-        owner: Unpacked<'a>,
-        #[not_covariant]
-        dependent: Jury,
-    }
-}
+type ProblemSlot<'a> = Arc<Mutex<Option<Arc<Loaded<'a>>>>>;
 
-type Seat<'a> = Arc<Mutex<Option<Arc<Seated<'a>>>>>;
+#[derive(Serialize)]
+struct Received(Digest);
+
+impl CacheKey for Received {
+    type Value = ByteBuf;
+}
 
 pub struct Worker<'a> {
     server: &'a Server,
-    /// It has one job, since the lanes are what runs side by side.
+    /// It has one job, since the slots are what runs side by side.
     host: &'a Host<'a>,
     name: String,
-    presence: Presence,
-    held: Mutex<Vec<Place>>,
+    presence: WorkerInfo,
+    held: Mutex<Vec<EntryId>>,
     /// The one used last comes last.
-    seats: Mutex<Vec<(Digest, Seat<'a>)>>,
+    problems: Mutex<Vec<(Digest, ProblemSlot<'a>)>>,
     /// Held during a job that a worker has died on. Two of them would share the blame for the next death.
     retrying: Mutex<()>,
     fault: OnceLock<Error>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Worker<'a> {
@@ -69,37 +68,37 @@ impl<'a> Worker<'a> {
         host: &'a Host<'a>,
         name: String,
         languages: Vec<String>,
-        lanes: usize,
+        slots: usize,
     ) -> Self {
         let presence =
-            Presence { id: format!("{name}-{:08x}", rand::random::<u32>()), languages, lanes };
-        let (held, seats, retrying, fault) = Default::default();
-        Self { server, host, name, presence, held, seats, retrying, fault }
+            WorkerInfo { id: format!("{name}-{:08x}", rand::random::<u32>()), languages, slots };
+        let (held, problems, retrying, fault) = Default::default();
+        Self { server, host, name, presence, held, problems, retrying, fault }
     }
 
     /// Returns only when this machine or the server fails. Other workers then take over its job.
     pub fn serve(&self, on_judged: &(dyn Fn(&Judgement) + Sync)) -> Error {
-        let running = AtomicUsize::new(self.presence.lanes);
+        let running = AtomicUsize::new(self.presence.slots);
         let note = |result: Result<()>| result.map_err(|error| self.fault.set(error)).is_ok();
         thread::scope(|scope| {
-            for _ in 0..self.presence.lanes {
-                let lane = || (note(self.lane(on_judged)), running.fetch_sub(1, Relaxed));
-                if let Err(cause) = thread::Builder::new().spawn_scoped(scope, lane) {
+            for _ in 0..self.presence.slots {
+                let slot = || (note(self.slot(on_judged)), running.fetch_sub(1, Relaxed));
+                if let Err(cause) = thread::Builder::new().spawn_scoped(scope, slot) {
                     note(Err(Error::host(format!("cannot start a thread: {cause}"))));
                     running.fetch_sub(1, Relaxed);
                 }
             }
-            note(self.beat(&running));
+            note(self.send_heartbeats(&running));
         });
         self.fault.get().cloned().unwrap_or_else(|| Error::host("the worker stopped"))
     }
 
-    fn beat(&self, running: &AtomicUsize) -> Result<()> {
+    fn send_heartbeats(&self, running: &AtomicUsize) -> Result<()> {
         let mut connection = self.server.connect()?;
         while running.load(Relaxed) > 0 {
-            self.persist(&mut connection, |connection| {
-                let held = lock(&self.held).clone();
-                held.iter().try_for_each(|place| place.renew(connection, &self.presence))?;
+            self.with_retries(&mut connection, |connection| {
+                let held = self.held.lock().clone();
+                held.iter().try_for_each(|entry_id| entry_id.renew(connection, &self.presence))?;
                 self.presence.announce(connection)
             })?;
             thread::sleep(HEARTBEAT);
@@ -108,7 +107,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Asks again on a new connection for as long as it takes.
-    fn persist<T>(
+    fn with_retries<T>(
         &self,
         connection: &mut Connection,
         mut ask: impl FnMut(&mut Connection) -> RedisResult<T>,
@@ -116,22 +115,22 @@ impl<'a> Worker<'a> {
         loop {
             match ask(connection) {
                 Ok(answer) => return Ok(answer),
-                Err(cause) => self.server.excuse(&cause)?,
+                Err(cause) => self.server.allows_retry(&cause)?,
             }
             *connection = self.server.reconnect(None, self.host.progress)?;
         }
     }
 
-    fn lane(&self, on_judged: &(dyn Fn(&Judgement) + Sync)) -> Result<()> {
+    fn slot(&self, on_judged: &(dyn Fn(&Judgement) + Sync)) -> Result<()> {
         let (mut connection, mut streams, mut looked) =
             (self.server.connect()?, Vec::new(), None::<Instant>);
         while self.fault.get().is_none() {
-            let (claims, _alone) = self.persist(&mut connection, |connection| {
+            let (claims, _alone) = self.with_retries(&mut connection, |connection| {
                 // After a failure, and after a takeover, the next try looks again.
-                let mut last_look = looked.take().filter(|time| time.elapsed() < LOOKING);
+                let mut last_look = looked.take().filter(|time| time.elapsed() < POLLING);
                 if last_look.is_none() {
                     streams = claims::streams(connection, &self.presence)?;
-                    if let Ok(alone) = self.retrying.try_lock()
+                    if let Some(alone) = self.retrying.try_lock()
                         && let Some(claim) =
                             claims::take_over(connection, &self.presence, &streams)?
                     {
@@ -150,10 +149,12 @@ impl<'a> Worker<'a> {
                 looked = last_look;
                 Ok((claims, None))
             })?;
-            lock(&self.held).extend(claims.iter().map(|claim| claim.place.clone()));
+            self.held.lock().extend(claims.iter().map(|claim| claim.entry_id.clone()));
             let done =
                 claims.iter().try_for_each(|claim| self.work(&mut connection, claim, on_judged));
-            lock(&self.held).retain(|place| claims.iter().all(|claim| claim.place != *place));
+            self.held
+                .lock()
+                .retain(|entry_id| claims.iter().all(|claim| claim.entry_id != *entry_id));
             done?;
         }
         Ok(())
@@ -166,11 +167,11 @@ impl<'a> Worker<'a> {
         on_judged: &(dyn Fn(&Judgement) + Sync),
     ) -> Result<()> {
         let mut reply = None;
-        if let Some(ticket) = &claim.ticket {
+        if let Some(message) = &claim.message {
             let judgement = match claim.earlier_tries {
-                MOST_TRIES.. => Some(given_up(ticket, claim.earlier_tries)),
-                _ => self.judge(connection, ticket).unwrap_or_else(|error| {
-                    Some(Judgement::not_judged(ticket.path.as_ref(), error))
+                MOST_TRIES.. => Some(given_up(message, claim.earlier_tries)),
+                _ => self.judge(connection, message).unwrap_or_else(|error| {
+                    Some(Judgement::not_judged(message.path.as_ref(), error))
                 }),
             };
             if let Some(Judgement {
@@ -178,30 +179,30 @@ impl<'a> Worker<'a> {
                 ..
             }) = judgement
             {
-                return Err(error.context(&ticket.path));
+                return Err(error.context(&message.path));
             }
             judgement.iter().for_each(on_judged);
-            reply = Some(Reply { job: ticket.job, worker: self.name.clone(), judgement });
+            reply = Some(Reply { job: message.job, worker: self.name.clone(), judgement });
         }
-        self.persist(connection, |connection| claim.finish(connection, reply.as_ref()))
+        self.with_retries(connection, |connection| claim.finish(connection, reply.as_ref()))
     }
 
     /// `None` if the server lacks some of the data.
-    fn judge(&self, connection: &mut Connection, ticket: &Ticket) -> Result<Option<Judgement>> {
-        let Some(seated) = self.seat(connection, ticket.paper)? else { return Ok(None) };
-        let Some(program) = self.fetch(connection, ticket.program)? else { return Ok(None) };
+    fn judge(
+        &self,
+        connection: &mut Connection,
+        message: &JobMessage,
+    ) -> Result<Option<Judgement>> {
+        let Some(loaded) = self.problem(connection, message.snapshot)? else { return Ok(None) };
+        let Some(program) = self.fetch(connection, message.program)? else { return Ok(None) };
         let program = postcard::from_bytes::<ReadProgram>(&program)
             .ok()
             .filter(|program| !program.source.files.is_empty())
             .ok_or_else(unreadable)?;
-        let mut judgement = seated.with_dependent(|Unpacked { set, depth, .. }, jury| {
-            let compiled = jury.build(program, ticket.path.as_ref());
-            Judge::plain(jury, set, &Reproducer::default()).judge(
-                ticket.path.as_ref(),
-                &compiled,
-                *depth,
-            )
-        });
+        let (Loaded { evaluator, set, depth, .. }, path) = (&*loaded, Path::new(&message.path));
+        let compiled = evaluator.programs.build(program, path);
+        let mut judgement =
+            Judge::new(evaluator, set, &Reproducer::default()).judge(path, &compiled, *depth);
         judgement
             .tests
             .iter_mut()
@@ -209,32 +210,33 @@ impl<'a> Worker<'a> {
         Ok(Some(judgement))
     }
 
-    fn seat(&self, connection: &mut Connection, paper: Blob) -> Result<Option<Arc<Seated<'a>>>> {
-        let mut seats = lock(&self.seats);
-        let seat = seats
-            .iter()
-            .position(|(hash, _)| *hash == paper.hash)
-            .map(|index| seats.remove(index).1)
-            .unwrap_or_default();
-        seats.push((paper.hash, seat.clone()));
-        let surplus = seats.len().saturating_sub(PAPERS_KEPT);
-        seats.drain(..surplus);
-        drop(seats);
-        let mut seat = lock(&seat);
-        if seat.is_none() {
-            *seat = self.unpack(connection, paper)?.map(Arc::new);
+    fn problem(
+        &self,
+        connection: &mut Connection,
+        snapshot: Blob,
+    ) -> Result<Option<Arc<Loaded<'a>>>> {
+        let mut problems = self.problems.lock();
+        let known = problems.iter().position(|(hash, _)| *hash == snapshot.hash);
+        let problem = known.map(|index| problems.remove(index).1).unwrap_or_default();
+        problems.push((snapshot.hash, problem.clone()));
+        let surplus = problems.len().saturating_sub(PROBLEMS_KEPT);
+        problems.drain(..surplus);
+        drop(problems);
+        let mut problem = problem.lock();
+        if problem.is_none() {
+            *problem = self.unpack(connection, snapshot)?.map(Arc::new);
         }
-        Ok(seat.clone())
+        Ok(problem.clone())
     }
 
-    fn unpack(&self, connection: &mut Connection, paper: Blob) -> Result<Option<Seated<'a>>> {
-        let Some(bytes) = self.fetch(connection, paper)? else { return Ok(None) };
-        let (paper, host) = (Snapshot::from_bytes(&bytes).ok_or_else(unreadable)?, self.host);
+    fn unpack(&self, connection: &mut Connection, snapshot: Blob) -> Result<Option<Loaded<'a>>> {
+        let Some(bytes) = self.fetch(connection, snapshot)? else { return Ok(None) };
+        let (snapshot, host) = (Snapshot::from_bytes(&bytes).ok_or_else(unreadable)?, self.host);
         let scratch = host.cache.scratch();
         let folder = tempfile::tempdir_in(&scratch)
             .map_err(|cause| Error::io(ErrorKind::Host, "write in", &scratch, cause))?;
-        let (depth, mut is_missing) = (Depth::for_submission(paper.runs_every_test), false);
-        let unpacked = paper.unpack(&host.toolchains.table, folder.path(), |blob| {
+        let (depth, mut is_missing) = (Depth::for_submission(snapshot.runs_every_test), false);
+        let unpacked = snapshot.unpack(host, folder.path(), |blob| {
             let bytes = self.fetch(connection, blob)?;
             is_missing = bytes.is_none();
             bytes.ok_or_else(unreadable)
@@ -242,19 +244,16 @@ impl<'a> Worker<'a> {
         if is_missing {
             return Ok(None);
         }
-        let (problem, set) = unpacked?;
-        let unpacked = Unpacked { host, problem, set, depth, _folder: folder };
-        Seated::try_new(unpacked, |own| Jury::new(&own.problem, own.host)).map(Some)
+        unpacked.map(|(evaluator, set)| Some(Loaded { evaluator, set, depth, _folder: folder }))
     }
 
     fn fetch(&self, connection: &mut Connection, blob: Blob) -> Result<Option<Vec<u8>>> {
-        let (cache, key) = (&self.host.cache, Key::new("blob").part(blob.hash.0).finish());
-        if let Some(bytes) = cache.get(key) {
-            return Ok(Some(bytes));
+        if let Some(bytes) = self.host.cache.get(&Received(blob.hash)) {
+            return Ok(Some(bytes.into_vec()));
         }
-        Ok(self
-            .persist(connection, |connection| blobs::get(connection, blob))?
-            .inspect(|bytes| cache.put(key, bytes)))
+        let bytes = self.with_retries(connection, |connection| blobs::get(connection, blob))?;
+        let keep = |bytes: &ByteBuf| self.host.cache.put(&Received(blob.hash), bytes);
+        Ok(bytes.map(ByteBuf::from).inspect(keep).map(ByteBuf::into_vec))
     }
 }
 
@@ -263,20 +262,8 @@ fn unreadable() -> Error {
         .hint("run the same build of Rinkside everywhere")
 }
 
-fn given_up(ticket: &Ticket, tries: usize) -> Judgement {
-    let (verdict, reason) =
-        (Verdict::JudgeError, format!("{tries} workers died or failed while they judged it"));
-    let failure = Failure {
-        verdict,
-        subject: String::new(),
-        test: None,
-        reason,
-        evidence: None,
-        command: String::new(),
-    };
-    Judgement {
-        verdict: Ok(verdict),
-        failure: Some(failure),
-        ..Judgement::not_judged(ticket.path.as_ref(), unreadable())
-    }
+fn given_up(message: &JobMessage, tries: usize) -> Judgement {
+    let reason = format!("{tries} workers died or failed while they judged it");
+    let failure = Some(Failure::new(Verdict::JudgeError, String::new(), reason, String::new()));
+    Judgement { failure, ..Judgement::new(message.path.as_ref(), Ok(Verdict::JudgeError)) }
 }

@@ -1,303 +1,154 @@
 //! Finding an input on which a program fails, making it again, and making it small.
 
-mod schedule;
-mod shrinking;
+mod finding;
+mod result;
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::host::{End, Program};
-use crate::judge::{Caching, Failure, Invalid, Jury, Outcome, Reproducer};
-use crate::problem::Recipe;
-use crate::util::{Digest, Error, Result, Verdict};
-pub use schedule::Budget;
-pub use shrinking::{Ending, Shrunk};
+use super::options::PackageOptions;
+use crate::formats::{NewTest, check_new_name, save_test};
+use crate::host::{Host, HostSettings};
+use crate::judge::{Failure, Helpers, Reproducer};
+use crate::problem::Problem;
+use crate::search::{Oracle, REPEATS, Tester, can_shrink, recipe_for, shrink_case};
+use crate::util::{Error, Result, Verdict, files, text};
+pub use finding::Inputs;
+use finding::{FoundCase, at_seed, in_given, in_random};
+pub use result::{Counterexample, FailedInput, StressResult};
 
-/// How often a failure has to repeat before it is believed.
-const REPEATS: usize = 2;
-
-/// An input on which the program fails, with the reference's answer and what the program printed.
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub input: Vec<u8>,
-    pub expected: Vec<u8>,
-    pub output: Vec<u8>,
-    pub failure: Failure,
-    /// `None` when the source does not compile.
-    end: Option<End>,
-}
-
-impl Case {
-    pub fn has_input(&self) -> bool {
-        self.end.is_some()
-    }
-
-    /// The same verdict and, for a crash, the same signal or exit code.
-    fn is_like(&self, outcome: &Outcome) -> bool {
-        outcome.verdict == self.failure.verdict
-            && (outcome.verdict != Verdict::RuntimeError || Some(outcome.run.end) == self.end)
-    }
-}
-
-#[derive(Debug)]
-pub struct Counterexample {
-    pub case: Case,
-    /// The recipe and the seed, if the input was generated.
-    pub origin: Option<(Arc<Recipe>, u64)>,
-    /// Whether the program did not fail in the same way each time.
-    pub is_flaky: bool,
-    pub shrunk: Option<Shrunk>,
-}
-
-impl Counterexample {
-    fn new(case: Case, origin: Option<(Arc<Recipe>, u64)>) -> Self {
-        Self { case, origin, is_flaky: false, shrunk: None }
-    }
-
-    pub fn smallest(&self) -> &Case {
-        self.shrunk.as_ref().map_or(&self.case, |shrunk| &shrunk.case)
-    }
-}
-
-/// Where the inputs come from.
-pub enum Quarry<'a> {
-    Stress {
-        seed: u64,
-        budget: Budget,
-    },
-    Seed {
-        seed: u64,
-        hash: Option<&'a str>,
-    },
-    /// The path is `None` for standard input.
-    Given {
-        input: Vec<u8>,
-        path: Option<&'a Path>,
-    },
-}
-
-#[derive(Debug, Default)]
-pub struct Search {
+pub struct StressOptions {
+    pub package: PackageOptions,
     pub source: PathBuf,
-    pub seed: Option<u64>,
-    pub is_stress: bool,
-    pub iterations: usize,
-    pub elapsed: Duration,
-    pub found: Option<Counterexample>,
-    pub saved: Option<PathBuf>,
-    pub written: Option<PathBuf>,
-}
-
-enum Attempt {
-    Passed,
-    Skipped,
-    Failed(Box<Counterexample>),
-}
-
-pub struct Hunter<'a> {
-    jury: &'a Jury<'a>,
-    reproducer: &'a Reproducer,
+    pub inputs: Inputs,
     /// How long to shrink a failure for, if at all.
-    shrink_for: Option<Duration>,
-    small_inputs: OnceLock<Vec<Vec<u8>>>,
+    pub shrink_for: Option<Duration>,
+    /// A new file for the failing input.
+    pub out: Option<PathBuf>,
+    /// The name of a new test for it.
+    pub save: Option<String>,
 }
 
-impl<'a> Hunter<'a> {
-    pub fn new(
-        jury: &'a Jury<'a>,
-        reproducer: &'a Reproducer,
-        shrink_for: Option<Duration>,
-    ) -> Self {
-        Self { jury, reproducer, shrink_for, small_inputs: OnceLock::new() }
+pub fn stress(settings: &HostSettings<'_>, options: &StressOptions) -> Result<StressResult> {
+    let mut problem = options.package.problem()?;
+    options.save.iter().try_for_each(|name| check_new_name(&problem, name).map(drop))?;
+    if let Some(path) = options.out.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+        return Err(Error::usage(format!("{} already exists", path.display()))
+            .hint("choose another name for --out"));
     }
-
-    /// `None` unless the program fails on the input, and reliably so on the result.
-    pub fn shrink_input(
-        &self,
-        program: &Program,
-        input: &[u8],
-        time: Duration,
-    ) -> Result<Option<Vec<u8>>> {
-        let Some(case) = self.try_input(program, input, Default::default)? else { return Ok(None) };
-        let mut found = Counterexample::new(case, None);
-        self.shrink(program, &mut found, time)?;
-        Ok(found.shrunk.map(|shrunk| shrunk.case.input))
-    }
-
-    pub fn search(&self, source: &Path, quarry: &Quarry<'_>) -> Result<Search> {
-        let problem = self.jury.problem;
-        if problem.reference.is_none() && problem.has_reference_answers() {
-            return Err(Error::usage("there is no reference solution to compare with")
-                .hint("name one with --ref SOURCE"));
-        }
-        let seed = match *quarry {
-            Quarry::Stress { seed, .. } | Quarry::Seed { seed, .. } => {
-                self.recipe_for(seed).map(|_| Some(seed))?
-            }
-            Quarry::Given { .. } => None,
-        };
-        let compiled = std::thread::scope(|scope| {
-            let compiling = scope.spawn(|| self.jury.compile(source));
-            self.jury.prepare(
-                problem
-                    .stress
-                    .iter()
-                    .filter_map(|recipe| recipe.program())
-                    .filter(|_| seed.is_some()),
-            )?;
-            compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        let is_stress = matches!(quarry, Quarry::Stress { .. });
-        let (mut search, started) = (
-            Search { source: source.to_owned(), seed, is_stress, ..Search::default() },
-            Instant::now(),
-        );
-        let program = match compiled {
-            Ok(program) => program,
-            Err(error) => {
-                let failure =
-                    Failure::of_compile(&error, self.reproducer.replay_input(source, b""));
-                let case = Case {
-                    input: Vec::new(),
-                    expected: Vec::new(),
-                    output: Vec::new(),
-                    failure,
-                    end: None,
-                };
-                return Ok(Search { found: Some(Counterexample::new(case, None)), ..search });
-            }
-        };
-        (search.iterations, search.found) = match quarry {
-            Quarry::Stress { seed, budget } => self.stress(&program, *seed, *budget)?,
-            Quarry::Seed { seed, hash } => match self.attempt(&program, *seed, *hash, false)? {
-                Attempt::Failed(found) => (1, Some(*found)),
-                Attempt::Passed | Attempt::Skipped => (1, None),
-            },
-            Quarry::Given { input, path } => (1, self.attempt_given(&program, input, *path)?),
-        };
-        search.elapsed = started.elapsed();
-        if let Some(found) =
-            search.found.as_mut().filter(|found| found.case.failure.verdict != Verdict::JudgeError)
-        {
-            found.is_flaky |=
-                (is_stress || self.shrink_for.is_some()) && !self.repeats(&program, &found.case)?;
-            if let Some(time) = self.shrink_for.filter(|_| !found.is_flaky) {
-                self.shrink(&program, found, time)?;
-            }
-        }
-        Ok(search)
-    }
-
-    fn repeats(&self, program: &Program, case: &Case) -> Result<bool> {
-        // Each repeat of a timeout costs the whole limit.
-        for _ in 0..if case.failure.verdict == Verdict::TimeLimit { 1 } else { REPEATS } {
-            if !case.is_like(&Outcome::new(self.jury, program, &case.input, &case.expected)?) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// `None` if the program is right on the input. `describe` gives the input's name and command.
-    fn try_input(
-        &self,
-        program: &Program,
-        input: &[u8],
-        describe: impl FnOnce() -> (String, String),
-    ) -> Result<Option<Case>> {
-        let expected = self.jury.answer(input, Caching::Quick)?;
-        let outcome = Outcome::new(self.jury, program, input, &expected)?;
-        if outcome.verdict == Verdict::Accepted {
-            return Ok(None);
-        }
-        let ((subject, command), evidence) =
-            (describe(), Some(outcome.evidence(self.jury, input, &expected)));
-        let failure = Failure {
-            verdict: outcome.verdict,
-            subject,
-            test: None,
-            evidence,
-            reason: outcome.reason,
-            command,
-        };
-        Ok(Some(Case {
-            input: input.to_vec(),
-            expected,
-            output: outcome.run.stdout,
-            failure,
-            end: Some(outcome.run.end),
-        }))
-    }
-
-    fn attempt(
-        &self,
-        program: &Program,
-        seed: u64,
-        hash: Option<&str>,
-        may_skip: bool,
-    ) -> Result<Attempt> {
-        let (jury, recipe) = (self.jury, self.recipe_for(seed)?);
-        let attempt = || {
-            let input = jury.generate(recipe, seed, Caching::Quick)?;
-            hold_to_hash(&input, hash)?;
-            match jury.validate(&input, None, Caching::Quick)? {
-                // A spec cannot know what a validator program beside it will refuse.
-                Err(Invalid::ByProgram(_)) if recipe.is_from_spec() && may_skip => {
-                    return Ok(Attempt::Skipped);
-                }
-                validity => validity.map_err(|invalid| invalid.error("the input"))?,
-            }
-            let describe = || {
-                (
-                    recipe.with_seed(seed),
-                    self.reproducer.replay(&program.path, recipe, seed, &input),
-                )
-            };
-            let Some(case) = self.try_input(program, &input, describe)? else {
-                return Ok(Attempt::Passed);
-            };
-            // A failure is only worth reporting if the jury's side of it repeats.
-            jury.confirm(recipe, seed, &input, &case.expected)?;
-            Ok(Attempt::Failed(Box::new(Counterexample::new(case, Some((recipe.clone(), seed))))))
-        };
-        attempt().map_err(|error: Error| error.in_package().context(recipe.with_seed(seed)))
-    }
-
-    /// Someone who asks to shrink an input has seen it fail, so a pass is tried again.
-    fn attempt_given(
-        &self,
-        program: &Program,
-        input: &[u8],
-        path: Option<&Path>,
-    ) -> Result<Option<Counterexample>> {
-        let name = path.map_or_else(|| "the input".to_owned(), |path| path.display().to_string());
-        self.jury.validate(input, None, Caching::Quick)?.map_err(|invalid| invalid.error(&name))?;
-        for passes in 0..=self.shrink_for.map_or(0, |_| REPEATS) {
-            let command = || match path {
-                Some(path) => self.reproducer.replay_file(&program.path, path),
-                None => self.reproducer.replay_input(&program.path, input),
-            };
-            if let Some(case) = self.try_input(program, input, || (name.clone(), command()))? {
-                return Ok(Some(Counterexample {
-                    is_flaky: passes > 0,
-                    ..Counterexample::new(case, None)
-                }));
-            }
-        }
-        Ok(None)
-    }
+    let host = Host::start(settings)?;
+    options.package.settle(&mut problem, &host)?;
+    let reproducer = options.package.reproducer(&problem, settings);
+    let mut result = search(&Helpers::new(&problem, &host)?, &reproducer, options)?;
+    result.save_error = save(&mut result, &problem, options).err();
+    Ok(result)
 }
 
-fn hold_to_hash(input: &[u8], hash: Option<&str>) -> Result<()> {
-    let Some(hash) = hash else { return Ok(()) };
-    let actual = Digest::of(input);
-    if actual.to_string().starts_with(&hash.to_lowercase()) {
-        return Ok(());
+pub fn search(
+    helpers: &Helpers<'_>,
+    reproducer: &Reproducer,
+    options: &StressOptions,
+) -> Result<StressResult> {
+    let (problem, StressOptions { source, inputs, shrink_for, .. }) = (helpers.problem, options);
+    if problem.reference.is_none() && problem.rules.kind.has_answers() {
+        return Err(Error::usage("there is no reference solution to compare with")
+            .hint("name one with --ref SOURCE"));
     }
-    Err(Error::package(format!(
-        "the input differs from the one that failed: its hash is {}, not {hash}",
-        actual.short()
-    ))
-    .hint("the generator or its toolchain has changed; leave out --hash to judge the new input"))
+    let seed = match *inputs {
+        Inputs::Random { seed, .. } | Inputs::Seed { seed, .. } => {
+            recipe_for(problem, seed).map(|_| Some(seed))?
+        }
+        Inputs::Given { .. } => None,
+    };
+    let compiled = thread::scope(|scope| {
+        let compiling = scope.spawn(|| helpers.programs.compile_submission(source));
+        helpers.prepare(problem.stress.iter().filter_map(|recipe| seed.and(recipe.program())))?;
+        compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    let is_stress = matches!(inputs, Inputs::Random { .. });
+    let mut result = StressResult { source: source.clone(), seed, is_stress, ..Default::default() };
+    let program = match compiled {
+        Ok(program) => program,
+        Err(error) => {
+            let failure = Failure::of_compile(&error, reproducer.replay_input(source, b""));
+            let (input, expected, output, origin, is_flaky, shrunk) = Default::default();
+            let case = FailedInput { input, expected, output, failure };
+            return Ok(StressResult {
+                found: Some(Counterexample { case, origin, is_flaky, shrunk }),
+                ..result
+            });
+        }
+    };
+    let (tester, started, mut has_passed, found);
+    (tester, started, has_passed) =
+        (Tester::new(Oracle::new(helpers), &program), Instant::now(), false);
+    result.iterations = 1;
+    match inputs {
+        Inputs::Random { seed, count, time } => {
+            (result.iterations, found) = in_random(tester, *seed, *count, *time)?
+        }
+        Inputs::Seed { seed, hash } => found = at_seed(tester, *seed, hash.as_deref())?,
+        // Someone who asks to shrink an input has seen it fail, so a pass is tried again.
+        Inputs::Given { input, path } => {
+            (has_passed, found) =
+                in_given(tester, input, path.as_deref(), 1 + shrink_for.map_or(0, |_| REPEATS))?
+        }
+    }
+    result.elapsed = started.elapsed();
+    let found = found.map(|found| examine(tester, found, has_passed, reproducer, options));
+    Ok(StressResult { found: found.transpose()?, ..result })
+}
+
+/// Confirms a failure, shrinks it if that is wanted, and gives it its commands.
+fn examine(
+    tester: Tester<'_>,
+    (case, origin): FoundCase,
+    mut is_flaky: bool,
+    reproducer: &Reproducer,
+    StressOptions { source, inputs, shrink_for, .. }: &StressOptions,
+) -> Result<Counterexample> {
+    let (Helpers { problem, host, .. }, mut shrunk) = (tester.oracle.helpers, None);
+    let is_doubted = matches!(inputs, Inputs::Random { .. }) || shrink_for.is_some();
+    if is_doubted && case.outcome.verdict != Verdict::JudgeError {
+        is_flaky |= !tester.confirms(&case)?;
+        if let Some(time) = shrink_for.filter(|_| !is_flaky && can_shrink(&case, host.progress)) {
+            shrunk = shrink_case(tester, &case, time, &OnceLock::new())?;
+            is_flaky = shrunk.is_none();
+        }
+    }
+    let command = match (&origin, inputs) {
+        (Some((recipe, seed)), _) => {
+            reproducer.replay(source, recipe, *seed, &case.candidate.input)
+        }
+        (_, Inputs::Given { path: Some(path), .. }) => reproducer.replay_file(source, path),
+        _ => reproducer.replay_input(source, &case.candidate.input),
+    };
+    let shrunk = shrunk.map(|(case, shrinking)| {
+        let command = reproducer.replay_input(source, &case.candidate.input);
+        (FailedInput::new(&case, problem, "the shrunk input", command), shrinking)
+    });
+    let case = FailedInput::new(&case, problem, &case.candidate.origin, command);
+    Ok(Counterexample { case, origin, is_flaky, shrunk })
+}
+
+fn save(result: &mut StressResult, problem: &Problem, options: &StressOptions) -> Result<()> {
+    let has_input = |found: &&Counterexample| found.case.failure.verdict != Verdict::CompileError;
+    let Some(found) = result.found.as_ref().filter(has_input) else { return Ok(()) };
+    let (case, how) =
+        found.shrunk.as_ref().map_or((&found.case, "From"), |(case, _)| (case, "Shrunk from"));
+    if let Some(path) = &options.out {
+        files::create(path, &case.input)?;
+        result.written = Some(path.clone());
+    }
+    if let Some(name) = options.save.clone() {
+        let (program, verdict) =
+            (result.source.file_name().unwrap_or_default().display(), case.failure.verdict);
+        let comment = format!("Gives {program} {verdict}. {how} {}.", found.case.failure.subject);
+        let comment = text::snippet(comment.as_bytes(), 300);
+        let test = NewTest { name, input: &case.input, answer: &case.expected, comment };
+        result.saved = Some(save_test(problem, test)?);
+    }
+    Ok(())
 }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use crate::judge::{Caching, CheckerResult, Jury, TestCase, TestSet};
-use crate::problem::HelperCheck;
+use crate::judge::{Caching, CheckerResult, Helpers};
+use crate::problem::{HelperCheck, TestCase};
 use crate::util::{Error, ErrorKind, Result};
 
-/// How the drill went wrong, if it did.
-pub fn failure(jury: &Jury<'_>, check: &HelperCheck) -> Option<Error> {
+/// How the check went wrong, if it did.
+pub fn failed_check(helpers: &Helpers<'_>, check: &HelperCheck) -> Option<Error> {
     let (test, who) = (&check.test, if check.output.is_some() { "checker" } else { "validator" });
-    let error = match (objection(jury, check), check.should_pass) {
+    let error = match (rejection(helpers, check), check.should_pass) {
         (Ok(None), true) | (Ok(Some(_)), false) => return None,
         (Ok(None), false) => {
             Error::new(ErrorKind::FalseClaim, format!("the {who} should reject it, but accepts it"))
@@ -22,24 +22,26 @@ pub fn failure(jury: &Jury<'_>, check: &HelperCheck) -> Option<Error> {
     Some(error.context(format_args!("check `{}`", test.name)).at(test.place.as_ref()))
 }
 
-fn objection(
-    jury: &Jury<'_>,
+fn rejection(
+    helpers: &Helpers<'_>,
     HelperCheck { test, output, .. }: &HelperCheck,
 ) -> Result<Option<String>> {
-    let input = TestSet::input_of(jury, test)?;
+    let input = helpers.input_of(test)?;
     let Some(output) = output else {
-        let validity =
-            jury.validate_under(&input, test.group.as_deref(), &test.settings, Caching::Once)?;
+        let validity = helpers.validators.validate_as(&input, test, Caching::Once)?;
         return Ok(validity.err().map(|invalid| invalid.error("the input").message));
     };
     let answer = match &test.answer {
         Some(answer) => answer.read()?,
-        None => jury.answer_within(&input, &test.settings, Duration::MAX, Caching::Once)?,
+        None => {
+            helpers.reference.answer_within(&input, &test.settings, Duration::MAX, Caching::Once)?
+        }
     };
-    match jury.check(
-        TestCase { input: &input, answer: &answer, settings: &test.settings.run },
-        &output.read()?,
-    )? {
+    match helpers
+        .evaluator
+        .checkers
+        .check(&TestCase::new(&input, &answer, &test.settings.run), &output.read()?)?
+    {
         CheckerResult::Right(_) => Ok(None),
         CheckerResult::Wrong(mismatch) => Ok(Some(mismatch.message)),
         CheckerResult::Unknown(why) => Err(Error::package(why)),

@@ -1,5 +1,7 @@
 //! Comparing a judgement with what the package expects of the solution.
 
+use serde::{Deserialize, Serialize};
+
 use crate::judge::{Depth, Judgement, TestResult};
 use crate::problem::{Rule, Solution};
 use crate::util::Verdict::{self, Accepted, CompileError};
@@ -104,25 +106,15 @@ fn broken_rule(rule: &Rule, judgement: &Judgement) -> Option<Departure> {
     let tests = || judgement.tests.iter().filter(|result| rule.covers(&result.name));
     let strays = rule.permitted.as_ref().and_then(|permitted| {
         let stray = tests().find(|result| !permitted.contains(&result.verdict))?;
-        Some((
-            format!("only {}", names(permitted)),
-            format!("gets {} on test `{}`", stray.verdict, stray.name),
-        ))
+        let got = format!("gets {} on test `{}`", stray.verdict, stray.name);
+        Some((format!("only {}", names(permitted)), got))
     });
-    let lacks = || {
-        let required = rule
-            .required
-            .as_ref()
-            .filter(|required| tests().all(|result| !required.contains(&result.verdict)))?;
-        Some((names(required), "never does".to_owned()))
-    };
-    let is_silent = || {
-        let message = rule
-            .message
-            .as_ref()
-            .filter(|message| tests().all(|result| !result.message.contains(*message)))?;
-        Some((format!("the message `{message}`"), "never does".to_owned()))
-    };
+    let is_absent = |required: &&Vec<_>| tests().all(|own| !required.contains(&own.verdict));
+    let never = |wanted| (wanted, "never does".to_owned());
+    let lacks = || rule.required.as_ref().filter(is_absent).map(|own| never(names(own)));
+    let is_unsaid = |message: &&String| tests().all(|own| !own.message.contains(*message));
+    let unsaid = rule.message.as_ref().filter(is_unsaid);
+    let is_silent = || unsaid.map(|message| never(format!("the message `{message}`")));
     let scores = || match &rule.scope {
         None => outside(rule.score?, judgement.score?.0),
         Some(_) => judgement
@@ -151,4 +143,16 @@ fn departure<'t>(
         None if verdict == Accepted => Some("passes every test".to_owned()),
         None => Some(format!("gets {verdict}")),
     }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Checked {
+    pub solution: Solution,
+    pub judgement: Judgement,
+    /// `None` when it was skipped.
+    pub as_expected: Option<bool>,
+    /// Whether the judgement is from an earlier run.
+    pub is_cached: bool,
+    /// Where the findings about it are among the verification's.
+    pub findings: std::ops::Range<usize>,
 }

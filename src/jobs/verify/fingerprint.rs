@@ -1,12 +1,12 @@
 //! A hash of all that verifying one of our own packages depends on, taken without running anything.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use crate::host::{Cache, Table, file_stamp, host_stamp, locate};
 use crate::problem::{Problem, Validator};
-use crate::util::{Digest, Key, files};
+use crate::util::{Digest, Found, files};
 
 const MOST_FILES: usize = 20_000;
 /// A larger file is known by its times, once they are too old for another change to share them.
@@ -20,41 +20,29 @@ pub fn fingerprint(problem: &Problem, table: &Table, cache: &Cache) -> Option<Di
         return None;
     }
     let (programs, others) = problem.named_files();
-    let is_inside = |path: &&Path| {
-        path.strip_prefix(root)
-            .ok()
-            .and_then(files::inside)
-            .is_some_and(|path| !path.starts_with(".git"))
-    };
+    let inside = |path: &Path| files::inside(path.strip_prefix(root).ok()?);
+    let is_inside = |path: &&Path| inside(path).is_some_and(|path| !path.starts_with(".git"));
     if !programs.iter().chain(&others).all(is_inside) {
         return None;
     }
-    let mut key = Key::new("package").part(host_stamp()).part(format!("{table:?}"));
+
     let languages = programs
         .iter()
         .map(|path| Some(table.identify(path).ok()?.0))
         .collect::<Option<BTreeSet<_>>>()?;
     let used =
         languages.iter().flat_map(|&id| table.0[id].uses.iter().map(String::as_str).chain([id]));
-    for language in used.filter_map(|id| table.0.get(id)) {
-        key = key.part(format!("{:?}", locate(language, cache).map_err(|error| error.message)));
-    }
-    let now = SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs() as i64;
-    let (mut pending, mut room) = (files::entries(root).ok()?, MOST_FILES);
-    while let Some(path) = pending.pop() {
-        room = room.checked_sub(1)?;
-        key = key.part(path.as_os_str().as_encoded_bytes());
-        if path.is_dir() {
-            pending.extend(if path == root.join(".git") {
-                Vec::<PathBuf>::new()
-            } else {
-                files::entries(&path).ok()?
-            });
-        } else if let Ok(bytes) = files::read(&path, SMALL_FILE, "") {
-            key = key.part(bytes);
-        } else if let Some((stamp, changed)) = file_stamp(&path) {
-            key = (now - changed >= SETTLED_SECONDS).then(|| key.part(stamp))?;
+    let tool = |language| locate(language, cache).map_err(|error| error.message);
+    let tools = Vec::from_iter(used.filter_map(|id| table.0.get(id)).map(tool));
+    let (now, mut contents) = (SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs() as i64, Vec::new());
+    for found in files::walk(root, |path| path == root.join(".git"), |_| true) {
+        let Found { path, .. } = found.ok().filter(|_| contents.len() < MOST_FILES)?;
+        let bytes = files::read(&path, SMALL_FILE, "").ok().map(|bytes| Digest::of(&bytes));
+        let stamp = (bytes.is_none() && path.is_file()).then(|| file_stamp(&path)).flatten();
+        if stamp.as_ref().is_some_and(|stamp| now - stamp.changed.0 < SETTLED_SECONDS) {
+            return None;
         }
+        contents.push((path.into_os_string(), bytes, stamp));
     }
-    Some(key.finish())
+    Some(Digest::of_value(&(host_stamp(), table, tools, contents)))
 }

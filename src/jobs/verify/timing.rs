@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Checked;
+use serde::{Deserialize, Serialize};
+
+use super::expectation::Checked;
 use crate::util::Error;
 
 /// The limit should be this many times the slowest accepted run, and a run that is meant to be too
@@ -11,7 +13,7 @@ use crate::util::Error;
 const ACCEPTED_MARGIN: f64 = 2.0;
 const TOO_SLOW_MARGIN: f64 = 1.5;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Timing {
     pub limit: Duration,
     pub slowest_accepted: (Duration, PathBuf),
@@ -21,17 +23,9 @@ pub struct Timing {
 
 impl Timing {
     pub fn of(solutions: &[Checked], limit: Duration) -> Option<Self> {
-        let longest = |checked: &Checked| {
-            Some((
-                checked
-                    .judgement
-                    .tests
-                    .iter()
-                    .map(|result| result.cpu)
-                    .chain(checked.judgement.overtime)
-                    .max()?,
-                checked.solution.source.clone(),
-            ))
+        let longest = |Checked { judgement, solution, .. }: &Checked| {
+            let times = judgement.tests.iter().map(|result| result.cpu).chain(judgement.overtime);
+            Some((times.max()?, solution.source.clone()))
         };
         let accepted = solutions.iter().filter(|checked| checked.solution.is_model());
         // One that only sleeps says nothing about the limit.
@@ -56,20 +50,17 @@ impl Timing {
     pub fn warnings(&self) -> impl Iterator<Item = Error> {
         let (slowest, source) = &self.slowest_accepted;
         let tight = (slowest.mul_f64(ACCEPTED_MARGIN) > self.limit).then(|| {
+            let seconds = self.suggested_limit().as_secs_f64();
             Error::package(format!("{} takes more than half the time limit", source.display()))
-                .help(format!(
-                    "a limit of {} s would leave it room on a slower machine",
-                    self.suggested_limit().as_secs_f64()
-                ))
+                .help(format!("a limit of {seconds} s would leave it room on a slower machine"))
         });
-        let close = self
-            .fastest_too_slow
-            .as_ref()
-            .filter(|(time, _)| *time < self.limit.mul_f64(TOO_SLOW_MARGIN))
-            .map(|(_, source)| {
+        let margin = self.limit.mul_f64(TOO_SLOW_MARGIN);
+        let close = self.fastest_too_slow.iter().filter(move |(time, _)| *time < margin).map(
+            |(_, source)| {
                 Error::package(format!("{} is only just too slow", source.display()))
                     .hint("add a test that takes it longer, or a faster machine will pass it")
-            });
+            },
+        );
         tight.into_iter().chain(close)
     }
 }

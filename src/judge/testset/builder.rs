@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::{Hashes, Test};
 use crate::generators::test_seed;
 use crate::input::spec::SpecOptions;
-use crate::judge::jury::{Caching, CheckerResult, Jury};
+use crate::judge::checker::CheckerResult;
+use crate::judge::helpers::Helpers;
+use crate::judge::programs::Caching;
 use crate::problem::{
-    Cleaning, Command, Data, Draw, Generator, Input, PlannedTest, Storage, Stored,
+    Cleaning, Command, Data, Draw, Generator, Hashes, Input, PlannedTest, Storage, Stored, Test,
+    TestCase,
 };
 use crate::util::{Digest, Error, ErrorKind, Result, text};
 
@@ -16,26 +18,26 @@ use crate::util::{Digest, Error, ErrorKind, Result, text};
 const SAME_IN_A_ROW: u64 = 50;
 
 pub struct TestBuilder<'a> {
-    pub jury: &'a Jury<'a>,
+    pub helpers: &'a Helpers<'a>,
     pub storage: &'a Storage,
 }
 
 impl TestBuilder<'_> {
     pub fn given(&self, plan: &PlannedTest, data: &Data) -> Result<Test> {
-        let problem = self.jury.problem;
+        let problem = self.helpers.problem;
         let needs_no_look =
             problem.validators.is_empty() && problem.reference.is_none() && problem.lock.is_none();
         if let Some(answer) = plan.answer.clone().filter(|_| needs_no_look) {
             let (input, answer) = (Stored::InPackage(data.clone()), Stored::InPackage(answer));
             return Ok(Test { plan: plan.clone(), seed: None, input, answer, hashes: None });
         }
-        self.validate(plan, &data.read_for_validator()?, Caching::Lasting)?;
+        self.validate(plan, &data.read_for_validator()?, Caching::Confirmed)?;
         self.answered(plan, None, data.read()?)
     }
 
     pub fn commanded(&self, plan: &PlannedTest, command: &Command) -> Result<Test> {
-        let (input, answer) = self.jury.obey(command)?;
-        self.validate(plan, &input, Caching::Lasting)?;
+        let (input, answer) = self.helpers.generators.run_command(command)?;
+        self.validate(plan, &input, Caching::Confirmed)?;
         let answer = plan.answer.clone().or(answer.map(|answer| Data::Text(answer.into())));
         let test = self.answered(&PlannedTest { answer, ..plan.clone() }, None, input)?;
         Ok(Test { plan: plan.clone(), ..test })
@@ -43,8 +45,8 @@ impl TestBuilder<'_> {
 
     pub fn seeded(&self, plan: &PlannedTest, draw: &Draw, seed: u64) -> Result<Test> {
         let make = || {
-            let input = self.jury.generate(&draw.recipe, seed, Caching::Lasting)?;
-            self.validate(plan, &input, Caching::Lasting)?;
+            let input = self.helpers.generators.generate(&draw.recipe, seed, Caching::Confirmed)?;
+            self.validate(plan, &input, Caching::Confirmed)?;
             self.answered(plan, Some(seed), input)
         };
         make().map_err(|error| error.context(draw.recipe.with_seed(seed)))
@@ -53,7 +55,7 @@ impl TestBuilder<'_> {
     /// Why an edge case cannot be generated, though its spec does allow some input.
     pub fn out_of_reach(&self, plan: &PlannedTest, draw: &Draw) -> Option<Error> {
         let Generator::Spec(spec, options) = &draw.recipe.generator else { return None };
-        let seed = test_seed(self.jury.problem.seed, &plan.name, 0);
+        let seed = test_seed(self.helpers.problem.seed, &plan.name, 0);
         let error = draw.is_edge_case.then(|| spec.generate(options, seed).err()).flatten()?;
         spec.generate(&SpecOptions::default(), 0).is_ok().then_some(error)
     }
@@ -68,11 +70,11 @@ impl TestBuilder<'_> {
     ) -> Result<Option<Test>> {
         let (mut tried, mut has_repeat, mut first_unkept) = (HashSet::new(), false, None);
         for attempt in 0..draw.tries {
-            let seed = test_seed(self.jury.problem.seed, &plan.name, attempt);
-            // The first draw is made with care, so that a generator that is not deterministic is named for that.
-            let caching = if attempt == 0 { Caching::Lasting } else { Caching::Quick };
+            let seed = test_seed(self.helpers.problem.seed, &plan.name, attempt);
+            // The first draw is made twice, so that a generator that is not deterministic is named for that.
+            let caching = if attempt == 0 { Caching::Confirmed } else { Caching::None };
             let mut is_wanted = || -> Result<bool> {
-                let input = self.jury.generate(&draw.recipe, seed, caching)?;
+                let input = self.helpers.generators.generate(&draw.recipe, seed, caching)?;
                 let hash = Digest::of(&input);
                 has_repeat |= taken.contains(&hash);
                 if !tried.insert(hash) || taken.contains(&hash) {
@@ -82,13 +84,13 @@ impl TestBuilder<'_> {
                 let may_retry = draw.is_edge_case || attempt + 1 < draw.tries;
                 if draw.recipe.is_from_spec()
                     && may_retry
-                    && self.jury.validate(&input, None, caching)?.is_err()
+                    && self.helpers.validators.validate(&input, caching)?.is_err()
                 {
                     return Ok(false);
                 }
                 let Some(keep) = &draw.keep else { return Ok(true) };
                 self.validate(plan, &input, caching)?;
-                let answer = self.jury.answer(&input, caching)?;
+                let answer = self.helpers.reference.answer(&input, caching)?;
                 first_unkept.get_or_insert_with(|| (seed, text::snippet(answer.trim_ascii(), 40)));
                 Ok(keep.holds(&answer))
             };
@@ -117,8 +119,9 @@ impl TestBuilder<'_> {
     }
 
     fn validate(&self, plan: &PlannedTest, input: &[u8], caching: Caching) -> Result<()> {
-        self.jury
-            .validate_under(input, plan.group.as_deref(), &plan.settings, caching)?
+        self.helpers
+            .validators
+            .validate_as(input, plan, caching)?
             .map_err(|invalid| invalid.error("the input"))
     }
 
@@ -127,21 +130,25 @@ impl TestBuilder<'_> {
             Some(stated) => stated
                 .read()
                 .and_then(|stated| self.hold_reference_to(&input, &stated).map(|()| stated))?,
-            None if self.jury.problem.reference.is_none()
+            None if self.helpers.problem.reference.is_none()
                 && plan.settings.reference.is_none()
-                && self.jury.problem.has_reference_answers() =>
+                && self.helpers.problem.rules.kind.has_answers() =>
             {
                 return Err(Error::package("it has no answer, and there is no reference solution to give one")
                     .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));
             }
             None => {
                 // Other tools do not ask for a reference that always prints the same.
-                let caching =
-                    if self.jury.problem.is_foreign { Caching::Once } else { Caching::Lasting };
-                self.jury.answer_within(&input, &plan.settings, Duration::MAX, caching)?
+                let Helpers { problem, reference, .. } = self.helpers;
+                let caching = if problem.policy.answers_are_final {
+                    Caching::Once
+                } else {
+                    Caching::Confirmed
+                };
+                reference.answer_within(&input, &plan.settings, Duration::MAX, caching)?
             }
         };
-        let hashes = Some(Hashes { input: Digest::of(&input), answer: Digest::of(&answer) });
+        let hashes = Some(Hashes::of(&input, &answer));
         let input = match &plan.input {
             Input::Given(data @ Data::File(_, Cleaning::Never)) => Stored::InPackage(data.clone()),
             _ => self.storage.hold(input)?,
@@ -150,17 +157,20 @@ impl TestBuilder<'_> {
     }
 
     fn hold_reference_to(&self, input: &[u8], stated: &[u8]) -> Result<()> {
-        let problem = self.jury.problem;
+        let problem = self.helpers.problem;
         let Some(reference) = problem
             .reference
             .as_ref()
-            .filter(|_| problem.has_reference_answers() && !problem.is_foreign)
+            .filter(|_| problem.rules.kind.has_answers() && !problem.policy.answers_are_final)
         else {
             return Ok(());
         };
+        let output = self.helpers.reference.answer(input, Caching::Confirmed)?;
         match self
-            .jury
-            .check(self.jury.case(input, stated), &self.jury.answer(input, Caching::Lasting)?)?
+            .helpers
+            .evaluator
+            .checkers
+            .check(&TestCase::new(input, stated, &problem.settings.run), &output)?
         {
             CheckerResult::Right(_) => Ok(()),
             CheckerResult::Unknown(why) => Err(Error::package(why)),

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Draw, Generator, Problem};
+use crate::judge::helpers::Helpers;
+use crate::problem::{Draw, Generator, Problem, Test};
 use crate::util::{Error, Result, TomlFile, files};
 
 const FORMAT: u32 = 1;
@@ -41,12 +42,7 @@ impl Lock {
     }
 
     fn indexed(mut self) -> Self {
-        self.by_name = self
-            .tests
-            .iter()
-            .enumerate()
-            .map(|(index, entry)| (entry.name.clone(), index))
-            .collect();
+        self.by_name = self.tests.iter().map(|entry| entry.name.clone()).zip(0..).collect();
         self
     }
 
@@ -59,11 +55,8 @@ impl Lock {
         if path.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let damaged = |error: Error| {
-            error.in_package().hint(
-                "restore the file from version control, or delete it to draw the tests afresh",
-            )
-        };
+        let help = "restore the file from version control, or delete it to draw the tests afresh";
+        let damaged = |error: Error| error.in_package().hint(help);
         if path.is_symlink() {
             return Err(damaged(Error::usage(format!(
                 "{} is a link, and will not be written through",
@@ -124,5 +117,90 @@ pub fn spec_of(draw: &Draw) -> Option<&String> {
     match &draw.recipe.generator {
         Generator::Spec(spec, _) => Some(&spec.fingerprint),
         _ => None,
+    }
+}
+
+/// What a build may do with `tests.lock`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Locking {
+    /// Hold inputs to it. The command line has replaced what makes the answers.
+    CheckInputs,
+    /// Hold tests to it, and leave the file alone.
+    Check,
+    /// Hold tests to it, and record edits to the plan.
+    Follow,
+    /// Hold tests to it, and refuse edits to the plan.
+    Frozen,
+    /// Record whatever the tests are now.
+    Update,
+}
+
+pub fn hold_to_lock(test: &Test, problem: &Problem, lock: &Lock, locking: Locking) -> Result<()> {
+    let (Some(entry), Some(hashes)) = (lock.entry(&test.plan.name), test.hashes) else {
+        return Ok(());
+    };
+    let is_pinned = test
+        .plan
+        .draw()
+        .is_some_and(|draw| lock.pinned_seed(problem, &test.plan.name, draw).is_some());
+    let same_input = entry.input == hashes.input.to_string();
+    let answer_is_pinned =
+        same_input && test.plan.answer.is_none() && locking != Locking::CheckInputs;
+    let drift = if is_pinned && !same_input {
+        "its recipe and seed are unchanged, but give another input than tests.lock records"
+    } else if answer_is_pinned && entry.answer != hashes.answer.to_string() {
+        "its input is unchanged, but the reference gives another answer than tests.lock records"
+    } else {
+        return Ok(());
+    };
+    Err(Error::package(drift).hint(
+        "if you changed the program on purpose, accept the result with `rinkside build --update-lock`; \
+         if not, it depends on more than its arguments and input",
+    ))
+}
+
+/// Returns whether the file was written.
+pub fn update_lock(
+    helpers: &Helpers<'_>,
+    tests: &[Test],
+    old: &Lock,
+    locking: Locking,
+) -> Result<bool> {
+    let Some(path) = helpers
+        .problem
+        .lock
+        .as_ref()
+        .filter(|_| !matches!(locking, Locking::Check | Locking::CheckInputs))
+    else {
+        return Ok(false);
+    };
+    let entry = |test: &Test| {
+        let (draw, hashes) = (test.plan.draw(), test.hashes?);
+        Some(Entry {
+            name: test.plan.name.clone(),
+            recipe: draw.map(|draw| draw.recipe.to_string()),
+            spec: draw.and_then(|draw| spec_of(draw).cloned()),
+            keep: draw.and_then(|draw| Some(draw.keep.as_ref()?.text.clone())),
+            seed: test.seed.map(|seed| seed.to_string()),
+            input: hashes.input.to_string(),
+            answer: hashes.answer.to_string(),
+        })
+    };
+    let new = Lock::new(helpers.problem, tests.iter().filter_map(entry).collect());
+    if new == *old {
+        return Ok(false);
+    }
+    if locking == Locking::Frozen {
+        let (path, change) = (path.display(), new.change_from(old));
+        let message = format!("{path} is out of date, and --locked forbids changing it: {change}");
+        return Err(Error::package(message).hint("run without --locked, and commit the file"));
+    }
+    match new.write(path) {
+        // A package on a read-only disk can still be used.
+        Err(error) if locking == Locking::Follow => {
+            helpers.host.progress.warn(&error.message);
+            Ok(false)
+        }
+        written => written.map(|()| true),
     }
 }

@@ -5,21 +5,17 @@ use std::collections::HashSet;
 use maud::{Markup, html};
 
 use super::matrix::shown_previews;
-use super::{name_of, verdict_of};
+use super::solution::{name_of, verdict_of};
 use crate::jobs::overview::Overview;
 use crate::problem::{Behaviour, Claim};
-use crate::util::{Verdict, excerpt, plural, printable, text};
+use crate::util::{excerpt, plural, printable, text};
 
 const HOLES_SHOWN: usize = 30;
 
 /// The script gives each `img` its test's picture, so that the page holds each one once.
 pub fn gallery(overview: &Overview) -> Option<Markup> {
-    let drawn = Vec::from_iter(
-        shown_previews(overview)
-            .iter()
-            .enumerate()
-            .filter(|(_, preview)| preview.picture.is_some()),
-    );
+    let previews = shown_previews(overview).iter().enumerate();
+    let drawn = Vec::from_iter(previews.filter(|(_, preview)| preview.picture.is_some()));
     let has_samples = drawn.iter().any(|(_, preview)| preview.is_sample);
     (!drawn.is_empty()).then(|| html! {
         div.gallery {
@@ -59,7 +55,7 @@ pub fn pitfalls(overview: &Overview) -> Option<Markup> {
     (!pitfalls.is_empty()).then(|| html! {
         div.cards {
             @for (row, checked, pitfall) in pitfalls {
-                @let caught = checked.judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted).count();
+                @let caught = checked.judgement.failed_tests().count();
                 article {
                     h3 { (verdict_of(checked)) " " (printable(&pitfall.name)) }
                     p { (printable(&pitfall.why)) }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use maud::{Markup, html};
 
-use super::{name_of, verdict_of};
+use super::solution::{name_of, verdict_of};
 use crate::input::spec::Bounds;
 use crate::jobs::overview::Overview;
 use crate::jobs::verify::Checked;

@@ -12,29 +12,22 @@ const LONGEST_FORMULA: usize = 4000;
 
 /// The page has its own title, so a first heading is dropped, and the others are `lowered`.
 /// `replace` can put something else in the place of a block of code.
-pub fn prose(
-    prose: &Document,
+pub fn to_html(
+    document: &Document,
     lowered: usize,
     mut replace: impl FnMut(&str) -> Option<Markup>,
 ) -> Markup {
-    if !prose.is_markdown {
-        return html!(p.faint { "This is the LaTeX source." } pre.source { (text::printable(&prose.text)) });
+    if !document.is_markdown {
+        return html!(p.faint { "This is the LaTeX source." } pre.source { (text::printable(&document.text)) });
     }
     let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    let (mut events, mut safe) = (Parser::new_ext(&prose.text, options), Vec::new());
+    let (mut events, mut safe) = (Parser::new_ext(&document.text, options), Vec::new());
     let lower = |level: HeadingLevel| {
         HeadingLevel::try_from((level as usize).max(2) + lowered).unwrap_or(HeadingLevel::H6)
     };
     let ours = |markup: Markup| Event::InlineHtml(markup.into_string().into());
     while let Some(event) = events.next() {
-        let mut text_until = |end: TagEnd| -> String {
-            let inner = events.by_ref().take_while(|event| *event != Event::End(end));
-            inner
-                .filter_map(|event| {
-                    if let Event::Text(text) = event { Some(text.into_string()) } else { None }
-                })
-                .collect()
-        };
+        let mut text_until = |end| text::markdown_until(&mut events, end);
         let event = match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if safe.is_empty() => {
                 text_until(TagEnd::Heading(HeadingLevel::H1));
@@ -50,7 +43,7 @@ pub fn prose(
             }
             Event::Start(Tag::Image { dest_url, .. }) => {
                 let about = text_until(TagEnd::Image);
-                ours(match prose.pictures.get(&*dest_url) {
+                ours(match document.pictures.get(&*dest_url) {
                     Some(picture) => html!(img src=(picture.0) alt=(about);),
                     None => html!(span.faint { "[picture: " (about) "]" }),
                 })
@@ -112,7 +105,7 @@ mod tests {
     fn rendered(text: &str) -> String {
         let text =
             Document { text: text.to_owned(), is_markdown: true, pictures: Default::default() };
-        prose(&text, 0, |_| None)
+        to_html(&text, 0, |_| None)
             .into_string()
             .replace(" xmlns=\"http://www.w3.org/1998/Math/MathML\"", "")
     }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::{name_of, verdict_of};
+use super::solution::{name_of, verdict_of};
 use crate::jobs::overview::{Overview, Preview};
 use crate::jobs::verify::Checked;
-use crate::judge::{Reproducer, TestResult, option};
+use crate::judge::{TestResult, option};
 use crate::report::diff;
 use crate::util::Verdict::{self, *};
 use crate::util::{excerpt, plural, printable, shell};
@@ -83,7 +83,7 @@ pub fn matrix(overview: &Overview) -> Option<Markup> {
     })
 }
 
-pub fn data(overview: &Overview, reproducer: &Reproducer) -> Value {
+pub fn data(overview: &Overview) -> Value {
     let (verification, previews) = (&overview.verification, shown_previews(overview));
     let test = |preview: &Preview| {
         json!({
@@ -98,14 +98,8 @@ pub fn data(overview: &Overview, reproducer: &Reproducer) -> Value {
     let solution = |checked: &Checked| {
         let mut room = DETAIL_BYTES / verification.solutions.len();
         let failure = checked.judgement.failure.as_ref();
-        let claims = Vec::from_iter(
-            checked
-                .solution
-                .pitfall
-                .iter()
-                .flat_map(|pitfall| &pitfall.claims)
-                .map(|claim| &claim.test),
-        );
+        let claims = checked.solution.pitfall.iter().flat_map(|pitfall| &pitfall.claims);
+        let claims = Vec::from_iter(claims.map(|claim| &claim.test));
         let run = |result: Option<&TestResult>| {
             let result = result?;
             let is_key = claims.contains(&&result.name)
@@ -123,7 +117,7 @@ pub fn data(overview: &Overview, reproducer: &Reproducer) -> Value {
         };
         json!({
             "name": name_of(checked, verification),
-            "command": reproducer.judge(&checked.solution.source, None),
+            "command": overview.reproducer.judge(&checked.solution.source, None),
             "refusal": match &checked.judgement.verdict {
                 Ok(CompileError) => failure.map(|failure| failure.reason.clone()),
                 verdict => verdict.as_ref().err().map(|error| printable(&error.message)),

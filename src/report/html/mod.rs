@@ -7,6 +7,7 @@ mod catalogue;
 mod charts;
 mod markdown;
 mod matrix;
+mod solution;
 mod statement;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,8 +15,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::style;
 use crate::jobs::overview::{Overview, StatementPage};
-use crate::jobs::verify::{Checked, Finding, Severity, Verification};
-use crate::judge::Reproducer;
+use crate::jobs::verify::{Finding, Severity};
 use crate::util::{Digest, excerpt, plural, printable};
 use statement::statement_body;
 
@@ -46,22 +46,24 @@ fn page(title: &str, body: &Markup) -> String {
     page.into_string() + "\n"
 }
 
-pub fn statement(sheet: &StatementPage) -> String {
+pub fn statement(statement_page: &StatementPage) -> String {
     page(
-        &sheet.title,
-        &html! { main.alone { h1 { (printable(&sheet.title)) } (statement_body(sheet, 0)) } },
+        &statement_page.title,
+        &html! { main.alone { h1 { (printable(&statement_page.title)) } (statement_body(statement_page, 0)) } },
     )
 }
 
-pub fn report(overview: &Overview, reproducer: &Reproducer) -> String {
+pub fn report(overview: &Overview) -> String {
     let verification = &overview.verification;
     let title = verification.name.clone().unwrap_or_else(|| style::path(&verification.path));
-    let statement =
-        overview.sheet.as_ref().map(|sheet| html!(div.paper { (statement_body(sheet, 1)) }));
+    let statement = overview
+        .statement_page
+        .as_ref()
+        .map(|statement_page| html!(div.paper { (statement_body(statement_page, 1)) }));
     let editorial = overview
         .editorial
         .as_ref()
-        .map(|prose| html!(div.paper { (markdown::prose(prose, 1, |_| None)) }));
+        .map(|document| html!(div.paper { (markdown::to_html(document, 1, |_| None)) }));
     let sections = [
         ("Solutions", matrix::matrix(overview)),
         ("Times", charts::times(overview)),
@@ -76,7 +78,7 @@ pub fn report(overview: &Overview, reproducer: &Reproducer) -> String {
     let sections =
         Vec::from_iter(sections.into_iter().filter_map(|(name, body)| Some((name, body?))));
     // Only `<` could end the element early.
-    let data = matrix::data(overview, reproducer).to_string().replace('<', "\\u003c");
+    let data = matrix::data(overview).to_string().replace('<', "\\u003c");
     let body = html! {
         main {
             h1 { (printable(&title)) }
@@ -134,15 +136,4 @@ fn readiness(overview: &Overview) -> Markup {
             }
         }
     }
-}
-
-fn name_of(checked: &Checked, verification: &Verification) -> String {
-    let source = &checked.solution.source;
-    style::path(source.strip_prefix(&verification.root).unwrap_or(source))
-}
-
-fn verdict_of(checked: &Checked) -> Markup {
-    let verdict =
-        checked.judgement.verdict.as_ref().map_or_else(|_| "--".to_owned(), ToString::to_string);
-    html!(b.verdict.(verdict) { (verdict) })
 }

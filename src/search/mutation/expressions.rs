@@ -36,11 +36,8 @@ fn partner(
     pairs: &[(&'static str, &'static str)],
     word: &str,
 ) -> impl Iterator<Item = &'static str> {
-    pairs
-        .iter()
-        .flat_map(|&(a, b)| [(a, b), (b, a)])
-        .filter(move |(own, _)| *own == word)
-        .map(|(_, other)| other)
+    let both_ways = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+    both_ways.filter(move |(own, _)| *own == word).map(|(_, other)| other)
 }
 
 impl Finder<'_> {

@@ -116,9 +116,8 @@ impl Finder<'_> {
             return false;
         };
         let is_main = |function: Node<'_>| {
-            function
-                .child_by_field_name("declarator")
-                .is_some_and(|name| self.syntax.text(name).starts_with("main"))
+            let name = function.child_by_field_name("declarator");
+            name.is_some_and(|name| self.syntax.text(name).starts_with("main"))
         };
         match parent.kind() {
             "field_expression" => true,

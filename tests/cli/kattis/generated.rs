@@ -1,6 +1,6 @@
 //! BAPCtools' `generators.yaml`.
 
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, GEN_C, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, GEN_C, Workspace, needs};
 
 const PLAN: &str = "\
 solution: /submissions/accepted/a.c
@@ -32,8 +32,8 @@ data:
       negative: {in: '-1'}
 ";
 
-fn planned() -> Desk {
-    let desk = Desk::new();
+fn planned() -> Workspace {
+    let work = Workspace::new();
     for (name, contents) in [
         ("problem.yaml", ""),
         (".timelimit", "1"),
@@ -54,16 +54,16 @@ fn planned() -> Desk {
         ),
         ("generators/even.py", "import sys\nassert int(sys.argv[1]) % 2 == 0\nprint(4)"),
     ] {
-        desk.write(&format!("t/{name}"), contents);
+        work.write(&format!("t/{name}"), contents);
     }
-    desk
+    work
 }
 
 #[test]
 fn tests_get_the_names_and_the_seeds_that_bapctools_gives_them() {
     needs!("gcc", "python3");
-    let desk = planned();
-    desk.run("build t --out o").exits(0).says("12 tests");
+    let work = planned();
+    work.run("build t --out o").exits(0).says("12 tests");
     // The seeds are SHA-512 modulo 2^31, worked out with Python's hashlib.
     for (name, input, answer) in [
         ("1-small/01-plain", 518439495 % 1000, None),
@@ -77,31 +77,31 @@ fn tests_get_the_names_and_the_seeds_that_bapctools_gives_them() {
         ("2-large/09-files", 3, Some("3")),
         ("2-large/10-retried", 4, None),
     ] {
-        assert_eq!(desk.read(&format!("o/secret/{name}.in")), format!("{input}\n"), "{name}");
+        assert_eq!(work.read(&format!("o/secret/{name}.in")), format!("{input}\n"), "{name}");
         assert_eq!(
-            desk.read(&format!("o/secret/{name}.ans")).trim(),
+            work.read(&format!("o/secret/{name}.ans")).trim(),
             answer.map_or((2 * input).to_string(), String::from)
         );
     }
-    assert_eq!(desk.list("t/data"), ["sample"]);
-    desk.run("verify t").says("1 check of");
+    assert_eq!(work.list("t/data"), ["sample"]);
+    work.run("verify t").says("1 check of");
 }
 
 #[test]
 fn stress_draws_from_the_commands_that_take_a_seed() {
     needs!("gcc", "python3");
-    let desk = planned();
-    desk.edit("t/generators/generators.yaml", "even.py {seed}", "even.py 2");
-    let output = desk.write("b.c", BUGGY_C).run("stress b.c -p t --seed 1 --no-shrink");
-    desk.paste(output.exits(1).reproduction()).exits(1).says("WA");
+    let work = planned();
+    work.edit("t/generators/generators.yaml", "even.py {seed}", "even.py 2");
+    let output = work.write("b.c", BUGGY_C).run("stress b.c -p t --seed 1 --no-shrink");
+    work.paste(output.exits(1).reproduction()).exits(1).says("WA");
 }
 
 #[test]
 fn a_mistake_is_shown_at_its_line_unless_the_tests_are_stored() {
     needs!("gcc");
-    let desk = planned();
-    desk.edit("t/generators/generators.yaml", "gen.c 1000 {seed:2}", "gne.c");
-    desk.run("build t").exits(2).says("generators.yaml:13").says("did you mean `gen.c`");
-    desk.write("t/data/secret/1.in", "2\n").write("t/data/secret/1.ans", "4\n");
-    desk.run("build t").exits(0).says("2 tests").says("only the stored tests are used");
+    let work = planned();
+    work.edit("t/generators/generators.yaml", "gen.c 1000 {seed:2}", "gne.c");
+    work.run("build t").exits(2).says("generators.yaml:13").says("did you mean `gen.c`");
+    work.write("t/data/secret/1.in", "2\n").write("t/data/secret/1.ans", "4\n");
+    work.run("build t").exits(0).says("2 tests").says("only the stored tests are used");
 }

@@ -6,46 +6,46 @@ mod newer;
 mod programs;
 mod zipped;
 
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, fixture, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, Workspace, fixture, needs};
 
-pub fn package(config: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("t/problem.yaml", config)
+pub fn package(config: &str) -> Workspace {
+    let work = Workspace::new();
+    work.write("t/problem.yaml", config)
         .write("t/.timelimit", "0.5\n")
         .write("t/submissions/accepted/a.c", DOUBLE_C);
     for (name, n) in [("sample/1", 1), ("secret/a/1", 7), ("secret/b/1", 7)] {
-        desk.write(&format!("t/data/{name}.in"), format!("{n}\n"))
+        work.write(&format!("t/data/{name}.in"), format!("{n}\n"))
             .write(&format!("t/data/{name}.ans"), format!("{}\n", 2 * n));
     }
-    desk
+    work
 }
 
 #[test]
 fn each_folder_is_held_to_its_verdict_and_nothing_is_written() {
     needs!("gcc");
-    let desk = package("name: Double\nlimits:\nsource_url: null\n");
+    let work = package("name: Double\nlimits:\nsource_url: null\n");
     let wrong_then_slow =
         "#include <stdio.h>\nint main(void) { for (volatile int c = getchar(); c == '7';) {} }";
-    desk.write("t/submissions/wrong_answer/dir/b.c", BUGGY_C)
+    work.write("t/submissions/wrong_answer/dir/b.c", BUGGY_C)
         .write("t/submissions/time_limit_exceeded/c.c", wrong_then_slow);
-    desk.write(
+    work.write(
         "t/submissions/mixed/d.c",
         format!("// @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n{BUGGY_C}"),
     )
     .write("t/submissions/odd/e.c", "");
-    desk.write("t/submissions/accepted/f.rb", "").write("t/submissions/accepted/notes.txt", "");
-    let before = desk.list("t");
-    desk.run("verify t")
+    work.write("t/submissions/accepted/f.rb", "").write("t/submissions/accepted/notes.txt", "");
+    let before = work.list("t");
+    work.run("verify t")
         .exits(0)
         .says("4 solutions as expected")
         .says("f.rb")
         .says("odd: its name is not a verdict");
-    assert_eq!(desk.feed("solve -p t", "4").stdout, "8\n");
-    desk.run("replay t/submissions/mixed/d.c -p t --input t/data/secret/a/1.in --save x")
+    assert_eq!(work.feed("solve -p t", "4").stdout, "8\n");
+    work.run("replay t/submissions/mixed/d.c -p t --input t/data/secret/a/1.in --save x")
         .exits(2)
         .says("not supported");
-    assert_eq!(desk.list("t"), before);
-    desk.write("t/submissions/run_time_error/h.c", BUGGY_C)
+    assert_eq!(work.list("t"), before);
+    work.write("t/submissions/run_time_error/h.c", BUGGY_C)
         .run("verify t")
         .exits(1)
         .says("h.c should get RE");
@@ -63,11 +63,11 @@ fn the_default_validator_follows_its_flags() {
         ("float_tolerance 1e-3", "yes +1001e-3", "AC"),
         ("float_relative_tolerance 1e-3", "Yes 1.002", "WA"),
     ] {
-        let desk = package(&format!("validator_flags: {flags}"));
+        let work = package(&format!("validator_flags: {flags}"));
         for name in ["sample/1", "secret/a/1", "secret/b/1"] {
-            desk.write(&format!("t/data/{name}.ans"), "Yes 1.0\n");
+            work.write(&format!("t/data/{name}.ans"), "Yes 1.0\n");
         }
-        desk.judge(
+        work.judge(
             "a.c",
             &format!("#include <stdio.h>\nint main(void) {{ puts(\"{printed}\"); }}"),
             "",
@@ -79,13 +79,13 @@ fn the_default_validator_follows_its_flags() {
 #[test]
 fn one_input_in_two_groups_is_validated_under_the_flags_of_each() {
     needs!("gcc");
-    let desk = package("");
+    let work = package("");
     let below = "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v) { return getchar() - '0' < atoi(v[1]) ? 42 : 0; }";
-    desk.write("t/input_format_validators/v/v.c", below)
+    work.write("t/input_format_validators/v/v.c", below)
         .write("t/data/testdata.yaml", "input_validator_flags: 9")
         .run("verify t")
         .exits(0);
-    desk.write("t/data/secret/b/testdata.yaml", "input_validator_flags: 5")
+    work.write("t/data/secret/b/testdata.yaml", "input_validator_flags: 5")
         .run("verify t")
         .exits(2)
         .says("test `secret/b/1`");
@@ -94,35 +94,35 @@ fn one_input_in_two_groups_is_validated_under_the_flags_of_each() {
 #[test]
 fn custom_and_interactive_validators_get_the_flags() {
     needs!("gcc");
-    let desk = package("validator_flags: case_sensitive");
-    desk.write(
+    let work = package("validator_flags: case_sensitive");
+    work.write(
         "t/output_validators/v/v.c",
         "int main(int n, char **v) { return n == 5 && *v[4] == 'c' ? 42 : 0; }",
     );
-    desk.judge("b.c", BUGGY_C, "").is("WA").output.says("is not used");
-    desk.write("t/problem.yaml", "validation: custom\nvalidator_flags: c")
+    work.judge("b.c", BUGGY_C, "").is("WA").output.says("is not used");
+    work.write("t/problem.yaml", "validation: custom\nvalidator_flags: c")
         .judge("b.c", BUGGY_C, "")
         .is("AC");
-    desk.write("t/problem.yaml", "validation: custom").judge("b.c", BUGGY_C, "").is("JE");
+    work.write("t/problem.yaml", "validation: custom").judge("b.c", BUGGY_C, "").is("JE");
 
-    desk.write("t/problem.yaml", "validation: custom interactive")
+    work.write("t/problem.yaml", "validation: custom interactive")
         .write("t/output_validators/v/v.c", fixture("programs/scripted_interactor.c"));
-    desk.write("t/data/sample/1.in", "fair right").write("t/data/secret/a/1.in", "fair wrong");
-    let judged = desk.judge("s.c", &fixture("programs/scripted_solution.c"), "");
+    work.write("t/data/sample/1.in", "fair right").write("t/data/secret/a/1.in", "fair wrong");
+    let judged = work.judge("s.c", &fixture("programs/scripted_solution.c"), "");
     assert_eq!(judged.is("WA").submission["tests"][0]["verdict"], "AC");
 }
 
 #[test]
 fn a_time_limit_is_stated_by_a_contest_system_or_inferred() {
     needs!("gcc");
-    let desk = package("limits:\n  time_multiplier: 2");
+    let work = package("limits:\n  time_multiplier: 2");
     let limit = |options: &str| {
-        desk.run(&format!("verify t --json {options}")).exits(0).json()["packages"][0]["timing"]["limit_ms"].clone()
+        work.run(&format!("verify t --json {options}")).exits(0).json()["packages"][0]["timing"]["limit_ms"].clone()
     };
     assert_eq!(limit(""), 500.0);
-    std::fs::remove_file(desk.path("t/.timelimit")).unwrap();
+    std::fs::remove_file(work.path("t/.timelimit")).unwrap();
     assert_eq!([limit(""), limit("--time-limit 7")], [1000.0, 7000.0]);
-    desk.write("t/domjudge-problem.ini", "name='x'\ntimelimit='2.5'\n");
+    work.write("t/domjudge-problem.ini", "name='x'\ntimelimit='2.5'\n");
     assert_eq!(limit(""), 2500.0);
 }
 
@@ -153,9 +153,9 @@ fn what_is_broken_or_not_supported_is_named_and_never_judged() {
 #[test]
 fn a_broken_package_does_not_stop_the_others() {
     needs!("gcc");
-    let desk = package("");
-    desk.write("a/problem.yaml", "limits: [").write("b/problem.xml", "<problem>\n<a></b>");
-    desk.run("verify .")
+    let work = package("");
+    work.write("a/problem.yaml", "limits: [").write("b/problem.xml", "<problem>\n<a></b>");
+    work.run("verify .")
         .exits(2)
         .says("a/problem.yaml:")
         .says("b/problem.xml:2")
@@ -165,16 +165,16 @@ fn a_broken_package_does_not_stop_the_others() {
 #[test]
 fn each_group_has_its_own_flags_for_the_default_validator() {
     needs!("gcc");
-    let desk = package("");
-    desk.write(
+    let work = package("");
+    work.write(
         "t/data/secret/a/testdata.yaml",
         "output_validator_flags: float_absolute_tolerance 1",
     );
-    let judged = desk.judge("b.c", BUGGY_C, "");
+    let judged = work.judge("b.c", BUGGY_C, "");
     let tests = &judged.is("WA").submission["tests"];
     assert_eq!([&tests[1]["verdict"], &tests[2]["verdict"]], ["AC", "WA"]);
     assert_eq!(
-        desk.judge("b.c", BUGGY_C, "--checker tokens").submission["tests"][1]["verdict"],
+        work.judge("b.c", BUGGY_C, "--checker tokens").submission["tests"][1]["verdict"],
         "WA"
     );
 }
@@ -182,13 +182,13 @@ fn each_group_has_its_own_flags_for_the_default_validator() {
 #[test]
 fn links_may_share_tests_and_code_but_reach_nothing_else() {
     needs!("gcc");
-    let desk = package("");
+    let work = package("");
     let link =
-        |target: &str, name: &str| std::os::unix::fs::symlink(target, desk.path(name)).unwrap();
-    desk.write("shared.h", "#define VALID 42")
+        |target: &str, name: &str| std::os::unix::fs::symlink(target, work.path(name)).unwrap();
+    work.write("shared.h", "#define VALID 42")
         .write("private.in", "1\n")
         .write("private.txt", "int x;");
-    desk.write(
+    work.write(
         "t/input_validators/v/v.c",
         "#include \"shared.h\"\nint main(void) { return VALID; }",
     );
@@ -197,7 +197,7 @@ fn links_may_share_tests_and_code_but_reach_nothing_else() {
     link("..", "t/data/secret/loop");
     link("nowhere", "t/data/secret/gone.in");
     link("../../../private.txt", "t/submissions/accepted/leak.c");
-    let output = desk.run("verify t");
+    let output = work.run("verify t");
     output
         .exits(0)
         .says("4 tests, all valid")
@@ -205,34 +205,34 @@ fn links_may_share_tests_and_code_but_reach_nothing_else() {
         .says("shared.h is linked from outside");
     output.says("gone.in is a broken link").says("loop is a link").says("leak.c leads outside");
     link("../../../private.in", "t/data/secret/x.in");
-    desk.write("t/data/secret/x.ans", "2\n")
+    work.write("t/data/secret/x.ans", "2\n")
         .run("export t --to kattis --out e")
         .exits(2)
         .says("x.in leads outside");
-    assert!(!desk.path("e").exists());
+    assert!(!work.path("e").exists());
 }
 
 #[test]
 fn a_manifest_beside_it_adds_a_spec_tests_and_pitfalls() {
     needs!("gcc");
-    let desk = package("");
-    desk.write("t/input.spec", "n: int 1..100").write("t/buggy.c", BUGGY_C);
+    let work = package("");
+    work.write("t/input.spec", "n: int 1..100").write("t/buggy.c", BUGGY_C);
     let pitfall =
         "[[pitfalls]]\nname = 'sevens'\nwhy = ''\nsolution = 'buggy.c'\nwitness = 'secret/a/1'";
-    desk.write(
+    work.write(
         "t/problem.toml",
         format!("validator = 'input.spec'\n[[tests]]\nname = 'edge'\ncatalogue = true\n{pitfall}"),
     );
-    desk.run("verify t")
+    work.run("verify t")
         .exits(0)
         .says("4 tests")
         .says("2 solutions as expected")
         .says("time limit 0.5 s");
-    assert!(!desk.path("t/tests.lock").exists());
-    desk.run("stress t/buggy.c -p t --seed 1 --save found")
+    assert!(!work.path("t/tests.lock").exists());
+    work.run("stress t/buggy.c -p t --seed 1 --save found")
         .exits(1)
         .says("saved as t/edge-cases/found.in");
-    desk.edit("t/problem.toml", "validator", "checker = 'exact'\nvalidator")
+    work.edit("t/problem.toml", "validator", "checker = 'exact'\nvalidator")
         .run("verify t")
         .exits(2)
         .says("not supported");
@@ -241,11 +241,11 @@ fn a_manifest_beside_it_adds_a_spec_tests_and_pitfalls() {
 #[test]
 fn near_misses_in_the_settings_are_named() {
     needs!("gcc");
-    let desk = package("limits: {timelimit: 1}\nkeywords: any");
-    std::fs::remove_file(desk.path("t/.timelimit")).unwrap();
-    desk.write("t/data/testdata.yaml", "output_validator_flag: x");
-    desk.write("t/domjudge-problem.ini", "timelimit_factor = 9\ntimelimit = 0.5 # half");
-    let output = desk.run("verify t");
+    let work = package("limits: {timelimit: 1}\nkeywords: any");
+    std::fs::remove_file(work.path("t/.timelimit")).unwrap();
+    work.write("t/data/testdata.yaml", "output_validator_flag: x");
+    work.write("t/domjudge-problem.ini", "timelimit_factor = 9\ntimelimit = 0.5 # half");
+    let output = work.run("verify t");
     output
         .exits(0)
         .says("time limit 0.5 s")

@@ -1,12 +1,12 @@
 //! Programs of several files, build scripts, included files and quirks of language.
 
 use super::package;
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, Workspace, needs};
 
 #[test]
 fn a_submission_can_be_a_folder_in_any_language() {
     needs!("gcc", "python3", "javac");
-    let desk = package("");
+    let work = package("");
     for (name, source) in [
         (
             "c/a.c",
@@ -25,35 +25,35 @@ fn a_submission_can_be_a_folder_in_any_language() {
         ("both/a.c", ""),
         ("both/a.py", ""),
     ] {
-        desk.write(&format!("t/submissions/accepted/{name}"), source);
+        work.write(&format!("t/submissions/accepted/{name}"), source);
     }
-    desk.run("verify t --time-limit 5")
+    work.run("verify t --time-limit 5")
         .exits(0)
         .says("4 solutions as expected")
         .says("mixes languages: c, python");
-    desk.edit("t/submissions/accepted/c/lib/twice.c", "2 *", "3 *");
-    desk.paste(desk.run("verify t --time-limit 5").exits(1).reproduction())
+    work.edit("t/submissions/accepted/c/lib/twice.c", "2 *", "3 *");
+    work.paste(work.run("verify t --time-limit 5").exits(1).reproduction())
         .exits(1)
         .says("expected `2`, found `3`");
 }
 
 #[test]
 fn build_and_run_scripts_work_in_every_sandbox() {
-    for desk in Desk::in_every_sandbox(&["gcc", "python3"]) {
-        desk.write("t/problem.yaml", "validation: custom").write("t/.timelimit", "1");
-        desk.write("t/data/secret/1.in", "7\n").write("t/data/secret/1.ans", "14\n");
-        desk.write(
+    for work in Workspace::in_every_sandbox(&["gcc", "python3"]) {
+        work.write("t/problem.yaml", "validation: custom").write("t/.timelimit", "1");
+        work.write("t/data/secret/1.in", "7\n").write("t/data/secret/1.ans", "14\n");
+        work.write(
             "t/output_validators/v/build",
             "cc -o same same.c\necho '\"$(dirname \"$0\")\"/same \"$2\"' > run\nchmod +x run",
         );
-        desk.write("t/output_validators/v/same.c", "#include <stdio.h>\nint main(int n, char **v) { int a, b; return scanf(\"%d\", &a) + fscanf(fopen(v[1], \"r\"), \"%d\", &b) == 2 && a == b ? 42 : 43; }");
-        desk.write(
+        work.write("t/output_validators/v/same.c", "#include <stdio.h>\nint main(int n, char **v) { int a, b; return scanf(\"%d\", &a) + fscanf(fopen(v[1], \"r\"), \"%d\", &b) == 2 && a == b ? 42 : 43; }");
+        work.write(
             "t/input_validators/v/run",
             "#!/bin/sh\nexec python3 -c 'exit(42 if int(input()) < 9 else 43)'",
         );
-        desk.judge("a.c", DOUBLE_C, "").is("AC");
-        desk.judge("b.c", BUGGY_C, "").is("WA");
-        desk.write("t/output_validators/v/build", "echo no luck >&2; false")
+        work.judge("a.c", DOUBLE_C, "").is("AC");
+        work.judge("b.c", BUGGY_C, "").is("WA");
+        work.write("t/output_validators/v/build", "echo no luck >&2; false")
             .run("judge a.c -p t")
             .exits(2)
             .says("no luck");
@@ -63,40 +63,40 @@ fn build_and_run_scripts_work_in_every_sandbox() {
 #[test]
 fn included_files_join_each_submission_and_a_driver_may_fork() {
     needs!("gcc", "python3");
-    let desk = package("");
-    desk.write("t/include/c/driver.c", "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint twice(int);\nint main(void) { if (fork()) return wait(0) < 0; printf(\"%d\", twice(getchar() - '0')); }");
-    desk.write("t/include/python3/main.py", "import solution\nprint(solution.twice(int(input())))");
-    desk.judge("a.c", "int twice(int n) { return 2 * n; }", "").is("AC");
-    desk.judge("a.c", DOUBLE_C, "").is("CE");
-    desk.judge("solution.py", "def twice(n): return 2 * n", "--time-limit 5").is("AC");
+    let work = package("");
+    work.write("t/include/c/driver.c", "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\nint twice(int);\nint main(void) { if (fork()) return wait(0) < 0; printf(\"%d\", twice(getchar() - '0')); }");
+    work.write("t/include/python3/main.py", "import solution\nprint(solution.twice(int(input())))");
+    work.judge("a.c", "int twice(int n) { return 2 * n; }", "").is("AC");
+    work.judge("a.c", DOUBLE_C, "").is("CE");
+    work.judge("solution.py", "def twice(n): return 2 * n", "--time-limit 5").is("AC");
 }
 
 #[test]
 fn every_output_validator_has_to_accept() {
     needs!("gcc");
-    let desk = package("validation: custom");
-    desk.write("t/output_validators/a.c", "int main(void) { return 42; }");
-    desk.write("t/output_validators/b.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) == 1 && n % 2 ? 43 : 42; }");
-    desk.judge("a.c", DOUBLE_C, "").is("AC");
-    desk.judge("b.c", BUGGY_C, "").is("WA");
+    let work = package("validation: custom");
+    work.write("t/output_validators/a.c", "int main(void) { return 42; }");
+    work.write("t/output_validators/b.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) == 1 && n % 2 ? 43 : 42; }");
+    work.judge("a.c", DOUBLE_C, "").is("AC");
+    work.judge("b.c", BUGGY_C, "").is("WA");
 }
 
 #[test]
 fn a_validator_from_another_time_or_language_gets_a_warning() {
     needs!("gcc", "g++", "python3");
-    let desk = package("");
-    desk.write("t/input_validators/old.cpp", "int main() { return std::array<int, 1>{42}[0]; }");
-    desk.write("t/input_validators/v.rb", "exit 43")
+    let work = package("");
+    work.write("t/input_validators/old.cpp", "int main() { return std::array<int, 1>{42}[0]; }");
+    work.write("t/input_validators/v.rb", "exit 43")
         .write("t/input_validators/v.viva", "")
         .write("t/input_validators/v.py", "print 'x'");
-    desk.write("config/rinkside/languages.toml", "[python2]\ntools = ['no-such-tool']");
-    desk.write("t/input_validators/lacking/v.c", "#include \"gone.h\"");
-    std::os::unix::fs::symlink("nowhere", desk.path("t/input_validators/lacking/gone.h")).unwrap();
-    desk.write(
+    work.write("config/rinkside/languages.toml", "[python2]\ntools = ['no-such-tool']");
+    work.write("t/input_validators/lacking/v.c", "#include \"gone.h\"");
+    std::os::unix::fs::symlink("nowhere", work.path("t/input_validators/lacking/gone.h")).unwrap();
+    work.write(
         "t/submissions/accepted/new.py",
         "'''\nprint twice the number\n'''\nprint(2 * int(input()))",
     );
-    let output = desk.run("verify t");
+    let output = work.run("verify t");
     output.says("2 solutions as expected").says("lacks the file behind a broken link");
     output
         .exits(0)
@@ -110,12 +110,12 @@ fn a_validator_from_another_time_or_language_gets_a_warning() {
 fn python_submissions_run_under_pypy_unless_they_ask_for_cpython() {
     needs!("pypy3", "python3");
     let source = "import sys\nprint(2 * int(input()) if 'PyPy' in sys.version else 0)";
-    let desk = package("");
-    desk.judge(
+    let work = package("");
+    work.judge(
         "a.py",
         &format!("# As in cpython, without import numpy\n{source}"),
         "--time-limit 5",
     )
     .is("AC");
-    desk.judge("a.py", &format!("#!/usr/bin/env cpython\n{source}"), "--time-limit 5").is("WA");
+    work.judge("a.py", &format!("#!/usr/bin/env cpython\n{source}"), "--time-limit 5").is("WA");
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use zip::write::SimpleFileOptions;
 
-use crate::support::{BUGGY_C, DOUBLE_C, Desk, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, Workspace, needs};
 
 const PACKAGE: [(&str, &str); 5] = [
     ("problem.yaml", "name: Zipped"),
@@ -15,7 +15,7 @@ const PACKAGE: [(&str, &str); 5] = [
 ];
 
 /// Contents that start with `->` make a link.
-fn zip(desk: &Desk, name: &str, folder: &str, more: &[(&str, &str)]) {
+fn zip(work: &Workspace, name: &str, folder: &str, more: &[(&str, &str)]) {
     let (mut zip, options) =
         (zip::ZipWriter::new(std::io::Cursor::new(Vec::new())), SimpleFileOptions::default());
     for (name, contents) in PACKAGE.iter().chain(more) {
@@ -28,15 +28,15 @@ fn zip(desk: &Desk, name: &str, folder: &str, more: &[(&str, &str)]) {
                 .unwrap(),
         }
     }
-    desk.write(name, zip.finish().unwrap().into_inner());
+    work.write(name, zip.finish().unwrap().into_inner());
 }
 
 #[test]
 fn every_command_takes_a_zip_file_and_leaves_it_alone() {
     needs!("gcc");
-    let desk = Desk::new();
+    let work = Workspace::new();
     zip(
-        &desk,
+        &work,
         "all/flat.zip",
         "",
         &[
@@ -45,32 +45,32 @@ fn every_command_takes_a_zip_file_and_leaves_it_alone() {
             ("data/secret/c.ans", "->a/1.ans"),
         ],
     );
-    zip(&desk, "all/nested.kpp", "nested/", &[]);
-    desk.run("verify all")
+    zip(&work, "all/nested.kpp", "nested/", &[]);
+    work.run("verify all")
         .exits(0)
         .says("3 tests")
         .says("verified all/flat.zip")
         .says("verified all/nested.kpp");
-    assert_eq!(desk.feed("solve -p all/flat.zip", "4").stdout, "8\n");
-    let output = desk.write("b.c", BUGGY_C).run("judge b.c -p all/flat.zip");
-    desk.paste(output.exits(1).says("-p all/flat.zip").reproduction()).exits(1);
-    desk.feed("replay b.c -p all/flat.zip --input - --save x", "7")
+    assert_eq!(work.feed("solve -p all/flat.zip", "4").stdout, "8\n");
+    let output = work.write("b.c", BUGGY_C).run("judge b.c -p all/flat.zip");
+    work.paste(output.exits(1).says("-p all/flat.zip").reproduction()).exits(1);
+    work.feed("replay b.c -p all/flat.zip --input - --save x", "7")
         .exits(2)
         .says("cannot save into");
-    assert_eq!(desk.list("all"), ["flat.zip", "nested.kpp"]);
+    assert_eq!(work.list("all"), ["flat.zip", "nested.kpp"]);
 }
 
 #[test]
 fn nothing_in_a_zip_file_reaches_outside() {
-    let desk = Desk::new().with_empty_cache();
-    let outside = desk.write("outside/2.in", "1\n").write("outside/2.ans", "2\n").path("outside");
+    let work = Workspace::new().with_empty_cache();
+    let outside = work.write("outside/2.in", "1\n").write("outside/2.ans", "2\n").path("outside");
     let outside = outside.to_str().unwrap();
     for name in ["../../../../../escaped", "..\\escaped", &format!("{outside}/escaped")] {
-        zip(&desk, "p.zip", "", &[(name, "x")]);
-        desk.run("build p.zip").exits(2).says("outside the archive");
+        zip(&work, "p.zip", "", &[(name, "x")]);
+        work.run("build p.zip").exits(2).says("outside the archive");
     }
     zip(
-        &desk,
+        &work,
         "p.zip",
         "",
         &[
@@ -79,24 +79,24 @@ fn nothing_in_a_zip_file_reaches_outside() {
             ("data/secret/up", "->.."),
         ],
     );
-    desk.run("build p.zip")
+    work.run("build p.zip")
         .exits(0)
         .says("built 1 test")
         .says("is a link to nothing in the archive");
-    assert_eq!(desk.list("outside"), ["2.ans", "2.in"]);
-    desk.write("p.zip", "not a zip").run("build p.zip").exits(2).says("cannot unzip p.zip");
+    assert_eq!(work.list("outside"), ["2.ans", "2.in"]);
+    work.write("p.zip", "not a zip").run("build p.zip").exits(2).says("cannot unzip p.zip");
 }
 
 #[test]
 fn a_zip_file_cannot_unpack_to_more_than_the_limit_or_than_it_claims() {
-    let desk = Desk::new();
+    let work = Workspace::new();
     for (claimed, complaint) in [(0xf000_0000_u32, "4096 MiB"), (1, "p.zip")] {
-        zip(&desk, "p.zip", "", &[]);
-        let mut bytes = std::fs::read(desk.path("p.zip")).unwrap();
+        zip(&work, "p.zip", "", &[]);
+        let mut bytes = std::fs::read(work.path("p.zip")).unwrap();
         // An entry's size lies 24 bytes into its record in the directory.
         for record in memchr::memmem::find_iter(&bytes.clone(), b"PK\x01\x02") {
             bytes[record + 24..record + 28].copy_from_slice(&claimed.to_le_bytes());
         }
-        desk.write("p.zip", bytes).run("build p.zip").exits(2).says("cannot unzip").says(complaint);
+        work.write("p.zip", bytes).run("build p.zip").exits(2).says("cannot unzip").says(complaint);
     }
 }

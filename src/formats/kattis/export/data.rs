@@ -1,9 +1,9 @@
 //! The tests of an export, in folders whose `testdata.yaml` gives their flags and their scores.
 
-use super::{Exporter, flags, quoted, safe_name, unsupported};
-use crate::host::Speaker;
-use crate::judge::{Outcome, Test, TestCase};
-use crate::problem::{Grading, Group, Scoring};
+use super::exporter::{Exporter, flags, quoted, safe_name, unsupported};
+use crate::formats::format::Format;
+use crate::host::{Speaker, Transcript};
+use crate::problem::{Grading, Group, Scoring, Test};
 use crate::util::Result;
 
 const GRADER: &str = include_str!("scripts/grader.py");
@@ -22,46 +22,28 @@ fn padded(index: usize, count: usize, name: &str) -> String {
 
 impl<'a> Exporter<'a> {
     pub fn add_tests(&mut self) -> Result<()> {
-        let (problem, tests) = (self.problem, &self.judge.set.tests);
-        self.judge.jury.host.progress.stage("exporting", None);
-        let graded = problem.groups.iter().filter_map(|group| {
-            if let Scoring::Graded(grading) = &group.scoring {
-                Some((group, grading))
-            } else {
-                None
-            }
-        });
+        let (problem, tests) = (self.problem, &self.set.tests);
+
+        let graded =
+            problem.rules.groups.iter().filter_map(|group| Some((group, group.grading()?)));
         if graded.clone().next().is_some() {
             return self.add_graded(&graded.collect::<Vec<_>>());
         }
         let (samples, secrets): (Vec<&Test>, Vec<&Test>) =
             tests.iter().partition(|test| test.plan.sample);
-        if problem.is_scored {
-            self.add_folder(
-                "data/sample",
-                &samples,
-                "on_reject: continue\ngrader_flags: first_error\nrange: 0 0\n",
-                |_| Some(0.0),
-            )?;
+        if problem.rules.is_scored() {
+            let settings = "on_reject: continue\ngrader_flags: first_error\nrange: 0 0\n";
+            self.add_folder("data/sample", &samples, settings, |_| Some(0.0))?;
             return self.add_scored();
         }
         self.add_folder("data/sample", &samples, "", |_| None)?;
         // The format needs a secret test.
-        self.add_folder(
-            "data/secret",
-            if secrets.is_empty() { &samples } else { &secrets },
-            "",
-            |_| None,
-        )
+        let secrets = if secrets.is_empty() { samples } else { secrets };
+        self.add_folder("data/secret", &secrets, "", |_| None)
     }
 
     fn members(&self, group: &Group) -> Vec<&'a Test> {
-        self.judge
-            .set
-            .tests
-            .iter()
-            .filter(|test| test.plan.group.as_ref() == Some(&group.name))
-            .collect()
+        self.set.in_group(&group.name).collect()
     }
 
     /// A tree of graders is written as it was read.
@@ -74,20 +56,14 @@ impl<'a> Exporter<'a> {
                 "on_reject: {on_reject}\ngrading: {kind}\ngrader_flags: {}\n",
                 quoted(&flags(&grading.flags)?)
             );
-            if self.problem.is_scored {
+            if self.problem.rules.is_scored() {
                 settings += &format!(
                     "accept_score: {}\nreject_score: {}\nrange: {least} {most}\n",
                     grading.accept_score, grading.reject_score
                 );
             }
-            let (folder, tests) = (
-                if group.parent.is_none() {
-                    "data".to_owned()
-                } else {
-                    format!("data/{}", group.name)
-                },
-                self.members(group),
-            );
+            let folder = group.parent.map_or("data".to_owned(), |_| format!("data/{}", group.name));
+            let tests = self.members(group);
             let shared =
                 tests.iter().map(|test| self.shared(test, None)).collect::<Result<Vec<_>>>()?;
             if shared.windows(2).any(|pair| pair[0] != pair[1]) {
@@ -104,7 +80,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn add_scored(&mut self) -> Result<()> {
-        let all = &self.problem.groups;
+        let all = &self.problem.rules.groups;
         let lineage = |index: usize| std::iter::successors(Some(index), |&index| all[index].parent);
         let required =
             |index: usize| lineage(index).flat_map(|index| all[index].requires.iter().copied());
@@ -133,7 +109,7 @@ impl<'a> Exporter<'a> {
         };
         let leaves: Vec<(usize, Group)> = leaves.flat_map(with_gate).collect();
 
-        let range = format!("on_reject: continue\nrange: 0 {}\n", self.problem.best_score());
+        let range = format!("on_reject: continue\nrange: 0 {}\n", self.problem.rules.best_score());
         self.writer.add("data/testdata.yaml", format!("{range}grader_flags: ignore_sample\n"))?;
         let mut grading = "grader_flags: first_error accept_if_any_accepted\n".to_owned();
         if leaves.iter().any(|(index, group)| is_required(*index) || group.points == 0.0) {
@@ -158,13 +134,8 @@ impl<'a> Exporter<'a> {
                 "on_reject: break\ngrader_flags: min"
             };
             let settings = format!("{rules}\ngrading: default\nrange: 0 {}\n", group.points);
-            let worth = |test: &Test| {
-                Some(if is_sum {
-                    test.plan.points.unwrap_or(group.points / tests.len() as f64)
-                } else {
-                    group.points
-                })
-            };
+            let share = |test: &Test| test.plan.points.unwrap_or(group.points / tests.len() as f64);
+            let worth = |test: &Test| Some(if is_sum { share(test) } else { group.points });
             let name = padded(place, leaves.len(), group.name.trim_start_matches("secret/"));
             self.add_folder(&format!("data/secret/{name}"), &tests, &settings, worth)?;
         }
@@ -219,21 +190,14 @@ impl<'a> Exporter<'a> {
         let has_bounds = |group: &&String| {
             self.problem.spec().is_some_and(|spec| spec.in_group(Some(group)).is_ok())
         };
-        validator_words.extend(
-            test.plan
-                .group
-                .as_ref()
-                .filter(has_bounds)
-                .filter(|_| !self.problem.is_foreign)
-                .map(|group| format!("group={group}")),
-        );
-        let mut checker_words = if self.shared_flags.is_some() {
-            Vec::new()
-        } else {
-            settings.run.checker_arguments.clone()
-        };
+        let bounded = test.plan.group.as_ref().filter(has_bounds);
+        if let Some(group) = bounded.filter(|_| !Format::is_foreign(self.problem)) {
+            validator_words.push(format!("group={group}"));
+        }
+        let mut checker_words = settings.run.checker_arguments.clone();
+        checker_words.retain(|_| self.shared_flags.is_none());
         if let Some(worth) = worth.filter(|_| self.passes_worth) {
-            let is_all_or_nothing = self.problem.groups.iter().any(|group| {
+            let is_all_or_nothing = self.problem.rules.groups.iter().any(|group| {
                 test.plan.group.as_ref() == Some(&group.name) && group.scoring == Scoring::PassFail
             });
             if is_all_or_nothing && worth > 0.0 {
@@ -250,15 +214,11 @@ impl<'a> Exporter<'a> {
     }
 
     fn add_test(&mut self, name: &str, test: &Test) -> Result<()> {
-        let (input, answer) = (self.judge.set.input(test)?, self.judge.set.answer(test)?);
+        let (input, answer) = (self.set.input(test)?, self.set.answer(test)?);
         self.writer.add(&format!("{name}.in"), &input)?;
         self.writer.add(&format!("{name}.ans"), &answer)?;
-        if name.starts_with("data/sample/") && self.problem.interactor.is_some() {
-            match self.interaction(TestCase {
-                input: &input,
-                answer: &answer,
-                settings: &test.plan.settings.run,
-            })? {
+        if name.starts_with("data/sample/") && self.problem.rules.kind.interactor().is_some() {
+            match self.facts.transcript(test)?.as_ref().and_then(interaction) {
                 Some(lines) => self.writer.add(&format!("{name}.interaction"), lines)?,
                 None => self.warnings.push(format!(
                     "{name}.interaction is missing: it takes a reference with a short conversation"
@@ -266,24 +226,6 @@ impl<'a> Exporter<'a> {
             }
         }
         Ok(())
-    }
-
-    /// What a statement shows of an interactive sample.
-    fn interaction(&self, case: TestCase<'_>) -> Result<Option<Vec<u8>>> {
-        let (jury, Some(path)) = (self.judge.jury, &self.problem.reference) else {
-            return Ok(None);
-        };
-        let Ok(reference) = jury.compile(path)? else { return Ok(None) };
-        let outcome = Outcome::within(self.problem.limits.for_helper(), jury, &reference, case)?;
-        let line = |(speaker, text): &(Speaker, Vec<u8>)| {
-            [if *speaker == Speaker::Solution { b">" } else { b"<" }, &text[..], b"\n"].concat()
-        };
-        let whole = outcome.transcript.filter(|transcript| {
-            transcript.is_whole() && !transcript.first.is_empty() && outcome.later_pass.is_none()
-        });
-        Ok(whole.map(|transcript| {
-            transcript.first.iter().chain(&transcript.last).flat_map(line).collect()
-        }))
     }
 }
 
@@ -298,4 +240,12 @@ impl Shared {
             .map(|(side, flags)| format!("{side}_validator_flags: {}\n", quoted(flags)));
         worth.into_iter().chain(flags.filter(|line| !line.ends_with("\"\"\n"))).collect()
     }
+}
+
+/// What a statement shows of an interactive sample.
+fn interaction(transcript: &Transcript) -> Option<Vec<u8>> {
+    let line =
+        |(speaker, text): &(Speaker, Vec<u8>)| [&[speaker.sign() as u8], &text[..], b"\n"].concat();
+    let lines = transcript.first.iter().chain(&transcript.last).flat_map(line);
+    (transcript.is_whole() && !transcript.first.is_empty()).then(|| lines.collect())
 }

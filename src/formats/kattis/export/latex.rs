@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use crate::util::text;
+
 pub fn title(name: &str) -> String {
     format!("\\problemname{{{}}}\n%% plainproblemname: {name}\n", escaped(name))
 }
@@ -17,14 +19,7 @@ pub fn from_markdown(
     let (mut events, mut tex) = (Parser::new_ext(markdown, options), String::new());
     let mut is_first_cell = false;
     while let Some(event) = events.next() {
-        let mut text_until = |end: TagEnd| -> String {
-            let inner = events.by_ref().take_while(|event| *event != Event::End(end));
-            inner
-                .filter_map(|event| {
-                    if let Event::Text(text) = event { Some(text.into_string()) } else { None }
-                })
-                .collect()
-        };
+        let mut text_until = |end| text::markdown_until(&mut events, end);
         tex += &match event {
             Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if tex.is_empty() => {
                 text_until(TagEnd::Heading(HeadingLevel::H1));

@@ -3,6 +3,8 @@
 //! Nothing of the time or the host goes into it, so the same package gives the same bytes.
 
 mod data;
+mod destination;
+mod exporter;
 mod latex;
 mod programs;
 mod statement;
@@ -11,98 +13,32 @@ mod writer;
 
 use std::path::Path;
 
-use crate::formats::archive::has_archive_name;
-use crate::judge::Judge;
-use crate::problem::{PlannedTest, Problem, TestSettings};
-use crate::util::{Error, Key, Result, files, limits};
+use crate::problem::{Objective, Problem, TestSet};
+use crate::util::{Hasher, Result, files, limits};
+pub use destination::{Destination, Target};
+use exporter::{Exporter, quoted};
+pub use exporter::{Judged, ProgramFacts};
 use writer::PackageWriter;
 
 /// Those that `verify` asks of a time limit.
 const TIME_MARGINS: &str = "  time_multiplier: 2\n  time_safety_margin: 1.5\n";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Kattis,
-    Domjudge,
-}
-
-pub struct Destination<'a> {
-    pub target: Target,
-    pub path: &'a Path,
-    pub force: bool,
-}
-
-struct Exporter<'a> {
-    judge: &'a Judge<'a>,
-    problem: &'a Problem,
-    writer: PackageWriter,
-    /// The checker's flags, if every test has the same.
-    shared_flags: Option<String>,
-    /// Whether the checker is told each test's worth, and gives its score.
-    passes_worth: bool,
-    warnings: Vec<String>,
-}
-
-impl Destination<'_> {
-    fn is_zip(&self) -> bool {
-        self.target == Target::Domjudge || has_archive_name(self.path)
-    }
-
-    /// Refuses what cannot be done, before any work is.
-    pub fn check(&self, problem: &Problem) -> Result<()> {
-        let any_test =
-            |has: fn(&TestSettings) -> bool| problem.tests.iter().any(|test| has(&test.settings));
-        let lacks = [
-            (problem.passes > 1 && self.target == Target::Kattis, "multi-pass problems"),
-            (
-                problem.input_file.is_some() || problem.output_file.is_some(),
-                "input and output files",
-            ),
-            (
-                any_test(|settings| {
-                    !settings.run.arguments.is_empty() || !settings.run.files.is_empty()
-                }),
-                "arguments and files for submissions",
-            ),
-            (
-                any_test(|settings| !settings.arguments_by_validator.is_empty()),
-                "flags for single validators",
-            ),
-            (
-                !problem.build.included.is_empty() && self.target == Target::Domjudge,
-                "included files",
-            ),
-        ];
-        let is_ungrouped = |test: &PlannedTest| {
-            !test.sample
-                && problem.groups.iter().all(|group| test.group.as_ref() != Some(&group.name))
-        };
-        if let Some(test) =
-            problem.tests.iter().find(|test| !problem.groups.is_empty() && is_ungrouped(test))
-        {
-            return Err(unsupported(&format!("`{}`, a test outside the groups", test.name)));
-        }
-        if let Some((_, what)) = lacks.iter().find(|(is_needed, _)| *is_needed) {
-            return Err(unsupported(what));
-        }
-        PackageWriter::check(self.path, self.is_zip(), self.force, problem)
-    }
-}
-
-fn unsupported(what: &str) -> Error {
-    Error::usage(format!("cannot export the package: the format has no place for {what}"))
-}
-
 /// Returns warnings about what the export lacks.
-pub fn export(judge: &Judge<'_>, destination: &Destination<'_>) -> Result<Vec<String>> {
-    let (problem, is_kattis) = (judge.jury.problem, destination.target == Target::Kattis);
+pub fn write_export(
+    problem: &Problem,
+    set: &TestSet,
+    facts: &dyn ProgramFacts,
+    destination: &Destination<'_>,
+) -> Result<Vec<String>> {
+    let is_kattis = destination.target == Target::Kattis;
     let stem = destination.path.file_stem().unwrap_or_default().to_string_lossy();
     let zip_folder =
         destination.is_zip().then(|| if is_kattis { format!("{stem}/") } else { String::new() });
     let writer = PackageWriter::new(destination.path, zip_folder)?;
     let mut exporter = Exporter {
-        judge,
         problem,
+        set,
+        facts,
         writer,
         shared_flags: None,
         passes_worth: false,
@@ -113,7 +49,7 @@ pub fn export(judge: &Judge<'_>, destination: &Destination<'_>) -> Result<Vec<St
             "Kattis takes only a to z and digits in a package's name, so `{stem}` will need another"
         ));
     }
-    if !is_kattis && problem.is_scored {
+    if !is_kattis && problem.rules.is_scored() {
         exporter.warnings.push(
             "DOMjudge does not read this format's scores, and will judge the problem pass or fail"
                 .to_owned(),
@@ -131,12 +67,8 @@ pub fn export(judge: &Judge<'_>, destination: &Destination<'_>) -> Result<Vec<St
 impl Exporter<'_> {
     /// A package with no name of its own is called by its path, which must not get into the export.
     fn name(&self) -> String {
-        let folder = self
-            .problem
-            .root
-            .as_deref()
-            .map(files::or_here)
-            .filter(|root| *root == Path::new(&self.problem.name));
+        let root = self.problem.root.as_deref().map(files::or_here);
+        let folder = root.filter(|root| *root == Path::new(&self.problem.name));
         let real = folder.and_then(|folder| {
             Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned())
         });
@@ -144,23 +76,18 @@ impl Exporter<'_> {
     }
 
     fn add_config(&mut self, validation: &str, target: Target) -> Result<()> {
-        let (problem, limits, name) = (self.problem, self.problem.limits, self.name());
-        let id = Key::new("problem id").part(&name).number(problem.seed).finish().to_string();
-        let uuid = format!(
-            "{}-{}-8{}-8{}-{}",
-            &id[..8],
-            &id[8..12],
-            &id[13..16],
-            &id[17..20],
-            &id[20..32]
-        );
+        let (problem, limits, name) = (self.problem, self.problem.rules.limits, self.name());
+        let id = Hasher::new("problem id").part(&name).number(problem.seed).finish().to_string();
+        let [a, b, c, d, e] = [0..8, 8..12, 13..16, 17..20, 20..32].map(|digits| &id[digits]);
+        let uuid = format!("{a}-{b}-8{c}-8{d}-{e}");
         let mut config = format!("{}name: {}\nuuid: {uuid}\n", writer::MARK, quoted(&name));
         problem
             .credits
             .iter()
             .for_each(|(key, value)| config += &format!("{key}: {}\n", quoted(value)));
-        if problem.is_scored {
-            let objective = if problem.is_lower_better { "min" } else { "max" };
+        if problem.rules.is_scored() {
+            let objective =
+                if problem.rules.objective == Objective::Minimise { "min" } else { "max" };
             config += &format!(
                 "type: scoring\ngrading:\n  objective: {objective}\n  show_test_data_groups: true\n"
             );
@@ -169,21 +96,17 @@ impl Exporter<'_> {
         if let Some(flags) = self.shared_flags.as_ref().filter(|flags| !flags.is_empty()) {
             config += &format!("validator_flags: {}\n", quoted(flags));
         }
-        let sizes = self.judge.set.tests.iter().map(|test| Ok(self.judge.set.answer(test)?.len()));
-        let output = limits
-            .for_solution(sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0))
-            .output;
-        config += &format!(
-            "limits:\n  memory: {}\n  output: {}\n",
-            limits.memory_mib,
-            output / limits::MIB
-        );
+        let sizes = self.set.tests.iter().map(|test| Ok(self.set.answer(test)?.len()));
+        let largest = sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(0);
+        let output = problem.rules.solution_limits(limits.time, largest).output;
+        let (memory, output) = (limits.memory_mib, output / limits::MIB);
+        config += &format!("limits:\n  memory: {memory}\n  output: {output}\n");
         match problem.time_rule {
             Some(rule) => config += &format!("  time_multiplier: {}\n", rule.factor),
             None => config += TIME_MARGINS,
         }
-        if problem.passes > 1 {
-            config += &format!("  validation_passes: {}\n", problem.passes);
+        if problem.rules.kind.passes() > 1 {
+            config += &format!("  validation_passes: {}\n", problem.rules.kind.passes());
         }
         self.writer.add("problem.yaml", config)?;
         let seconds = limits.time.as_secs_f64();
@@ -197,25 +120,4 @@ impl Exporter<'_> {
             Target::Kattis => Ok(()),
         }
     }
-}
-
-/// JSON's strings are YAML's too.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// With only the characters that the format allows.
-fn safe_name(name: &str) -> String {
-    let safe: String = name
-        .chars()
-        .map(|c| if c.is_ascii_alphanumeric() || "_.".contains(c) { c } else { '-' })
-        .collect();
-    if safe.starts_with(|c: char| c.is_ascii_alphanumeric()) { safe } else { format!("x{safe}") }
-}
-
-fn flags(words: &[String]) -> Result<String> {
-    if words.iter().any(|word| word.is_empty() || word.contains(char::is_whitespace)) {
-        return Err(unsupported("a flag with a space in it"));
-    }
-    Ok(words.join(" "))
 }

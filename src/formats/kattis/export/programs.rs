@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::{Exporter, flags, safe_name, unsupported};
+use super::exporter::{Exporter, flags, safe_name, unsupported};
 use crate::checkers::Builtin;
 use crate::checkers::convention::{Convention, Points};
-use crate::host::{File, Role, SCRIPT, Source};
-use crate::judge::TestCase;
-use crate::problem::{Checker, Scoring, Validator};
-use crate::util::{Error, Result, shell, text};
+use crate::formats::format::Format;
+use crate::host::{File, SCRIPT, Source};
+use crate::problem::{Checker, Validator};
+use crate::util::{Result, shell, text};
 
 const ADAPTER: &str = include_str!("scripts/adapter.py");
 const UNORDERED: &str = include_str!("scripts/unordered.py");
@@ -22,47 +22,37 @@ fn script(body: &str) -> String {
 impl Exporter<'_> {
     /// Returns the value of `validation`.
     pub fn add_checker(&mut self) -> Result<String> {
-        let (problem, set) = (self.problem, self.judge.set);
+        let (problem, set) = (self.problem, self.set);
         let arguments = &set.tests[0].plan.settings.run.checker_arguments;
         if set.tests.iter().all(|test| test.plan.settings.run.checker_arguments == *arguments) {
             self.shared_flags = Some(flags(arguments)?);
         }
-        let checker = match &problem.checker {
-            _ if problem.interactor.is_some() && !problem.checks_interactor => None,
+        let interactor = problem.rules.kind.interactor();
+        let checker = match &problem.rules.checker {
+            _ if interactor.is_some_and(|interactor| !interactor.is_checked) => None,
             Checker::Builtin(builtin) => return self.add_builtin(builtin).map(String::from),
             Checker::Program(path, stated) => {
-                let (test, jury) = (&set.tests[0], self.judge.jury);
-                let case = TestCase {
-                    input: &set.input(test)?,
-                    answer: &set.answer(test)?,
-                    settings: &test.plan.settings.run,
-                };
-                Some((path.clone(), jury.convention(path, *stated, case)?.map_err(Error::package)?))
+                Some(("checker", path, self.facts.convention(path, *stated)?))
             }
         };
-        let is_graded =
-            problem.groups.iter().any(|group| matches!(group.scoring, Scoring::Graded(_)));
-        self.passes_worth = problem.is_scored && !is_graded;
-        let programs = [("interactor", &problem.interactor), ("checker", &checker)];
-        let programs: Vec<_> = programs
-            .iter()
-            .filter_map(|(role, program)| Some((*role, program.as_ref()?)))
-            .collect();
+        self.passes_worth = problem.rules.is_scored() && !problem.rules.is_graded();
+        let interactor = interactor.map(|own| ("interactor", &own.path, own.convention));
+        let programs = Vec::from_iter(interactor.into_iter().chain(checker));
         match programs[..] {
-            [(_, (path, Convention::Kattis))] if !self.passes_worth => {
+            [(_, path, Convention::Kattis)] if !self.passes_worth => {
                 self.add_program(CHECKER, path)?
             }
             _ => {
                 let (mut options, mut builds) = (String::new(), "set -e".to_owned());
-                for (role, (path, convention)) in programs {
+                for (role, path, convention) in programs {
                     self.add_scripted(&format!("{CHECKER}/{role}"), path)?;
                     options += &format!(
                         " {role}={}",
-                        if *convention == Convention::Kattis { "kattis" } else { "testlib" }
+                        if convention == Convention::Kattis { "kattis" } else { "testlib" }
                     );
                     builds += &format!("\n(cd {role} && if [ -e build ]; then ./build; fi)");
                 }
-                let points = match problem.testlib_points {
+                let points = match problem.rules.testlib_points {
                     Points::Share => "share",
                     Points::Percent => "percent",
                     Points::Absolute => "absolute",
@@ -75,13 +65,13 @@ impl Exporter<'_> {
                 self.writer.add(&format!("{CHECKER}/run"), script(&run))?;
             }
         }
-        for (index, path) in problem.further_checkers.iter().enumerate() {
+        for (index, path) in problem.rules.further_checkers.iter().enumerate() {
             self.add_program(&format!("{CHECKER}{}", index + 2), path)?;
         }
         let modes = [
-            (" interactive", problem.interactor.is_some()),
-            (" multi-pass", problem.passes > 1),
-            (" score", self.passes_worth || problem.needs_checker_score),
+            (" interactive", problem.rules.kind.interactor().is_some()),
+            (" multi-pass", problem.rules.kind.passes() > 1),
+            (" score", self.passes_worth || problem.rules.needs_checker_score),
         ];
         Ok(modes
             .iter()
@@ -121,12 +111,12 @@ impl Exporter<'_> {
                 Validator::Checktestdata(script) => {
                     self.writer.add(&format!("{name}.ctd"), &*script.text)?
                 }
-                Validator::Program(path) if self.problem.validators_exit_with_42 => {
+                Validator::Program(path) if self.problem.policy.validators_exit_with_42 => {
                     self.add_program(&name, path)?
                 }
                 Validator::Program(path) => {
                     // The flags of a package of ours are for its spec.
-                    let arguments = if self.problem.is_foreign { " \"$@\"" } else { "" };
+                    let arguments = if Format::is_foreign(self.problem) { " \"$@\"" } else { "" };
                     let run = format!(
                         "{HERE}\"$here/program/run\"{arguments}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac"
                     );
@@ -144,7 +134,7 @@ impl Exporter<'_> {
 
     /// Its language, and its own files under names that a contest system can build.
     pub fn files_of(&mut self, path: &Path) -> Result<(String, Source)> {
-        let (language, mut source) = self.judge.jury.source(path, Role::Helper)?;
+        let (language, mut source) = self.facts.source(path)?;
         let File { name, bytes } = &mut source.files[0];
         let original = name.clone();
         match language {
@@ -171,11 +161,8 @@ impl Exporter<'_> {
             }
             _ => {}
         }
-        source
-            .units
-            .iter_mut()
-            .filter(|unit| **unit == original)
-            .for_each(|unit| unit.clone_from(name));
+        let units = source.units.iter_mut();
+        units.filter(|unit| **unit == original).for_each(|unit| unit.clone_from(name));
         Ok((language.to_owned(), source))
     }
 
@@ -219,10 +206,9 @@ impl Exporter<'_> {
             "python" | "pypy" => (String::new(), format!("python3 \"$here\"/{main}")),
             "javascript" => (String::new(), format!("node \"$here\"/{main}")),
             _ => {
+                let (path, language) = (path.display(), safe_name(&language));
                 return Err(unsupported(&format!(
-                    "{}, which would need a wrapper for {}",
-                    path.display(),
-                    safe_name(&language)
+                    "{path}, which would need a wrapper for {language}"
                 )));
             }
         };

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Exporter, latex, safe_name};
+use super::exporter::{Exporter, safe_name};
+use super::latex;
+use crate::formats::statement::{check_own, find_statement};
 use crate::util::{Result, files, limits};
 
 const FOLDER: &str = "problem_statement";
@@ -11,7 +13,7 @@ const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 impl Exporter<'_> {
     pub fn add_statement(&mut self) -> Result<()> {
         let title = latex::title(&self.name());
-        let Some(statement) = self.problem.statement()? else {
+        let Some(statement) = find_statement(self.problem)? else {
             self.warnings.push(
                 "there is no statement, so the export's has only the problem's name".to_owned(),
             );
@@ -19,16 +21,16 @@ impl Exporter<'_> {
         };
         let (mut text, mut companions) = (statement.text, statement.companions);
         if statement.is_markdown {
-            let samples = self.judge.set.tests.iter().filter(|test| test.plan.sample);
+            let samples = self.set.tests.iter().filter(|test| test.plan.sample);
             let samples = samples
-                .map(|test| Ok(self.judge.set.input(test)?.into_owned()))
+                .map(|test| Ok(self.set.input(test)?.into_owned()))
                 .collect::<Result<Vec<_>>>()?;
             let picture = |link: &str| {
                 let path = statement.folder.join(link);
                 let is_picture = Path::new(link).extension().is_some_and(|own| {
                     PICTURES.iter().any(|known| own.eq_ignore_ascii_case(known))
                 });
-                if !is_picture || !path.is_file() || self.problem.check_own(&path).is_err() {
+                if !is_picture || !path.is_file() || check_own(self.problem, &path).is_err() {
                     self.warnings.push(format!("the picture `{link}` is left out: it has to be a PNG, JPEG or PDF file in the package"));
                     return None;
                 }
@@ -49,10 +51,8 @@ impl Exporter<'_> {
         }
         self.writer.add(&format!("{FOLDER}/problem.{}.tex", statement.language), text)?;
         companions.iter().try_for_each(|(name, path)| {
-            self.writer.add(
-                &format!("{FOLDER}/{name}"),
-                files::read(path, limits::TEST_BYTES, "a picture")?,
-            )
+            let bytes = files::read(path, limits::TEST_BYTES, "a picture")?;
+            self.writer.add(&format!("{FOLDER}/{name}"), bytes)
         })
     }
 }

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Exporter, safe_name};
+use super::exporter::{Exporter, Judged, safe_name};
 use crate::formats::kattis::programs::language_code;
-use crate::judge::Depth;
 use crate::problem::Solution;
 use crate::util::Verdict::{self, *};
 use crate::util::{Error, ErrorKind, Result, files, limits, text};
@@ -48,11 +47,8 @@ impl Exporter<'_> {
                 .and_then(|files| Ok((files, self.filing(&solution)?)));
             let ((language, mut source), (folder, verdicts)) = match filed {
                 Err(error) if matches!(error.kind, ErrorKind::Usage | ErrorKind::Toolchain) => {
-                    self.warnings.push(format!(
-                        "{} is left out: {}",
-                        solution.source.display(),
-                        error.message
-                    ));
+                    let source = solution.source.display();
+                    self.warnings.push(format!("{source} is left out: {}", error.message));
                     continue;
                 }
                 filed => filed?,
@@ -77,13 +73,8 @@ impl Exporter<'_> {
             let name = |number: usize| {
                 let stem = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
                 let is_one_file = is_one_file && (number == 1 || language != "java");
-                (
-                    format!(
-                        "submissions/{folder}/{stem}{}",
-                        if is_one_file { format!(".{extension}") } else { String::new() }
-                    ),
-                    is_one_file,
-                )
+                let ending = if is_one_file { format!(".{extension}") } else { String::new() };
+                (format!("submissions/{folder}/{stem}{ending}"), is_one_file)
             };
             let (name, is_one_file) = (1..)
                 .map(name)
@@ -107,9 +98,9 @@ impl Exporter<'_> {
 
     /// Kattis accepts whatever earns a point, so a solution is judged if its package leaves that open.
     fn filing(&self, solution: &Solution) -> Result<(&'static str, Vec<Verdict>)> {
-        let (is_scored, expect) = (self.problem.is_scored, &solution.expect);
+        let (is_scored, expect) = (self.problem.rules.is_scored(), &solution.expect);
         let is_partial =
-            |(least, most): (f64, f64)| least > 0.0 && most < self.problem.best_score();
+            |(least, most): (f64, f64)| least > 0.0 && most < self.problem.rules.best_score();
         if solution.is_partial || solution.score.is_some_and(is_partial) {
             return Ok(("partially_accepted", Vec::new()));
         }
@@ -117,23 +108,14 @@ impl Exporter<'_> {
         if solution.only.is_empty() && (*expect == [Accepted] || is_plain) {
             return Ok((folder_for(expect), expect.clone()));
         }
-        let compiled = self.judge.jury.compile(&solution.source);
-        let judgement = self.judge.judge(&solution.source, &compiled, Depth::Decisive);
-        let verdict = judgement.verdict?;
-        let earns = judgement
-            .graded
-            .map_or(judgement.score.is_some_and(|(score, _)| score > 0.0), |graded| {
-                graded == Accepted
-            });
-        match judgement.score.filter(|_| earns) {
-            Some((score, best)) if score != best => return Ok(("partially_accepted", Vec::new())),
-            Some(_) if verdict != Accepted => {
-                return Err(Error::usage(
-                    "it fails only tests that are worth nothing, so Kattis would accept it",
-                ));
+        match self.facts.judge(&solution.source)? {
+            Judged { earns_points: true, has_best_score: false, .. } => {
+                Ok(("partially_accepted", Vec::new()))
             }
-            _ => {}
+            Judged { earns_points: true, verdict, .. } if verdict != Accepted => Err(Error::usage(
+                "it fails only tests that are worth nothing, so Kattis would accept it",
+            )),
+            Judged { verdict, .. } => Ok((folder_for(&[verdict]), vec![verdict])),
         }
-        Ok((folder_for(&[verdict]), vec![verdict]))
     }
 }

@@ -1,13 +1,14 @@
 //! Writing a package as a folder or a zip file, which appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use crate::formats::format::Format;
 use crate::host::create_file;
 use crate::problem::Problem;
 use crate::util::{Error, ErrorKind, Result, files};
@@ -31,22 +32,19 @@ impl PackageWriter {
             Err(Error::usage(format!("{} {why}", out.display())).hint(help))
         };
         let real = |path: &Path| files::or_here(path).canonicalize().ok();
-        let source = problem.archive.as_deref().or(problem.root.as_deref()).and_then(real);
+        let source = problem.location().and_then(real);
         let holder = out.ancestors().skip(1).find_map(real).zip(source.as_ref());
-        let starts_with = |path: &Path, start: &str| {
-            let mut bytes = vec![0; start.len()];
-            path.is_file()
-                && File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).is_ok()
-                && bytes == start.as_bytes()
-        };
+
         let is_export = match is_zip {
-            true => starts_with(out, "PK"),
-            false => starts_with(&out.join("problem.yaml"), MARK) && !out.join(".git").exists(),
+            true => files::starts_with(out, "PK"),
+            false => {
+                files::starts_with(&out.join("problem.yaml"), MARK) && !out.join(".git").exists()
+            }
         };
         let is_below_root = source
             .as_ref()
             .is_some_and(|source| real(files::folder_of(out)).as_ref() != Some(source));
-        if problem.is_foreign
+        if Format::is_foreign(problem)
             && is_below_root
             && holder.is_some_and(|(holder, source)| holder.starts_with(source))
         {

@@ -7,16 +7,16 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{fs, io};
 
+use parking_lot::Mutex;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use serde::de::DeserializeOwned;
 
 use super::errors::Step;
 use super::protocol::{self, Listing, Reply, Report, Request, Setup};
-use crate::host::sandbox::call::{File, Image, Job, Run, Tier};
-use crate::host::sandbox::lock;
+use crate::host::sandbox::call::{Call, File, Image, Run, Tier};
 
 /// A spool up to this size is kept for the next run.
 const KEPT_SPOOL: u64 = 64 << 10;
@@ -64,23 +64,25 @@ impl Worker {
         Ok(worker)
     }
 
-    pub fn run(&mut self, job: &Job<'_>) -> io::Result<Run> {
-        let mut inputs = job.pipes.map_or_else(
-            || sealed(job.stdin).map(|stdin| vec![stdin]),
+    pub fn run(&mut self, call: &Call<'_>) -> io::Result<Run> {
+        let mut inputs = call.pipes.map_or_else(
+            || sealed(call.stdin).map(|stdin| vec![stdin]),
             |pipes| Ok(pipes.0.take()),
         )?;
-        for attachment in job.attachments {
+        for attachment in call.attachments {
             inputs.push(sealed(attachment)?);
         }
         let (argv, files, is_piped) =
-            (job.argv.clone(), self.put_in_spool(job.files)?, job.pipes.is_some());
-        let request =
-            Request { argv, limits: job.limits, is_piped, files, collect_files: job.collect_files };
-        protocol::send(
-            &self.socket,
-            &request,
-            &inputs.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
-        )?;
+            (call.arguments.to_vec(), self.put_in_spool(call.files)?, call.pipes.is_some());
+        let request = Request {
+            argv,
+            limits: call.limits,
+            is_piped,
+            files,
+            collect_files: call.collect_files,
+        };
+        let descriptors = Vec::from_iter(inputs.iter().map(AsFd::as_fd));
+        protocol::send(&self.socket, &request, &descriptors)?;
         drop(inputs);
 
         let Report {
@@ -131,7 +133,7 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
-        let mut ending = lock(&self.reaper.0);
+        let mut ending = self.reaper.0.lock();
         ending.retain_mut(|process| matches!(process.try_wait(), Ok(None)));
         ending.extend(self.process.take());
     }
@@ -143,7 +145,7 @@ pub struct Reaper(Mutex<Vec<Child>>);
 
 impl Drop for Reaper {
     fn drop(&mut self) {
-        for process in lock(&self.0).iter_mut() {
+        for process in self.0.lock().iter_mut() {
             let _ = process.wait();
         }
     }

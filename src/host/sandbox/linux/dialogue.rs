@@ -6,15 +6,15 @@
 //! not depend on which of the two the scheduler ran first.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
+use parking_lot::Mutex;
+
 use super::control::{END_INPUT, END_INPUT_WHEN_IDLE, STOP};
-use super::pipes::{Line, Pipes, order};
+use super::pipes::{Connection, Pipes, order};
 use super::streams::PIPE_CAPACITY;
 use crate::host::sandbox::call::{End, Limit, Run};
-use crate::host::sandbox::lock;
 use crate::host::sandbox::transcript::{Speaker, Transcript};
 use crate::util::{Error, Result};
 
@@ -68,7 +68,7 @@ impl Relay<'_> {
                 self.has_given_up.store(true, Ordering::Relaxed);
                 leashes.into_iter().for_each(|control| order(control, STOP));
             } else if let Some(to) = &mut to {
-                lock(self.transcript).add(speaker, bytes);
+                self.transcript.lock().add(speaker, bytes);
                 let _ = to.write_all(bytes);
             }
         }
@@ -92,9 +92,9 @@ pub fn converse(
         Error::host(format!("cannot connect the solution to the interactor: {cause}"))
     };
     let is_direct = route == Route::Direct;
-    let separate = || Ok([Line::new()?, Line::new()?]);
+    let separate = || Ok([Connection::new()?, Connection::new()?]);
     let [(solution_wires, ours), (interactor_wires, theirs)] =
-        if is_direct { Line::joined() } else { separate() }.map_err(failed)?;
+        if is_direct { Connection::joined() } else { separate() }.map_err(failed)?;
     let (backlog, transcript, has_given_up) =
         (theirs.tells.try_clone().map_err(failed)?, Mutex::default(), AtomicBool::new(false));
     let most_messages = if let Route::Relayed(most) = route { most } else { usize::MAX };
@@ -141,7 +141,7 @@ pub fn converse(
         down.map(|drain| drain());
         (run, finish(other))
     });
-    let transcript = std::mem::take(&mut *lock(&transcript));
+    let transcript = std::mem::take(&mut *transcript.lock());
     let dialogue = Dialogue { solution: solution?, interactor: interactor?, transcript };
     Ok((!has_given_up.into_inner()).then_some(dialogue))
 }

@@ -22,9 +22,11 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use rustix::process::{Resource, getrlimit};
+use serde::Serialize;
 
+use crate::util::Digest;
 pub use client::{Reaper, Worker};
-pub use dialogue::{Route, converse};
+pub use dialogue::{Dialogue, Route, converse};
 pub use worker::serve_if_worker;
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -70,30 +72,28 @@ pub fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
-/// Changes whenever the file does, unless that is within a clock tick of the last change. With it
-/// comes the time of that change, in seconds since 1970.
-pub fn file_stamp(path: &Path) -> Option<(String, i64)> {
+/// Changes whenever the file does, unless that is within a clock tick of the last change.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct FileStamp {
+    device_inode_and_size: [u64; 3],
+    modified: (i64, i64),
+    /// In seconds since 1970, and nanoseconds.
+    pub changed: (i64, i64),
+}
+
+pub fn file_stamp(path: &Path) -> Option<FileStamp> {
     use std::os::unix::fs::MetadataExt;
     let file = path.metadata().ok()?;
-    let stamp = (
-        file.dev(),
-        file.ino(),
-        file.size(),
-        file.mtime(),
-        file.mtime_nsec(),
-        file.ctime(),
-        file.ctime_nsec(),
-    );
-    Some((format!("{stamp:?}"), file.ctime()))
+    Some(FileStamp {
+        device_inode_and_size: [file.dev(), file.ino(), file.size()],
+        modified: (file.mtime(), file.mtime_nsec()),
+        changed: (file.ctime(), file.ctime_nsec()),
+    })
 }
 
 /// Changes with this executable, and with whatever about the host could change a sandbox.
-pub fn host_stamp() -> String {
+pub fn host_stamp() -> Digest {
     let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-    format!(
-        "{:?} {boot} {:?} {:?}",
-        file_stamp(Path::new("/proc/self/exe")),
-        rustix::process::geteuid(),
-        hard_stack_limit()
-    )
+    let (executable, user) = (file_stamp(Path::new("/proc/self/exe")), rustix::process::geteuid());
+    Digest::of_value(&(executable, boot, user.as_raw(), hard_stack_limit()))
 }

@@ -12,7 +12,7 @@ use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
 pub struct Pipes(pub Cell<Vec<OwnedFd>>);
 
 /// The judge's ends of one program's pipes. The program is stopped when they go.
-pub struct Line {
+pub struct Connection {
     pub hears: PipeReader,
     pub tells: PipeWriter,
     pub control: PipeWriter,
@@ -32,7 +32,7 @@ pub fn order(mut control: &PipeWriter, order: u8) {
     let _ = control.write_all(&[order]);
 }
 
-impl Line {
+impl Connection {
     pub fn new() -> io::Result<(Pipes, Self)> {
         Self::of(pipe()?, pipe()?)
     }

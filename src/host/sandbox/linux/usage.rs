@@ -74,9 +74,8 @@ impl<'a> Meter<'a> {
     /// Whether no thread is running, waiting for a core or reading from the disk.
     pub fn is_idle(&self) -> bool {
         let is_busy = |pid: i32, thread: i32| {
-            read(pid, thread, "stat")
-                .rsplit_once(") ")
-                .is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
+            let stat = read(pid, thread, "stat");
+            stat.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
         };
         self.processes().is_some_and(|all| {
             !all.iter().any(|(pid, threads)| threads.iter().any(|&thread| is_busy(*pid, thread)))
@@ -183,10 +182,6 @@ fn cpu_time(pid: i32) -> Option<Duration> {
 pub fn bytes_written(traffic: &fs::File) -> Option<u64> {
     let mut buffer = [0; 512];
     let size = rustix::io::pread(traffic, &mut buffer, 0).ok()?;
-    str::from_utf8(&buffer[..size])
-        .ok()?
-        .lines()
-        .find_map(|line| line.strip_prefix("wchar: "))?
-        .parse()
-        .ok()
+    let mut lines = str::from_utf8(&buffer[..size]).ok()?.lines();
+    lines.find_map(|line| line.strip_prefix("wchar: "))?.parse().ok()
 }

@@ -71,13 +71,10 @@ impl Generator<'_> {
         let letters = letters[sampler.index(4).min(2)];
         let size =
             [Number::Max, Number::Max, Number::Extreme, Number::Uniform][sampler.index(6).min(3)];
-        let counts_edges = self.spec.all_edges().any(|edges| {
-            !edges.is_tree
-                && self.spec.blocks[edges.body]
-                    .count
-                    .iter()
-                    .any(|count| count.slots().contains(&field.slot))
-        });
+        let mut graphs = self.spec.all_edges().filter(|edges| !edges.is_tree);
+        let is_used = |count: &Expr| count.slots().contains(&field.slot);
+        let counts_edges =
+            graphs.any(|edges| self.spec.blocks[edges.body].count.iter().any(is_used));
         let stretch = if counts_edges { [1, 2, cap.min(30)][sampler.index(3)] } else { 1 };
         Preference { numbers, window, letters, size, stretch, is_square: self.sampler.coin() }
     }
@@ -86,8 +83,8 @@ impl Generator<'_> {
     pub fn value(&mut self, id: FieldId, range: Interval) -> Step<i128> {
         let (field, preference) = (&self.spec.fields[id], self.preference(id));
         let is_size = field.is_size || matches!(field.kind, Kind::Text(_));
-        let is_wished = self.options.sets_value_of(&field.name);
-        let sizes = (is_size && !is_wished).then(|| self.sizes(field, &preference));
+        let has_options = self.options.sets_value_of(&field.name);
+        let sizes = (is_size && !has_options).then(|| self.sizes(field, &preference));
         let shares = match self.lookahead.stages[field.block] {
             Stage::Open(remaining) if sizes.is_some() && self.lookahead.is_totalled(field.slot) => {
                 remaining + 1
@@ -105,7 +102,7 @@ impl Generator<'_> {
             Shape::Each(kind) => kind,
             _ => Number::Uniform,
         };
-        let (sampler, slack) = (&mut self.sampler, if is_wished { self.slack } else { 0 });
+        let (sampler, slack) = (&mut self.sampler, if has_options { self.slack } else { 0 });
         let mut prefer = |allowed: Interval| {
             let mut from = if is_size { allowed } else { preference.within(allowed, 0) };
             match kind {
@@ -116,11 +113,8 @@ impl Generator<'_> {
             if let Some(sizes) = sizes {
                 // A limit on a total is shared among the passes still to come.
                 let is_shared = allowed.high < range.high;
-                let most = if is_shared {
-                    allowed.low + (allowed.high - allowed.low + shares - 1) / shares
-                } else {
-                    allowed.high
-                };
+                let share = || allowed.low + (allowed.high - allowed.low + shares - 1) / shares;
+                let most = if is_shared { share() } else { allowed.high };
                 let high = sizes
                     .high
                     .clamp(allowed.low, squarest.unwrap_or(most).clamp(allowed.low, allowed.high));
@@ -144,11 +138,9 @@ impl Generator<'_> {
     /// to itself, the height would take all the cells that a rule allows.
     pub fn squarest(&mut self, height: &Field, range: Interval, shares: i128) -> Option<i128> {
         let slot_of = |size: &Expr| size.linear().map(|(slot, ..)| slot);
-        let widths = self
-            .spec
-            .fields
-            .iter()
-            .filter(|table| table.rows.as_ref().and_then(slot_of) == Some(height.slot));
+        let has_height =
+            |table: &&Field| table.rows.as_ref().and_then(slot_of) == Some(height.slot);
+        let widths = self.spec.fields.iter().filter(has_height);
         let width = widths
             .filter_map(|table| slot_of(table.length.as_ref().unwrap_or(&table.high)))
             .find(|&width| width > height.slot)?;
@@ -158,16 +150,10 @@ impl Generator<'_> {
     /// The range that a size aims for.
     pub fn sizes(&self, field: &Field, preference: &Preference) -> Interval {
         let (low, high) = self.size;
-        let budget = if low > 0 || self.style == Style::Max {
-            SHARED_ITEMS
-        } else {
-            (4 * high).min(SHARED_ITEMS)
-        };
-        let share = if field.block == ROOT && field.is_single() {
-            i128::MAX
-        } else {
-            (budget / self.repetitions.max(1)).max(4)
-        };
+        let is_large = low > 0 || self.style == Style::Max;
+        let budget = if is_large { SHARED_ITEMS } else { (4 * high).min(SHARED_ITEMS) };
+        let is_alone = field.block == ROOT && field.is_single();
+        let share = if is_alone { i128::MAX } else { (budget / self.repetitions.max(1)).max(4) };
         let high = (high * preference.stretch).min(share);
         if low > 0 && self.counts_cases_with_an_option(field) {
             return Interval::point(1);
@@ -188,11 +174,11 @@ impl Generator<'_> {
         let graphs = spec
             .all_edges()
             .map(|edges| (&edges.name, spec.blocks[edges.body].parent.unwrap_or(ROOT)));
-        let wished = shaped
+        let wanted = shaped
             .map(|field| (&field.name, field.block))
             .chain(graphs)
             .filter(|(name, _)| self.options.about(name).next().is_some());
-        let mut counts = wished
+        let mut counts = wanted
             .flat_map(|(_, block)| spec.ancestry(block))
             .filter_map(|block| spec.blocks[block].count.as_ref());
         counts.any(|count| count.slots().contains(&size.slot))

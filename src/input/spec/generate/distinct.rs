@@ -49,15 +49,9 @@ pub fn draw(lengths: &[i128], letters: &[u8], sampler: &mut Sampler) -> Vec<u8> 
             all.extend(texts.find(|text| seen.insert(text.clone())).unwrap_or_default());
             continue;
         }
-        let numbers = scarce.entry(length).or_insert_with(|| {
-            arrays::draw_distinct(
-                Shape::Each(Kind::Uniform),
-                possible as usize,
-                0,
-                possible - 1,
-                sampler,
-            )
-        });
+        let (shape, count) = (Shape::Each(Kind::Uniform), possible as usize);
+        let draw = || arrays::draw_distinct(shape, count, 0, possible - 1, sampler);
+        let numbers = scarce.entry(length).or_insert_with(draw);
         let digits = std::iter::successors(numbers.pop().or(Some(0)), |rest| Some(rest / base));
         all.extend(digits.take(length as usize).map(|rest| letters[(rest % base) as usize]));
     }

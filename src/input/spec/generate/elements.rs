@@ -125,15 +125,8 @@ impl Generator<'_> {
             let natural = measure(summary, values);
             let target = self.target(slot, natural, possible)?;
             if target != natural {
-                bend(
-                    values,
-                    summary,
-                    target.saturating_sub(natural),
-                    target,
-                    range,
-                    field.pattern.distinct,
-                    &mut self.sampler,
-                );
+                let (change, distinct) = (target.saturating_sub(natural), field.pattern.distinct);
+                bend(values, summary, change, target, range, distinct, &mut self.sampler);
             }
         }
         if field.pattern.ascending || field.pattern.descending {
@@ -169,11 +162,9 @@ impl Generator<'_> {
             .filter(|(_, summary)| matches!(summary, Summary::Fold(_)) && count > 0)
         {
             let (natural, total) = (drawn.iter().sum(), Summary::Fold(Fold::Sum));
-            let target = self.target(
-                slot,
-                natural,
-                Interval::point(0).fold(Fold::Sum, lengths, Interval::point(count as i128)),
-            )?;
+            let possible =
+                Interval::point(0).fold(Fold::Sum, lengths, Interval::point(count as i128));
+            let target = self.target(slot, natural, possible)?;
             bend(&mut drawn, &total, target - natural, target, lengths, false, &mut self.sampler);
         }
         if field.pattern.distinct {
@@ -196,12 +187,9 @@ impl Generator<'_> {
         let mut letters = if field.pattern.distinct {
             distinct::draw(&drawn, &alphabet.letters, &mut self.sampler)
         } else if field.rows.is_some() {
-            strings::draw(
-                shape,
-                drawn.iter().sum::<i128>() as usize,
-                &plentiful(alphabet, &counted, self),
-                &mut self.sampler,
-            )
+            let (length, letters) =
+                (drawn.iter().sum::<i128>(), plentiful(alphabet, &counted, self));
+            strings::draw(shape, length as usize, &letters, &mut self.sampler)
         } else {
             let from = plentiful(alphabet, &counted, self);
             drawn
@@ -217,12 +205,8 @@ impl Generator<'_> {
             .map(|&length| rest.split_off(..length as usize).unwrap_or_default().to_vec())
             .collect();
         for (slot, summary) in spec.summaries(field) {
-            self.lookahead.choose(
-                slot,
-                texts.iter().fold(summary.start(), |so_far, text| {
-                    summary.add(so_far, text.len() as i128, text)
-                }),
-            );
+            let add = |so_far, text: &Vec<u8>| summary.add(so_far, text.len() as i128, text);
+            self.lookahead.choose(slot, texts.iter().fold(summary.start(), add));
         }
         Ok(texts)
     }
@@ -230,8 +214,8 @@ impl Generator<'_> {
     /// Of an array's strings. Their total is fitted afterwards, so no one of them says anything of it.
     fn lengths(&mut self, id: FieldId, count: usize, allowed: Interval) -> Vec<i128> {
         let (field, preference) = (&self.spec.fields[id], self.preference(id));
-        let is_wished = self.options.sets_value_of(&field.name);
-        let aim = if is_wished { allowed } else { self.sizes(field, &preference) };
+        let has_options = self.options.sets_value_of(&field.name);
+        let aim = if has_options { allowed } else { self.sizes(field, &preference) };
         let [low, high] = [aim.low, aim.high].map(|length| length.clamp(allowed.low, allowed.high));
         arrays::draw(arrays::Shape::Each(preference.size), count, low, high, &mut self.sampler)
     }
@@ -248,17 +232,11 @@ impl Generator<'_> {
             let natural = text.iter().filter(|&&letter| set.has(letter)).count() as i128;
             let target = self.target(slot, natural, Interval::new(0, text.len() as i128))?;
             let wants_more = target > natural;
-            let replacements: Vec<u8> = alphabet
-                .letters
-                .iter()
-                .copied()
-                .filter(|&l| set.has(l) == wants_more && !is_settled(l))
-                .collect();
-            let mut places: Vec<usize> = (0..text.len())
-                .filter(|&at| {
-                    target != natural && set.has(text[at]) != wants_more && !is_settled(text[at])
-                })
-                .collect();
+            let helps = |&letter: &u8| set.has(letter) == wants_more && !is_settled(letter);
+            let replacements = Vec::from_iter(alphabet.letters.iter().copied().filter(helps));
+            let may_go =
+                |letter| target != natural && set.has(letter) != wants_more && !is_settled(letter);
+            let mut places = Vec::from_iter((0..text.len()).filter(|&at| may_go(text[at])));
             self.sampler.shuffle(&mut places);
             for &at in places.iter().take(target.abs_diff(natural) as usize) {
                 text[at] = self.sampler.pick(&replacements).unwrap_or(text[at]);

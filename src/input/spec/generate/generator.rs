@@ -170,11 +170,9 @@ impl<'a> Generator<'a> {
         let made =
             spec.blocks[id].statements.iter().try_for_each(|statement| self.statement(statement));
         for field in spec.fields.iter().filter(|field| field.block == id) {
-            field
-                .summaries
-                .iter()
-                .chain([&field.slot])
-                .for_each(|&slot| self.lookahead.is_chosen[slot] = false);
+            for &slot in field.summaries.iter().chain([&field.slot]) {
+                self.lookahead.is_chosen[slot] = false;
+            }
         }
         self.lookahead.effort += 1;
         made.map(|()| spec.feed_totals(id, &mut self.lookahead.values))
@@ -266,11 +264,9 @@ impl<'a> Generator<'a> {
     pub fn choose(&mut self, alternatives: &[(String, BlockId)]) -> Step<()> {
         let (spec, all): (_, Vec<BlockId>) =
             (self.spec, alternatives.iter().map(|(_, block)| *block).collect());
-        let is_wished = |block: &BlockId| {
-            let mut inside = spec
-                .fields
-                .iter()
-                .filter(|field| spec.ancestry(field.block).any(|outer| outer == *block));
+        let has_options = |block: &BlockId| {
+            let is_inside = |field: &&Field| spec.ancestry(field.block).any(|own| own == *block);
+            let mut inside = spec.fields.iter().filter(is_inside);
             inside.any(|field| self.options.about(&field.name).next().is_some())
         };
         // The last pass takes an alternative that the recipe names, so that it surely occurs.
@@ -278,10 +274,10 @@ impl<'a> Generator<'a> {
             self.lookahead.stages[spec.blocks[all[0]].parent.unwrap_or(ROOT)],
             Stage::Open(0)
         );
-        let wished = all.iter().copied().filter(|_| is_last).find(is_wished);
+        let wanted = all.iter().copied().filter(|_| is_last).find(has_options);
         self.persist(TRIES_FOR_A_PASS, |generator| {
             let random = all[generator.sampler.index(all.len())];
-            let block = wished.filter(|_| !generator.is_retrying).unwrap_or(random);
+            let block = wanted.filter(|_| !generator.is_retrying).unwrap_or(random);
             all.iter().for_each(|&other| generator.lookahead.stages[other] = Stage::Done);
             generator.lookahead.stages[block] = Stage::Open(0);
             let made = generator.block(block);
@@ -292,11 +288,11 @@ impl<'a> Generator<'a> {
 
     /// The shape that the recipe or the style gives a tree, if either does.
     pub fn tree_shape(&mut self, name: &str) -> Option<trees::Shape> {
-        let wished = self.options.about(name).find_map(|option| {
+        let wanted = self.options.about(name).find_map(|option| {
             if let FieldOption::Tree(shape) = option { Some(shape) } else { None }
         });
         let varies = matches!(self.style, Style::Small | Style::Mixed) && self.sampler.coin();
-        wished.or_else(|| varies.then(|| trees::SHAPES[self.sampler.index(trees::SHAPES.len())].1))
+        wanted.or_else(|| varies.then(|| trees::SHAPES[self.sampler.index(trees::SHAPES.len())].1))
     }
 
     pub fn edges(&mut self, edges: &Edges) -> Step<()> {

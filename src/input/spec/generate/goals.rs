@@ -19,13 +19,9 @@ pub fn lookahead<'a>(spec: &'a Spec, options: &SpecOptions, insists: bool) -> Lo
                     Some(Interval::new(low * unit, high * unit))
                 }
                 FieldOption::Min | FieldOption::Max if insists => {
-                    let free = free.get_or_insert_with(|| {
-                        Lookahead::new(
-                            spec,
-                            size_limits(spec),
-                            vec![Interval::ANY; spec.slots.len()],
-                        )
-                    });
+                    let any = || vec![Interval::ANY; spec.slots.len()];
+                    let free =
+                        free.get_or_insert_with(|| Lookahead::new(spec, size_limits(spec), any()));
                     let end = |range: Interval| {
                         if option == FieldOption::Min { range.low } else { range.high }
                     };
@@ -39,17 +35,11 @@ pub fn lookahead<'a>(spec: &'a Spec, options: &SpecOptions, insists: bool) -> Lo
                 rules.extend(occurs(spec, field));
             }
             let Some(pin) = pin else { continue };
-            let room = Expr::new(
-                Op::And,
-                field.low.clone().at_most(Expr::Constant(pin.high)),
-                Expr::Constant(pin.low).at_most(field.high.clone()),
-            );
-            rules.push(rule(
-                room,
-                &field.span,
-                field.block,
-                "it has to allow what the recipe asks for",
-            ));
+            let low_fits = field.low.clone().at_most(Expr::Constant(pin.high));
+            let room =
+                Expr::new(Op::And, low_fits, Expr::Constant(pin.low).at_most(field.high.clone()));
+            let why = "it has to allow what the recipe asks for";
+            rules.push(rule(room, &field.span, field.block, why));
             // The other elements of a distinct array cannot have the same value.
             if !field.pattern.distinct || matches!(option, FieldOption::Within(..)) {
                 pins[field.slot] = pin;

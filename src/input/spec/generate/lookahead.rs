@@ -85,12 +85,8 @@ impl<'a> Lookahead<'a> {
         let direct = |slot: SlotId| match &spec.slots[slot] {
             Slot::Value(field) => {
                 let field = &spec.fields[*field];
-                [&field.low, &field.high]
-                    .into_iter()
-                    .chain(&field.floors)
-                    .chain(&field.ceilings)
-                    .flat_map(Expr::slots)
-                    .collect()
+                let bounds = [&field.low, &field.high].into_iter().chain(&field.floors);
+                bounds.chain(&field.ceilings).flat_map(Expr::slots).collect()
             }
             Slot::Summary(field, _) => {
                 let field = &spec.fields[*field];
@@ -147,11 +143,8 @@ impl<'a> Lookahead<'a> {
         while too_large - fits > 1 {
             let middle = fits.midpoint(too_large);
             self.pins[partner] = Interval::new(middle.clamp(most.low, most.high), most.high);
-            *if self.obstacle(slot, Interval::point(middle)).is_none() {
-                &mut fits
-            } else {
-                &mut too_large
-            } = middle;
+            let is_allowed = self.obstacle(slot, Interval::point(middle)).is_none();
+            *if is_allowed { &mut fits } else { &mut too_large } = middle;
         }
         self.pins[partner] = pin;
         fits
@@ -182,11 +175,8 @@ impl<'a> Lookahead<'a> {
             {
                 let (so_far, ahead) =
                     (Interval::point(self.values[slot]), self.passes_ahead(*over, *within));
-                let has_begun = self
-                    .spec
-                    .ancestry(*over)
-                    .take_while(|block| block != within)
-                    .any(|block| self.stages[block] != Stage::Ahead);
+                let mut between = self.spec.ancestry(*over).take_while(|block| block != within);
+                let has_begun = between.any(|block| self.stages[block] != Stage::Ahead);
                 let is_open = Interval::point(matches!(self.stages[*over], Stage::Open(_)).into());
                 let later = of.interval(if has_begun { &self.unread } else { &self.now });
                 so_far.fold(*fold, of.interval(&self.now), is_open).fold(*fold, later, ahead)

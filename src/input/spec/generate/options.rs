@@ -84,11 +84,8 @@ impl SpecOptions {
     }
 
     pub fn size_and_style(&self, seed: u64) -> ((i128, i128), Style) {
-        let level = if self.is_bare() {
-            ((seed >> LEVEL_SHIFT) as usize + USUAL_LEVEL) % 16 % SIZE_LEVELS.len()
-        } else {
-            USUAL_LEVEL
-        };
+        let of_seed = ((seed >> LEVEL_SHIFT) as usize + USUAL_LEVEL) % 16 % SIZE_LEVELS.len();
+        let level = if self.is_bare() { of_seed } else { USUAL_LEVEL };
         let (size, style) = SIZE_LEVELS[level];
         let style = self.style.unwrap_or(if self.is_bare() { style } else { Style::Random });
         (self.size.unwrap_or((0, size)), style)
@@ -114,11 +111,8 @@ impl SpecOptions {
             };
             match name {
                 "size" => {
-                    let size = if value == "max" {
-                        Some((MAX_ITEMS, MAX_ITEMS))
-                    } else {
-                        range(value).filter(|(low, _)| *low >= 0)
-                    };
+                    let stated = range(value).filter(|(low, _)| *low >= 0);
+                    let size = if value == "max" { Some((MAX_ITEMS, MAX_ITEMS)) } else { stated };
                     options.size = Some(size.ok_or_else(|| bad(vec!["max", "100", "1..100"]))?);
                 }
                 "style" => {

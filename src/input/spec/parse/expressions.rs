@@ -226,21 +226,16 @@ impl Parser {
             }
         };
         let is_array = |name: &str| {
-            self.spec
-                .fields
-                .iter()
-                .any(|f| f.name == name && matches!(f.kind, Kind::Integer) && !f.is_single())
+            let mut named = self.spec.fields.iter().filter(|field| field.name == name);
+            named.any(|field| matches!(field.kind, Kind::Integer) && !field.is_single())
         };
         let is_of_field = matches!((self.peek(), self.peek_at(1)), (Token::Name(name), Token::Sign(")")) if is_array(name));
 
         let mut value = if is_of_field { self.summary_of_array(fold)? } else { self.binary(0)? };
         let has_several = fold != Fold::Sum && self.sees(",");
         while has_several && self.takes(",") {
-            value = Expr::new(
-                if fold == Fold::Min { Op::Min } else { Op::Max },
-                value,
-                self.binary(0)?,
-            );
+            let op = if fold == Fold::Min { Op::Min } else { Op::Max };
+            value = Expr::new(op, value, self.binary(0)?);
         }
         self.expect(")", "sum(n) or min(n, 10)")?;
         match self.innermost_closed(closed)?.filter(|_| !has_several) {
@@ -307,11 +302,8 @@ impl Parser {
     }
 
     fn summary(&mut self, field: FieldId, summary: Summary) -> Expr {
-        let known = self
-            .spec
-            .summaries(&self.spec.fields[field])
-            .find(|(_, known)| **known == summary)
-            .map(|(slot, _)| slot);
+        let is_it = |(slot, known): (_, &Summary)| (*known == summary).then_some(slot);
+        let known = self.spec.summaries(&self.spec.fields[field]).find_map(is_it);
         Expr::Slot(known.unwrap_or_else(|| {
             self.spec.fields[field].summaries.push(self.spec.slots.len());
             self.spec.slots.push(Slot::Summary(field, summary));

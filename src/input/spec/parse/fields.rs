@@ -196,12 +196,9 @@ impl Parser {
         };
         let scaled = lexer::whole(digits, exponent + MAX_PLACES as i32)
             .filter(|scaled| scaled.abs() <= 10_i128.pow(33));
-        scaled.ok_or_else(|| {
-            self.error(
-                &self.span_from(&start),
-                format!("a decimal's bound has up to {MAX_PLACES} places, and is at most 1e18"),
-            )
-        })
+        let why =
+            || format!("a decimal's bound has up to {MAX_PLACES} places, and is at most 1e18");
+        scaled.ok_or_else(|| self.error(&self.span_from(&start), why()))
     }
 
     fn words(&mut self, field: &mut Field) -> Result<()> {

@@ -126,12 +126,8 @@ impl Rules {
         }
         if needed > 0 {
             let room = Expr::Constant(needed).at_most(field.count().times(Expr::Slot(field.slot)));
-            self.add(
-                room,
-                &field.span,
-                field.block,
-                "it needs room for the characters that the rules count",
-            );
+            let why = "it needs room for the characters that the rules count";
+            self.add(room, &field.span, field.block, why);
         }
     }
 
@@ -168,24 +164,16 @@ impl Rules {
     fn of_repeat(&mut self, spec: &Spec, body: BlockId, is_distinct: bool) {
         let block = &spec.blocks[body];
         let (Some(count), Some(outer)) = (&block.count, block.parent) else { return };
-        self.add(
-            Expr::Constant(0).at_most(count.clone()),
-            &block.span,
-            outer,
-            "a size cannot be negative",
-        );
+        let is_size = Expr::Constant(0).at_most(count.clone());
+        self.add(is_size, &block.span, outer, "a size cannot be negative");
         let fields = || spec.fields.iter().filter(|field| field.block == body);
         let is_flat = spec.blocks.iter().all(|inner| inner.parent != Some(body))
             && fields().all(Field::is_single);
         if is_distinct && is_flat && fields().count() <= 8 {
             let different = fields().map(choices).fold(Expr::Constant(1), Expr::times);
             if different.slots().into_iter().all(|slot| spec.home_of(slot) != body) {
-                self.add(
-                    count.clone().at_most(different),
-                    &block.span,
-                    outer,
-                    "there have to be enough different values",
-                );
+                let why = "there have to be enough different values";
+                self.add(count.clone().at_most(different), &block.span, outer, why);
             }
         }
     }
@@ -200,18 +188,10 @@ fn choices(field: &Field) -> Expr {
         return span;
     }
     // A geometric series over the lengths.
-    let power = |length: Expr| {
-        Expr::new(
-            Op::Power,
-            Expr::Constant(letters),
-            Expr::new(Op::Min, length, Expr::Constant(18)),
-        )
-    };
+    let capped = |length: Expr| Expr::new(Op::Min, length, Expr::Constant(18));
+    let power = |length: Expr| Expr::new(Op::Power, Expr::Constant(letters), capped(length));
     let (longest, shortest) = (power(field.high.clone().plus(1)), power(field.low.clone()));
-    let exact = Expr::new(
-        Op::Divide,
-        Expr::new(Op::Subtract, longest, shortest),
-        Expr::Constant(letters - 1),
-    );
+    let difference = Expr::new(Op::Subtract, longest, shortest);
+    let exact = Expr::new(Op::Divide, difference, Expr::Constant(letters - 1));
     Expr::new(Op::Max, exact, Expr::new(Op::Power, Expr::Constant(letters), field.high.clone()))
 }

@@ -58,12 +58,8 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
             '0'..='9' => {
                 let length = number_length(rest);
                 let help = "write numbers as 200000, 200_000, 2e5, 2 * 10^5 or 0.25";
-                (
-                    Some(number(&rest[..length]).ok_or_else(|| {
-                        mistake(length, "this is not a number, or is too long", help)
-                    })?),
-                    length,
-                )
+                let bad = || mistake(length, "this is not a number, or is too long", help);
+                (Some(number(&rest[..length]).ok_or_else(bad)?), length)
             }
             _ => {
                 let sign = SIGNS.into_iter().find(|sign| rest.starts_with(sign));

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, Op};
 use super::model::{Block, ROOT, Spec, Statement};
-use crate::util::{Error, Key, Result};
+use crate::util::{Error, Hasher, Result};
 use lexer::Token;
 use parser::{Group, MAX_TOKENS, Parser};
 
@@ -25,7 +25,7 @@ pub fn parse(path: &Path, text: Arc<str>) -> Result<Spec> {
     let words = tokens
         .iter()
         .map(|(token, span)| if *token == Token::Break { ";" } else { spec.quote(span) });
-    spec.fingerprint = Key::new("spec")
+    spec.fingerprint = Hasher::new("spec")
         .part(words.collect::<Vec<_>>().join(" ").trim_matches([' ', ';']))
         .finish()
         .short();

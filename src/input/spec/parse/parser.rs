@@ -40,21 +40,14 @@ impl Parser {
 
     /// Of the next token.
     pub fn span(&self) -> Span {
-        self.tokens
-            .get(self.next)
-            .or(self.tokens.last())
-            .map(|(_, span)| span.clone())
-            .unwrap_or_default()
+        let token = self.tokens.get(self.next).or(self.tokens.last());
+        token.map(|(_, span)| span.clone()).unwrap_or_default()
     }
 
     /// From `start` to the end of the last token taken.
     pub fn span_from(&self, start: &Span) -> Span {
-        start.start
-            ..self
-                .tokens
-                .get(self.next.wrapping_sub(1))
-                .map_or(0, |(_, span)| span.end)
-                .max(start.start)
+        let last = self.tokens.get(self.next.wrapping_sub(1));
+        start.start..last.map_or(0, |(_, span)| span.end).max(start.start)
     }
 
     /// Whether the next token is this sign or word.
@@ -83,11 +76,8 @@ impl Parser {
             Token::End => "the end of the spec".to_owned(),
             _ => format!("`{}`", self.spec.quote(&self.span())),
         };
-        let span = if *self.peek() == Token::Break {
-            self.span().start..self.span().start
-        } else {
-            self.span()
-        };
+        let whole = self.span();
+        let span = if *self.peek() == Token::Break { whole.start..whole.start } else { whole };
         self.error(&span, format!("expected {wanted}, found {found}"))
             .help(format!("for example: {example}"))
     }

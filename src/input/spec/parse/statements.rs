@@ -184,11 +184,8 @@ impl Parser {
             self.expect(",", EXAMPLE).and_then(|()| self.size())?
         };
         self.expect(")", if is_tree { "edges: tree(n)" } else { EXAMPLE })?;
-        let known: &[&str] = if is_tree {
-            &["from"]
-        } else {
-            &["simple", "connected", "directed", "acyclic", "from"]
-        };
+        let all = ["simple", "connected", "directed", "acyclic", "from"];
+        let known: &[&str] = if is_tree { &["from"] } else { &all };
         let (words, base) = self.modifiers(known)?;
         let [simple, connected, directed, acyclic] =
             ["simple", "connected", "directed", "acyclic"].map(|word| words.contains(&word));
@@ -211,11 +208,8 @@ impl Parser {
         if !matches!(&holds, Expr::Binary(op, _) if op.is_condition())
             && !matches!(holds, Expr::Constant(0 | 1))
         {
-            let help = if self.sees("=") {
-                "compare with `==`"
-            } else {
-                "for example: require rows * cols <= 20"
-            };
+            let example = "for example: require rows * cols <= 20";
+            let help = if self.sees("=") { "compare with `==`" } else { example };
             return Err(self.error(&span, "this is a number, not a condition").hint(help));
         }
         let terms = std::mem::take(&mut self.scan.terms);
@@ -286,12 +280,8 @@ impl Parser {
                 &Expr::new(Op::AtMost, Expr::Constant(low), Expr::Constant(high)),
                 &start,
             )?;
-            group.bounds.push((
-                field,
-                Expr::Constant(low),
-                Expr::Constant(high),
-                self.span_from(&start),
-            ));
+            let (low, high) = (Expr::Constant(low), Expr::Constant(high));
+            group.bounds.push((field, low, high, self.span_from(&start)));
         }
         Ok(())
     }

@@ -28,12 +28,10 @@ impl<'a> Reader<'a> {
         self.latest = (&edges.name, &block.span);
         match flaw(&list, vertices as u64, edges.traits) {
             None => Ok(()),
-            Some((Some(index), expected, found)) => Err(self.fault(
-                list[index].1,
-                format!("{}[{}]", edges.name, index + 1),
-                expected.to_owned(),
-                found,
-            )),
+            Some((Some(index), expected, found)) => {
+                let name = format!("{}[{}]", edges.name, index + 1);
+                Err(self.fault(list[index].1, name, expected.to_owned(), found))
+            }
             Some((None, expected, found)) => {
                 Err(self.fault(start, edges.name.clone(), expected.to_owned(), found))
             }
@@ -85,11 +83,8 @@ fn flaw(
     for (index, &(from, to)) in ends.iter().enumerate() {
         let (a, b) = (leader(&mut leaders, from), leader(&mut leaders, to));
         if a == b && is_forest {
-            return Some((
-                Some(index),
-                "an edge that closes no cycle",
-                "one whose ends are already connected".to_owned(),
-            ));
+            let found = "one whose ends are already connected".to_owned();
+            return Some((Some(index), "an edge that closes no cycle", found));
         }
         parts -= u64::from(a != b);
         leaders[a] = b;

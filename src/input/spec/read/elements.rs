@@ -24,12 +24,9 @@ impl FieldState<'_> {
             if is_there { format!("[{}]", index + 1) } else { String::new() }
         };
         let (field, row, column) = (self.field, self.row, self.column);
-        format!(
-            "{}{}{}",
-            field.name,
-            index(field.rows.is_some(), row),
-            index(field.length.is_some(), column)
-        )
+        let (row, column) =
+            (index(field.rows.is_some(), row), index(field.length.is_some(), column));
+        format!("{}{row}{column}", field.name)
     }
 
     fn expected(&self) -> String {
@@ -45,12 +42,8 @@ impl FieldState<'_> {
         match &self.field.kind {
             Kind::Integer => format!("an integer from {low} to {high}"),
             Kind::Decimal(fewest, most) => {
-                format!(
-                    "a decimal from {} to {} with {} places",
-                    show(low),
-                    show(high),
-                    range((*fewest).into(), (*most).into())
-                )
+                let places = range((*fewest).into(), (*most).into());
+                format!("a decimal from {} to {} with {places} places", show(low), show(high))
             }
             Kind::Word(words) => format!("one of `{}`", words.join("`, `")),
             Kind::Text(alphabet) => {
@@ -145,14 +138,8 @@ impl<'a> Reader<'a> {
             },
             Kind::Word(words) => {
                 let token = self.cursor.token();
-                (
-                    words
-                        .iter()
-                        .position(|word| word.as_bytes() == token)
-                        .map(|place| place as i128),
-                    0,
-                    token,
-                )
+                let place = words.iter().position(|word| word.as_bytes() == token);
+                (place.map(|place| place as i128), 0, token)
             }
             Kind::Text(alphabet) => {
                 let text = self.cursor.take_while(|byte| alphabet.has(byte));
@@ -193,12 +180,10 @@ impl<'a> Reader<'a> {
     fn stray_character(&self, reading: &FieldState<'_>) -> Box<Fault> {
         let at = self.cursor.at;
         match self.cursor.peek().filter(u8::is_ascii) {
-            Some(byte) => self.fault(
-                at,
-                reading.name(),
-                reading.expected(),
-                format!("`{}`", text::printable([byte])),
-            ),
+            Some(byte) => {
+                let found = format!("`{}`", text::printable([byte]));
+                self.fault(at, reading.name(), reading.expected(), found)
+            }
             None => self.unexpected(at, reading.name(), reading.expected()),
         }
     }
@@ -237,15 +222,8 @@ impl<'a> Reader<'a> {
             pattern.symmetric && mirror(index) < index && value(index) != value(mirror(index))
         });
         let lopsided = lopsided.map(|index| {
-            (
-                index,
-                format!(
-                    "the same as {}[{}][{}]",
-                    reading.field.name,
-                    index % width + 1,
-                    index / width + 1
-                ),
-            )
+            let (row, column) = (index % width + 1, index / width + 1);
+            (index, format!("the same as {}[{row}][{column}]", reading.field.name))
         });
         let repeat = pattern
             .distinct

@@ -88,11 +88,8 @@ impl<'a> Reader<'a> {
         };
         reader.block(ROOT)?;
         if reader.cursor.peek().is_some() {
-            return Err(reader.unexpected(
-                reader.cursor.at,
-                format!("after {}", reader.latest.0),
-                "the end of the input".to_owned(),
-            ));
+            let (at, after) = (reader.cursor.at, format!("after {}", reader.latest.0));
+            return Err(reader.unexpected(at, after, "the end of the input".to_owned()));
         }
         Ok(reader)
     }
@@ -130,11 +127,8 @@ impl<'a> Reader<'a> {
 
     pub fn end_line(&mut self) -> Read<()> {
         if !self.cursor.end_line() {
-            return Err(self.unexpected(
-                self.cursor.at,
-                format!("after {}", self.latest.0),
-                "the end of the line".to_owned(),
-            ));
+            let after = format!("after {}", self.latest.0);
+            return Err(self.unexpected(self.cursor.at, after, "the end of the line".to_owned()));
         }
         self.record(|| Piece::LineEnd);
         Ok(())
@@ -143,12 +137,8 @@ impl<'a> Reader<'a> {
     pub fn size(&self, size: &Expr) -> Read<u128> {
         let value = size.value(&self.values);
         let negative = |_| {
-            self.fault(
-                self.cursor.at,
-                self.latest.0.to_owned(),
-                "a size of at least 0".to_owned(),
-                value.to_string(),
-            )
+            let (field, expected) = (self.latest.0.to_owned(), "a size of at least 0".to_owned());
+            self.fault(self.cursor.at, field, expected, value.to_string())
         };
         u128::try_from(value).map_err(negative)
     }
@@ -198,11 +188,8 @@ impl<'a> Reader<'a> {
         };
         let (is_separated, at) = (self.cursor.start_token(), self.cursor.at);
         if !is_separated || self.cursor.token() != word.as_bytes() {
-            return Err(self.unexpected(
-                at,
-                format!("after {}", self.latest.0),
-                format!("`{word}`"),
-            ));
+            let after = format!("after {}", self.latest.0);
+            return Err(self.unexpected(at, after, format!("`{word}`")));
         }
         self.record(|| Piece::Text(word.as_bytes().into()));
         Ok(())
@@ -216,11 +203,8 @@ impl<'a> Reader<'a> {
         }
         self.latest.1 = &self.spec.blocks[alternatives[0].1].span;
         let tags: Vec<&str> = alternatives.iter().map(|(tag, _)| tag.as_str()).collect();
-        Err(self.unexpected(
-            self.cursor.at,
-            "the tag".to_owned(),
-            format!("one of `{}`", tags.join("`, `")),
-        ))
+        let expected = format!("one of `{}`", tags.join("`, `"));
+        Err(self.unexpected(self.cursor.at, "the tag".to_owned(), expected))
     }
 
     pub fn repeat(&mut self, body: BlockId, is_distinct: bool) -> Read<()> {
@@ -234,12 +218,8 @@ impl<'a> Reader<'a> {
             };
             let span = &spec.blocks[body].span;
             reader.latest.1 = span;
-            Err(reader.fault(
-                start,
-                spec.quote(span).to_owned(),
-                "a new item".to_owned(),
-                format!("item {} again", earlier + 1),
-            ))
+            let found = format!("item {} again", earlier + 1);
+            Err(reader.fault(start, spec.quote(span).to_owned(), "a new item".to_owned(), found))
         })?;
         if let (Some(recorder), Some(count)) = (&mut self.recorder, &spec.blocks[body].count) {
             recorder.sequence(count, Items::Blocks(bounds));
@@ -278,29 +258,17 @@ impl<'a> Reader<'a> {
         if rule.holds.value(&self.values) != 0 {
             return Ok(());
         }
-        let mut terms: Vec<(&str, i128)> = rule
-            .terms
-            .iter()
-            .map(|(span, term)| (self.spec.quote(span), term.value(&self.values)))
-            .collect();
+        let term = |(span, term): &(Span, Expr)| (self.spec.quote(span), term.value(&self.values));
+        let mut terms = Vec::from_iter(rule.terms.iter().map(term));
         let mut seen = std::collections::HashSet::new();
         terms.retain(|(name, _)| seen.insert(*name));
         let names: Vec<&str> = terms.iter().map(|(name, _)| *name).collect();
         let found: Vec<String> =
             terms.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        let at = rule
-            .holds
-            .slots()
-            .into_iter()
-            .map(|slot| self.offsets[slot])
-            .max()
-            .unwrap_or(self.cursor.at);
+        let offsets = rule.holds.slots().into_iter().map(|slot| self.offsets[slot]);
+        let at = offsets.max().unwrap_or(self.cursor.at);
         self.latest.1 = &rule.span;
-        Err(self.fault(
-            at,
-            names.join(", "),
-            format!("`{}`", self.spec.quote(&rule.span)),
-            found.join(", "),
-        ))
+        let expected = format!("`{}`", self.spec.quote(&rule.span));
+        Err(self.fault(at, names.join(", "), expected, found.join(", ")))
     }
 }

@@ -101,11 +101,9 @@ impl Recorder {
     pub fn vertex(&mut self, edges: &Edges, value: i128) {
         self.reference(self.plainly_follows(&edges.vertices), edges.base);
         let at = self.layout.document.0.len();
-        self.layout
-            .columns
-            .last_mut()
-            .into_iter()
-            .for_each(|column| column.numbers.push((at, edges.base)));
+        if let Some(column) = self.layout.columns.last_mut() {
+            column.numbers.push((at, edges.base));
+        }
         self.layout.document.0.push(Piece::Number { value, places: 0 });
     }
 

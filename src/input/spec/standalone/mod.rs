@@ -109,22 +109,16 @@ impl Writer<'_> {
             }),
             Statement::Choose(alternatives) => {
                 for (index, (tag, block)) in alternatives.iter().enumerate() {
-                    let head = format!(
-                        "{}if (next_token() == {})",
-                        if index > 0 { "else " } else { "" },
-                        quoted(tag)
-                    );
+                    let start = if index > 0 { "else if" } else { "if" };
+                    let head = format!("{start} (next_token() == {})", quoted(tag));
                     self.braced(head, |writer| writer.block(*block));
                 }
                 self.line("else require(false, \"a known tag\");");
             }
             Statement::Require(rule) => {
                 let rule = &spec.rules[*rule];
-                self.line(format!(
-                    "require({} != 0, {});",
-                    expression(&rule.holds),
-                    quoted(spec.quote(&rule.span))
-                ));
+                let (holds, text) = (expression(&rule.holds), quoted(spec.quote(&rule.span)));
+                self.line(format!("require({holds} != 0, {text});"));
             }
         }
     }
@@ -146,11 +140,8 @@ impl Writer<'_> {
 
     fn edges(&mut self, edges: &Edges) {
         let traits = edges.traits;
-        self.line(format!(
-            "Graph graph({}, {});",
-            expression(&edges.vertices),
-            constant(edges.base)
-        ));
+        let (vertices, base) = (expression(&edges.vertices), constant(edges.base));
+        self.line(format!("Graph graph({vertices}, {base});"));
         self.passes(edges.body, "graph.read_edge();", "");
         self.line(format!(
             "graph.check({}, {}, {}, {});",
@@ -161,11 +152,8 @@ impl Writer<'_> {
     fn field(&mut self, field: &Field) {
         self.braced("", |writer| {
             let what = quoted(format!("a valid {}", field.name));
-            writer.line(format!(
-                "Field field({what}, {}, {});",
-                expression(&field.low),
-                expression(&field.high)
-            ));
+            let (low, high) = (expression(&field.low), expression(&field.high));
+            writer.line(format!("Field field({what}, {low}, {high});"));
             for (slot, summary) in writer.spec.summaries(field) {
                 writer.line(format!("v[{slot}] = {};", constant(summary.start())));
             }

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use crate::checkers::{decimal, tokens};
-use crate::judge::{Caching, CheckerResult, Jury, Test, TestCase, TestSet};
-use crate::problem::Checker;
-use crate::util::{Error, ErrorKind, Key, Result, parallel};
+use crate::host::CacheKey;
+use crate::judge::{Caching, CheckerResult, Helpers};
+use crate::problem::{Checker, Test, TestCase, TestSet, TestSettings};
+use crate::util::{Digest, Error, ErrorKind, Result, parallel};
 
 /// A format can allow a damage by chance, so it counts only if it passes on this many tests.
 const TESTS: usize = 3;
@@ -62,29 +65,35 @@ fn with_number(bytes: &[u8], is_last: bool, new: fn(&[u8]) -> Vec<u8>) -> Option
     is_number.then(|| [&bytes[..span.start], &new(old), &bytes[span.end..]].concat())
 }
 
-/// The result is cached, since it takes dozens of runs and changes only with the programs.
-pub fn warnings(jury: &Jury<'_>, set: &TestSet) -> Result<Vec<Error>> {
-    let has_checker = matches!(jury.problem.checker, Checker::Program(..))
-        && jury.problem.has_reference_answers();
+/// The audit takes dozens of runs, and its result changes only with these.
+#[derive(Serialize)]
+struct HelperAudit<'a> {
+    rules: Digest,
+    validators: Digest,
+    tests: Vec<(Digest, &'a TestSettings)>,
+}
+
+impl CacheKey for HelperAudit<'_> {
+    type Value = Vec<Error>;
+}
+
+pub fn warnings(helpers: &Helpers<'_>, set: &TestSet) -> Result<Vec<Error>> {
+    let has_checker = matches!(helpers.problem.rules.checker, Checker::Program(..))
+        && helpers.problem.rules.kind.has_answers();
     // A spec is strict whatever it says.
-    let has_validator = jury.has_validator() && jury.problem.spec().is_none();
+    let has_validator = helpers.validators.exist() && helpers.problem.spec().is_none();
     if !has_checker && !has_validator {
         return Ok(Vec::new());
     }
-    let (tests, mut key) = (
-        small_tests(set)?,
-        Key::new("audit").part(jury.identity()?.0).part(jury.validators_identity()?.0),
-    );
-    for test in &tests {
-        key = key.part(set.identity(test)?.0).part(format!("{:?}", test.plan.settings));
-    }
-    let found = jury.host.cache.get_or_make(key.finish(), || {
-        let lax = if has_validator { lax_validator(jury, set, &tests)? } else { None };
-        let checker = if has_checker { checker_faults(jury, set, &tests)? } else { Vec::new() };
-        Ok(postcard::to_stdvec(&Vec::from_iter(lax.into_iter().chain(checker))).unwrap_or_default())
-    })?;
-    let found: Vec<(String, String)> = postcard::from_bytes(&found).unwrap_or_default();
-    Ok(found.into_iter().map(|(message, help)| Error::package(message).help(help)).collect())
+    let tests = small_tests(set)?;
+    let digests = tests.iter().map(|test| Ok((set.digest(test)?, &*test.plan.settings)));
+    let (rules, validators) = (helpers.programs.rules_digest()?, helpers.validators.digest()?);
+    let key = HelperAudit { rules, validators, tests: digests.collect::<Result<_>>()? };
+    helpers.host.cache.get_or_make(&key, || {
+        let lax = if has_validator { lax_validator(helpers, set, &tests)? } else { None };
+        let checker = if has_checker { checker_faults(helpers, set, &tests)? } else { Vec::new() };
+        Ok(lax.into_iter().chain(checker).collect())
+    })
 }
 
 /// The smallest of those with the most kinds of answer: `-1` or `impossible` exercises little of a checker.
@@ -98,23 +107,14 @@ fn small_tests(set: &TestSet) -> Result<Vec<&Test>> {
     Ok(sized.into_iter().map(|(_, test)| test).take(TESTS).collect())
 }
 
-fn lax_validator(
-    jury: &Jury<'_>,
-    set: &TestSet,
-    tests: &[&Test],
-) -> Result<Option<(String, String)>> {
-    let accepted = parallel::try_map(jury.host.jobs, &INPUT_DAMAGES, |(name, damage)| {
+fn lax_validator(helpers: &Helpers<'_>, set: &TestSet, tests: &[&Test]) -> Result<Option<Error>> {
+    let accepted = parallel::try_map(helpers.host.jobs, &INPUT_DAMAGES, |(name, damage)| {
         for test in tests {
             let input = set.input(test)?;
             let Some(damaged) = damage(&input).filter(|damaged| *damaged != *input) else {
                 return Ok(None);
             };
-            match jury.validate_under(
-                &damaged,
-                test.plan.group.as_deref(),
-                &test.plan.settings,
-                Caching::Quick,
-            ) {
+            match helpers.validators.validate_as(&damaged, &test.plan, Caching::None) {
                 Ok(Ok(())) => {}
                 Err(error) if error.kind == ErrorKind::Host => return Err(error),
                 _ => return Ok(None),
@@ -125,56 +125,48 @@ fn lax_validator(
     let accepted = Vec::from_iter(accepted.into_iter().flatten());
     let help = "make it check every bound, the exact spacing and the end of the input, or describe the input in a spec";
     Ok((!accepted.is_empty()).then(|| {
-        (format!("the validator accepts an input that {}", accepted.join(", or ")), help.to_owned())
+        Error::package(format!("the validator accepts an input that {}", accepted.join(", or ")))
+            .hint(help)
     }))
 }
 
-fn checker_faults(
-    jury: &Jury<'_>,
-    set: &TestSet,
-    tests: &[&Test],
-) -> Result<Vec<(String, String)>> {
-    let rulings = parallel::try_map(jury.host.jobs, &OUTPUT_DAMAGES, |(_, damage)| {
-        let mut rulings = Vec::new();
+fn checker_faults(helpers: &Helpers<'_>, set: &TestSet, tests: &[&Test]) -> Result<Vec<Error>> {
+    let results = parallel::try_map(helpers.host.jobs, &OUTPUT_DAMAGES, |(_, damage)| {
+        let mut results = Vec::new();
         for test in tests {
-            let (input, answer) = (set.input(test)?, set.answer(test)?);
+            let case @ TestCase { answer, .. } = &set.case(test)?;
             let Some(output) =
-                damage(&answer).filter(|output| !tokens::split(output).eq(tokens::split(&answer)))
+                damage(answer).filter(|output| !tokens::split(output).eq(tokens::split(answer)))
             else {
                 continue;
             };
-            match jury.check(
-                TestCase { input: &input, answer: &answer, settings: &test.plan.settings.run },
-                &output,
-            )? {
+            match helpers.evaluator.checkers.check(case, &output)? {
                 CheckerResult::Unknown(why) => {
                     return Ok(Err(format!("on test `{}`, {why}", test.plan.name)));
                 }
-                ruling => rulings.push(matches!(ruling, CheckerResult::Right(_))),
+                result => results.push(matches!(result, CheckerResult::Right(_))),
             }
         }
-        Ok(Ok(!rulings.is_empty() && !rulings.contains(&false)))
+        Ok(Ok(!results.is_empty() && !results.contains(&false)))
     })?;
     let named = |is_wanted: fn(&std::result::Result<bool, String>) -> bool| {
-        let names = OUTPUT_DAMAGES
-            .iter()
-            .zip(&rulings)
-            .filter(|(_, ruling)| is_wanted(ruling))
-            .map(|((name, _), _)| *name);
-        Some(names.collect::<Vec<_>>().join(", or ")).filter(|names| !names.is_empty())
+        let wanted = OUTPUT_DAMAGES.iter().zip(&results).filter(|(_, result)| is_wanted(result));
+        let names = Vec::from_iter(wanted.map(|((name, _), _)| *name));
+        (!names.is_empty()).then(|| names.join(", or "))
     };
-    let accepts = named(|ruling| *ruling == Ok(true)).map(|names| {
+    let accepts = named(|result| *result == Ok(true)).map(|names| {
         let help = "make it check that each read succeeds, that each number is finite and in range, and that the output then ends";
-        (format!("the checker accepts an output that {names}"), help.to_owned())
+        Error::package(format!("the checker accepts an output that {names}")).hint(help)
     });
-    let first_crash = rulings
+    let first_crash = results
         .iter()
-        .find_map(|ruling| ruling.as_ref().err())
+        .find_map(|result| result.as_ref().err())
         .map_or("", |why| why.lines().next().unwrap_or_default());
-    let crashes = named(|ruling| ruling.is_err()).map(|names| {
+    let crashes = named(|result| result.is_err()).map(|names| {
         let help =
             "make it reject what it cannot parse, or such a submission will get JE instead of WA";
-        (format!("the checker fails on an output that {names}: {first_crash}"), help.to_owned())
+        Error::package(format!("the checker fails on an output that {names}: {first_crash}"))
+            .hint(help)
     });
     Ok(accepts.into_iter().chain(crashes).collect())
 }

@@ -4,24 +4,25 @@ mod answers;
 mod helpers;
 mod wrong;
 
-use super::Checked;
-use crate::judge::{Jury, TestSet};
+use serde::{Deserialize, Serialize};
+
+use super::expectation::Checked;
+use crate::judge::Helpers;
+use crate::problem::TestSet;
 use crate::util::{Error, Result};
 use wrong::Pretests;
 
 /// An accepted solution should stay under this share of a float tolerance.
 const SAFE_SHARE: f64 = 0.5;
-/// A longer list of tests is cut.
-const NAMES_SHOWN: usize = 4;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Audit {
     pub pretests: Option<Pretests>,
     pub closest: Option<Closest>,
 }
 
 /// The run of an accepted solution that comes nearest to a float tolerance.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Closest {
     pub share: f64,
     pub source: std::path::PathBuf,
@@ -30,12 +31,12 @@ pub struct Closest {
 
 impl Audit {
     pub fn run(
-        jury: &Jury<'_>,
+        helpers: &Helpers<'_>,
         set: &TestSet,
         solutions: &[Checked],
     ) -> Result<(Self, Vec<Error>)> {
-        let mut warnings = answers::warnings(jury, set)?;
-        warnings.extend(helpers::warnings(jury, set)?);
+        let mut warnings = answers::warnings(helpers, set)?;
+        warnings.extend(helpers::warnings(helpers, set)?);
         warnings.extend(wrong::caught_by_luck(set, solutions));
         let closest = closest(solutions);
         warnings.extend(closest.iter().filter(|closest| closest.share > SAFE_SHARE).map(|Closest { share, source, test }| {
@@ -49,20 +50,9 @@ impl Audit {
 fn closest(solutions: &[Checked]) -> Option<Closest> {
     let accepted = solutions.iter().filter(|checked| checked.solution.is_model());
     let runs = accepted.flat_map(|checked| {
-        checked
-            .judgement
-            .tests
-            .iter()
-            .filter_map(move |result| Some((result.tolerance_used?, checked, result)))
+        let results = checked.judgement.tests.iter();
+        results.filter_map(move |result| Some((result.tolerance_used?, checked, result)))
     });
     let (share, checked, result) = runs.max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Closest { share, source: checked.solution.source.clone(), test: result.name.clone() })
-}
-
-fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let items = Vec::from_iter(items);
-    match items.len().checked_sub(NAMES_SHOWN) {
-        Some(more @ 2..) => format!("{}, and {more} more", items[..NAMES_SHOWN].join(", ")),
-        _ => items.join(", "),
-    }
 }

@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use crate::jobs::verify::Checked;
-use crate::judge::TestSet;
-use crate::problem::Input;
-use crate::util::{Error, Verdict, set_cover};
+use serde::{Deserialize, Serialize};
+
+use crate::jobs::verify::expectation::Checked;
+use crate::problem::{Input, TestSet};
+use crate::util::{Error, set_cover};
 
 /// The fewest tests that catch every wrong program, among the runs that were made.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Pretests {
     pub names: Vec<String>,
     pub program_count: usize,
 }
 
 fn catchers(checked: &Checked) -> impl Iterator<Item = &str> {
-    let failed =
-        checked.judgement.tests.iter().filter(|result| result.verdict != Verdict::Accepted);
+    let failed = checked.judgement.failed_tests();
     failed.filter(|_| checked.as_expected == Some(true)).map(|result| result.name.as_str())
 }
 

@@ -1,0 +1,30 @@
+//! `new`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::Context;
+use super::status::Status;
+use crate::formats::native::templates;
+use crate::jobs::new::new_package;
+use crate::report::json;
+use crate::util::{Result, shell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to create
+    name: PathBuf,
+    /// What to start from: basic, checker, interactive, scored or rink
+    #[arg(long, value_name = "TEMPLATE", default_value = templates::DEFAULT)]
+    from: String,
+}
+
+pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<Status> {
+    new_package(&context.host(), &args.name, &args.from)?;
+    let folder = shell::join([&args.name]);
+    console.result(
+        || format!("created {folder}; start with its problem.toml, and check it with:\n  rinkside verify {folder}\n"),
+        || json!({ "path": json::path(&args.name), "template": args.from }),
+    )
+}

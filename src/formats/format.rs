@@ -1,0 +1,52 @@
+//! Which format a package is in. Only this folder ever asks.
+
+use std::path::Path;
+
+use crate::problem::Problem;
+
+pub const MANIFEST: &str = "problem.toml";
+pub const KATTIS_FILE: &str = "problem.yaml";
+/// A Kattis package that DOMjudge wrote may have only this.
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+pub const POLYGON_FILE: &str = "problem.xml";
+/// Any of these makes a folder a package.
+pub const MARKERS: [&str; 4] = [MANIFEST, KATTIS_FILE, DOMJUDGE_FILE, POLYGON_FILE];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Native,
+    Kattis,
+    Polygon,
+    /// Tests and nothing else.
+    Folder,
+}
+
+impl Format {
+    /// A manifest beside another tool's package only adds to it.
+    pub fn of_folder(root: &Path) -> Self {
+        let order = [
+            (KATTIS_FILE, Self::Kattis),
+            (POLYGON_FILE, Self::Polygon),
+            (DOMJUDGE_FILE, Self::Kattis),
+            (MANIFEST, Self::Native),
+        ];
+        order.into_iter().find(|(name, _)| has(root, name)).map_or(Self::Folder, |(_, own)| own)
+    }
+
+    /// Whether the problem comes from another tool's package.
+    pub fn is_foreign(problem: &Problem) -> bool {
+        matches!(problem.root.as_deref().map(Self::of_folder), Some(Self::Kattis | Self::Polygon))
+    }
+}
+
+pub fn has_manifest(root: &Path) -> bool {
+    has(root, MANIFEST)
+}
+
+fn has(root: &Path, name: &str) -> bool {
+    root.join(name).symlink_metadata().is_ok()
+}
+
+pub fn is_marker(path: &Path) -> bool {
+    MARKERS.iter().any(|name| path.ends_with(name))
+}

@@ -1,0 +1,59 @@
+//! Reading a package of any format, from a folder or from a zip file.
+
+use std::path::Path;
+
+use super::discover::{packages_in, root_of};
+use super::folder::load_tests;
+use super::format::{Format, MANIFEST, has_manifest};
+use super::{archive, kattis, native, polygon};
+use crate::host::Cache;
+use crate::problem::Problem;
+use crate::util::{Error, Result, files};
+
+pub fn load_package(path: &Path) -> Result<Problem> {
+    if !archive::is_archive(path) {
+        return load_folder(root_of(path));
+    }
+    let (root, mut warnings) = archive::unpack(path, &Cache::of_user()?.unpacked())?;
+    let mut problem = load_folder(&root).map_err(|error| error.context(path.display()))?;
+    problem.warnings.append(&mut warnings);
+    if Path::new(&problem.name) == root {
+        problem.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    Ok(Problem { archive: Some(path.to_owned()), ..problem })
+}
+
+fn load_folder(root: &Path) -> Result<Problem> {
+    let folder = files::or_here(root);
+    if !folder.metadata().map_err(|cause| files::unreadable(root, cause))?.is_dir() {
+        return Err(Error::usage(format!(
+            "{} is a file, and a package is a folder",
+            root.display()
+        )));
+    }
+    let foreign = match Format::of_folder(root) {
+        Format::Native => return native::load(root, None).map_err(Error::in_package),
+        Format::Folder => return load_plain(root),
+        Format::Kattis => kattis::load(root),
+        Format::Polygon => polygon::load(root),
+    };
+    let added = |base| if has_manifest(root) { native::load(root, Some(base)) } else { Ok(base) };
+    let mut problem = foreign.and_then(added).map_err(Error::in_package)?;
+    let mut secrets = problem.tests.iter().rev().filter(|test| !test.sample);
+    problem.new_test_group = secrets.find_map(|test| test.group.clone());
+    Ok(problem)
+}
+
+fn load_plain(root: &Path) -> Result<Problem> {
+    let shown = files::or_here(root).display();
+    if let Some(first) = packages_in(root).first().filter(|first| *first != root) {
+        return Err(Error::usage(format!("{shown} is a folder of packages"))
+            .help(format!("name one, such as {}", first.display())));
+    }
+    let problem = load_tests(root).map_err(Error::in_package)?;
+    if problem.tests.is_empty() {
+        return Err(Error::usage(format!("{shown} has no {MANIFEST} and no NAME.in files"))
+            .hint("`rinkside new NAME` starts a package"));
+    }
+    Ok(problem)
+}

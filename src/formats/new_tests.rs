@@ -1,0 +1,87 @@
+//! Adding tests to a package, in the way of its format.
+
+use std::path::{Path, PathBuf};
+
+use super::addition::{Addition, NewTest};
+use super::folder;
+use super::format::{Format, has_manifest};
+use super::kattis::add_to_kattis;
+use super::native::{NEW_TESTS_FOLDER, add_to_manifest, check_name};
+use super::polygon::add_to_polygon;
+use crate::problem::{NEW_TEST_PREFIX, Problem};
+use crate::util::{Error, Result};
+
+pub fn check_can_add(problem: &Problem) -> Result<&Path> {
+    let help = "--out DIR writes the new tests somewhere else";
+    match (&problem.archive, &problem.root) {
+        (Some(archive), _) => {
+            Err(Error::usage(format!("cannot add tests to {}", archive.display())).hint(help))
+        }
+        (_, Some(root)) => Ok(root),
+        _ => Err(Error::usage("there is no package to add tests to").hint(help)),
+    }
+}
+
+pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addition<'a>> {
+    let root = check_can_add(problem)?;
+    match Format::of_folder(root) {
+        Format::Native => add_to_manifest(problem, root, tests),
+        Format::Kattis => add_to_kattis(problem, root, tests),
+        Format::Polygon => add_to_polygon(problem, root, tests),
+        Format::Folder => Ok(folder::addition(problem, root, tests)),
+    }
+}
+
+/// Names that no test has, and no file that a test of that name would need.
+pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
+    let is_free = |name: &String| {
+        let is_taken = problem.tests.iter().any(|test| test.name.ends_with(name));
+        !is_taken
+            && (Format::is_foreign(problem)
+                || problem.root.is_none()
+                || check_new_name(problem, name).is_ok())
+    };
+    (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)
+}
+
+/// Where a new test's input would go. Fails if that would take a name or a file that is in use.
+pub fn check_new_name(problem: &Problem, name: &str) -> Result<PathBuf> {
+    let root = problem.root.as_ref().ok_or_else(|| {
+        Error::usage("--save needs a package to save into")
+            .hint("name one with -p, or write the input to a file with `rinkside gen`")
+    })?;
+    if let Some(archive) = &problem.archive {
+        return Err(Error::usage(format!("cannot save into {}", archive.display()))
+            .hint("unzip it, or write the input with --out FILE"));
+    }
+    if Format::is_foreign(problem) && !has_manifest(root) {
+        return Err(Error::usage("saving into another tool's package is not supported").hint(
+            "put a problem.toml beside it to save into, or write the input with --out FILE",
+        ));
+    }
+    check_name(name)?;
+    let folder = if has_manifest(root) { root.join(NEW_TESTS_FOLDER) } else { root.clone() };
+    let input = folder.join(format!("{name}.in"));
+    let is_planned = problem
+        .tests
+        .iter()
+        .any(|test| [&test.name, &test.entry].iter().any(|n| n.eq_ignore_ascii_case(name)));
+    if is_planned
+        || ["in", "ans", "out"].iter().any(|e| input.with_extension(e).symlink_metadata().is_ok())
+    {
+        return Err(Error::usage(format!("the package already has a test called `{name}`"))
+            .hint("choose another name"));
+    }
+    Ok(input)
+}
+
+/// Returns the path of the input.
+pub fn save_test(problem: &Problem, test: NewTest<'_>) -> Result<PathBuf> {
+    let (path, root) =
+        (check_new_name(problem, &test.name)?, problem.root.clone().unwrap_or_default());
+    let addition = match has_manifest(&root) {
+        true => add_to_manifest(problem, &root, &[test]),
+        false => addition_for(problem, &[test]),
+    };
+    addition?.commit(|| Ok(())).map(|_| path)
+}

@@ -1,0 +1,88 @@
+//! The real sandbox: each program has worker processes, which run it again and again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::call::{Call, File, Image, Run, Tier};
+use super::linux::{Reaper, Worker};
+use super::runner::{Runner, Sandbox};
+use super::view;
+use crate::util::{Error, Result};
+
+pub struct WorkerSandbox {
+    tier: Tier,
+    /// Where workers without a file system of their own keep their files.
+    scratch: PathBuf,
+    /// Folders that stay out of sight even when they lie inside a system folder or a toolchain.
+    secrets: Mutex<Vec<PathBuf>>,
+    reaper: Arc<Reaper>,
+}
+
+impl WorkerSandbox {
+    /// Sets up the tier asked for, or else the strongest one that works on this host.
+    pub fn new(wanted: Option<Tier>, scratch: PathBuf) -> Result<Self> {
+        let reaper = Arc::default();
+        let mut sandbox = Self { tier: Tier::None, scratch, secrets: Mutex::default(), reaper };
+        let mut refusals = String::new();
+        for tier in wanted.map_or(vec![Tier::Container, Tier::Landlock], |tier| vec![tier]) {
+            sandbox.tier = tier;
+            match sandbox.start(&Image::default()) {
+                Ok(_) => return Ok(sandbox),
+                Err(refusal) => refusals += &format!("\n{tier}: {refusal}"),
+            }
+        }
+        Err(Error::host(format!("the sandbox cannot start on this host{refusals}")).hint(
+            "`rinkside doctor` shows what works here; `--sandbox none` runs programs without \
+             isolation, for code that you trust",
+        ))
+    }
+
+    fn start(&self, image: &Image) -> std::io::Result<Worker> {
+        let visible = view::visible_paths(&image.expose, &self.secrets.lock());
+        Worker::start(self.tier, image, visible, &self.scratch, self.reaper.clone())
+    }
+}
+
+impl Sandbox for WorkerSandbox {
+    fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    fn hide(&self, folder: &Path) {
+        let mut secrets = self.secrets.lock();
+        let new = folder.canonicalize().ok().filter(|folder| !secrets.contains(folder));
+        secrets.extend(new);
+    }
+
+    fn load(self: Arc<Self>, image: Image) -> Arc<dyn Runner> {
+        Arc::new(Workers { image, idle: Mutex::default(), sandbox: self })
+    }
+}
+
+struct Workers {
+    image: Image,
+    idle: Mutex<Vec<Worker>>,
+    sandbox: Arc<WorkerSandbox>,
+}
+
+impl Runner for Workers {
+    fn run(&self, call: Call<'_>) -> Result<Run> {
+        let failed = |cause| Error::host(format!("the sandbox failed: {cause}"));
+        let idle = self.idle.lock().pop();
+        let mut worker =
+            idle.map_or_else(|| self.sandbox.start(&self.image), Ok).map_err(failed)?;
+        let run = worker.run(&call).map_err(failed)?;
+        self.idle.lock().push(worker);
+        Ok(run)
+    }
+
+    fn files(&self) -> &[File] {
+        &self.image.files
+    }
+
+    fn release(&self) {
+        self.idle.lock().clear();
+    }
+}

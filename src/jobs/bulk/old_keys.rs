@@ -1,0 +1,45 @@
+//! The hash by which release d8904f6 knew a problem, so that a run goes on from its journal.
+//!
+//! The order of the values is that release's, and `tests/releases` holds it.
+
+use super::snapshot::{Snapshot, SnapshotTest};
+use crate::problem::{JudgingRules, Objective, Problem, ProblemLimits, RunSettings};
+use crate::util::Digest;
+
+pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
+    // A rule that this release could not state has to make the hash differ, so none is left out.
+    let JudgingRules {
+        kind,
+        limits,
+        checker,
+        further_checkers,
+        objective,
+        groups,
+        needs_checker_score,
+        testlib_points,
+        flags,
+        sanitizes: _,
+        retries_helpers,
+    } = &snapshot.rules;
+    let ProblemLimits { time, memory_mib, output_mib, helper_time, processes } = limits;
+    let interactor = kind.interactor();
+    let tests =
+        snapshot.tests.iter().map(|SnapshotTest { name, group, points, settings, data }| {
+            let RunSettings { arguments, files, checker_arguments, builtin } = settings;
+            let file_names = Vec::from_iter(files.iter().map(|(name, _)| name));
+            (name, group, points, arguments, checker_arguments, builtin, file_names, data)
+        });
+    Digest::of_value(&(
+        (snapshot.runs_every_test, &snapshot.programs, flags),
+        (time, memory_mib, output_mib, helper_time, processes, interactor.is_some()),
+        (checker, further_checkers, interactor.map(|own| (&own.path, own.convention))),
+        (
+            interactor.is_some_and(|own| own.is_checked),
+            if kind.passes() > 1 { kind.passes() } else { 0 },
+        ),
+        (kind.named_files().cloned().unwrap_or_default(), groups, snapshot.rules.is_scored()),
+        (*objective == Objective::Minimise, needs_checker_score, testlib_points, retries_helpers),
+        Vec::from_iter(tests),
+        (!snapshot.is_whole).then(|| Vec::from_iter(problem.tests.iter().map(|plan| &plan.group))),
+    ))
+}

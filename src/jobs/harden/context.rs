@@ -1,0 +1,52 @@
+//! What every part of a run shares.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::jobs::options::PackageOptions;
+use crate::judge::Helpers;
+use crate::problem::TestSet;
+
+/// Of the time. The rest is for shrinking.
+pub const SEARCH_SHARE: f64 = 0.85;
+
+#[derive(Clone)]
+pub struct HardenOptions {
+    pub package: PackageOptions,
+    pub seed: u64,
+    pub time: Duration,
+    /// How many new inputs a survivor is tried on, at most.
+    pub inputs: usize,
+    pub shrink_for: Duration,
+    pub mutates: bool,
+    /// The solutions to mutate. Empty means the accepted ones.
+    pub only: Vec<PathBuf>,
+    /// Files, or folders of them.
+    pub submissions: Vec<PathBuf>,
+    /// Besides those that the package calls too slow.
+    pub slow: Vec<PathBuf>,
+    /// Whether to add the new tests to the package.
+    pub applies: bool,
+    /// A new folder for them, and for the mutants that they stop.
+    pub out: Option<PathBuf>,
+}
+
+/// What every part of a run shares.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub helpers: &'a Helpers<'a>,
+    pub set: &'a TestSet,
+    pub options: &'a HardenOptions,
+    pub started: Instant,
+}
+
+impl Context<'_> {
+    pub fn is_past(&self, share: f64) -> bool {
+        self.helpers.host.progress.is_interrupted()
+            || self.started.elapsed().as_secs_f64() >= self.options.time.as_secs_f64() * share
+    }
+
+    pub fn should_stop(&self) -> bool {
+        self.is_past(SEARCH_SHARE)
+    }
+}

@@ -1,0 +1,158 @@
+//! The three ways to come by a failure: from many seeds, from one, and from a given input.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::generators::iteration_seed;
+use crate::input::spec::SIZE_LEVELS;
+use crate::judge::{Caching, Helpers, not_deterministic};
+use crate::problem::{Helper, Recipe};
+use crate::search::{Candidate, Case, LOWEST_CEILING, RandomInputs, Search, Tester, recipe_for};
+use crate::util::{Digest, Error, ErrorKind, Result, files, text};
+
+pub enum Inputs {
+    /// Until either bound is reached.
+    Random { seed: u64, count: Option<usize>, time: Option<Duration> },
+    /// With the start of the hash that the input has to have.
+    Seed { seed: u64, hash: Option<String> },
+    /// The path is `None` for standard input.
+    Given { input: Vec<u8>, path: Option<PathBuf> },
+}
+
+impl Inputs {
+    pub fn read(file: Option<&Path>) -> Result<Self> {
+        let input = text::clean(files::read_input(file)?.1);
+        Ok(Self::Given { input, path: file.filter(|path| path.is_file()).map(Path::to_owned) })
+    }
+}
+
+/// A failure, and the recipe and the seed of its input if it has them.
+pub type FoundCase = (Case, Option<(Arc<Recipe>, u64)>);
+
+/// Returns the number of inputs tried, and the first failure.
+pub fn in_random(
+    tester: Tester<'_>,
+    seed: u64,
+    count: Option<usize>,
+    time: Option<Duration>,
+) -> Result<(usize, Option<FoundCase>)> {
+    let helpers @ Helpers { host, .. } = tester.oracle.helpers;
+    try_out_generators(helpers)?;
+    let within = time.map(|time| format!(", for up to {} s", time.as_secs_f64()));
+    host.progress.stage(&format!("inputs{}", within.unwrap_or_default()), count);
+    let deadline = time.and_then(|time| Instant::now().checked_add(time));
+    let mut inputs =
+        RandomInputs { helpers, seed, deadline, levels: SIZE_LEVELS.len(), refused: 0.into() };
+    let (search, mut numbers) = (Search::new(tester), 0..count.unwrap_or(usize::MAX / 2));
+    let tried = loop {
+        let (tried, found) = search.run(&inputs, numbers.clone(), host.jobs, |number, case| {
+            let (recipe, seed, _) = inputs.origin(number)?;
+            repeatable(helpers, case, recipe, seed).map(Some)
+        });
+        let error = match found {
+            Ok(None) => break tried,
+            Ok(found) => return Ok((tried, found)),
+            Err(error) => error,
+        };
+        let (recipe, seed, level) = inputs.origin(tried - 1)?;
+        let error = error.in_package().context(recipe.with_seed(seed));
+        let (ErrorKind::TooSlow, Some(level @ LOWEST_CEILING..)) = (error.kind, level) else {
+            return Err(error);
+        };
+        let reason = error.message.lines().next().unwrap_or_default();
+        host.progress.warn(&format!("{reason}; going on with smaller inputs only"));
+        (numbers.start, inputs.levels) = (tried, level);
+    };
+    match inputs.refused.into_inner() {
+        0 => Ok((tried, None)),
+        refused if refused >= tried => {
+            Err(Error::package("the validator program refused every input that the spec generated")
+                .hint("tighten the spec, or name a generator with --gen"))
+        }
+        refused => {
+            host.progress.warn(&format!(
+                "the validator program refused {refused} of the inputs that the spec generated"
+            ));
+            Ok((tried - refused, None))
+        }
+    }
+}
+
+pub fn at_seed(tester: Tester<'_>, seed: u64, hash: Option<&str>) -> Result<Option<FoundCase>> {
+    let (helpers, recipe) =
+        (tester.oracle.helpers, recipe_for(tester.oracle.helpers.problem, seed)?);
+    let find = || {
+        let input = helpers.generators.generate(recipe, seed, Caching::None)?;
+        hold_to_hash(&input, hash)?;
+        let candidate =
+            Arc::new(tester.oracle.accept(input, "the input", recipe.with_seed(seed))?);
+        tester.failure(&candidate)?.map(|case| repeatable(helpers, case, recipe, seed)).transpose()
+    };
+    find().map_err(|error| error.in_package().context(recipe.with_seed(seed)))
+}
+
+/// Tries up to `runs` times, and says whether the program passed before it failed.
+pub fn in_given(
+    tester: Tester<'_>,
+    input: &[u8],
+    path: Option<&Path>,
+    runs: usize,
+) -> Result<(bool, Option<FoundCase>)> {
+    let name = path.map_or_else(|| "the input".to_owned(), |path| path.display().to_string());
+    let candidate = Arc::new(tester.oracle.accept(input.to_vec(), &name, name.clone())?);
+    for passes in 0..runs {
+        if let Some(case) = tester.failure(&candidate)? {
+            return Ok((passes > 0, Some((case, None))));
+        }
+    }
+    Ok((false, None))
+}
+
+/// A failure is only worth reporting if the generator and the reference print the same again.
+fn repeatable(
+    helpers: &Helpers<'_>,
+    case: Case,
+    recipe: &Arc<Recipe>,
+    seed: u64,
+) -> Result<FoundCase> {
+    let (Candidate { input, answer, .. }, problem) = (&*case.candidate, helpers.problem);
+    helpers.generators.check_repeats(recipe, seed, input)?;
+    match problem.reference.as_ref().filter(|_| !problem.policy.answers_are_final) {
+        Some(path) if helpers.reference.answer(input, Caching::None)? != *answer => {
+            Err(not_deterministic(Helper::Reference, path))
+        }
+        _ => Ok((case, Some((recipe.clone(), seed)))),
+    }
+}
+
+/// Names a generator program that is not deterministic, or that ignores its seed.
+fn try_out_generators(Helpers { problem, generators, host, .. }: &Helpers<'_>) -> Result<()> {
+    for recipe in problem.stress.iter().filter(|recipe| recipe.program().is_some()) {
+        let (mut seen, mut seeds) =
+            (HashSet::new(), (0..8).map(|number| iteration_seed(0, number)));
+        while let Some(seed) = seeds.next().filter(|_| seen.len() < 2) {
+            let input = generators.generate(recipe, seed, Caching::Confirmed);
+            seen.insert(input.map_err(|error| error.context(recipe.with_seed(seed)))?);
+        }
+        if seen.len() == 1 {
+            host.progress
+                .warn(&format!("`{recipe}` gave one input for eight seeds; does it use its seed?"));
+        }
+    }
+    Ok(())
+}
+
+fn hold_to_hash(input: &[u8], hash: Option<&str>) -> Result<()> {
+    let Some(hash) = hash else { return Ok(()) };
+    let actual = Digest::of(input);
+    if actual.to_string().starts_with(&hash.to_lowercase()) {
+        return Ok(());
+    }
+    Err(Error::package(format!(
+        "the input differs from the one that failed: its hash is {}, not {hash}",
+        actual.short()
+    ))
+    .hint("the generator or its toolchain has changed; leave out --hash to judge the new input"))
+}

@@ -1,0 +1,81 @@
+//! Making an input from a recipe and a seed, or by a fixed command.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+
+use super::programs::{Caching, Programs, not_deterministic};
+use crate::host::{CacheKey, Call, Run, take_file};
+use crate::problem::{Command, Generator, Helper, Recipe};
+use crate::util::{Digest, Error, ErrorKind, Result, shell};
+
+/// A generator has printed the same input in two different seconds.
+#[derive(Serialize)]
+struct IgnoresClock(Digest);
+
+impl CacheKey for IgnoresClock {
+    type Value = ();
+}
+
+pub struct Generators<'a>(pub Arc<Programs<'a>>);
+
+impl Generators<'_> {
+    pub fn generate(&self, recipe: &Recipe, seed: u64, caching: Caching) -> Result<Vec<u8>> {
+        let path = match &recipe.generator {
+            Generator::Family(family, values) => return family.generate(values, seed),
+            Generator::Spec(spec, options) => return spec.generate(options, seed),
+            Generator::Program(path) => path,
+        };
+        let (generator, arguments) =
+            (self.0.helper(Helper::Generator, path)?, recipe.arguments(seed));
+        let input =
+            self.0.output(Helper::Generator, path, self.0.helper_call(b"", &arguments), caching)?;
+        if caching == Caching::Confirmed && generator.may_read_clock {
+            // Two runs in a row do not expose `srand(time(0))`, so one more is made in the next second.
+            self.0.host.cache.get_or_make(&IgnoresClock(generator.identity), || {
+                let into_second =
+                    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_millis();
+                // `time()` can lag by a clock tick.
+                thread::sleep(Duration::from_millis((1020 - into_second).into()));
+                self.check_repeats(recipe, seed, &input)
+            })?;
+        }
+        Ok(input)
+    }
+
+    /// Checks that a generator program prints `input` again.
+    pub fn check_repeats(&self, recipe: &Recipe, seed: u64, input: &[u8]) -> Result<()> {
+        match recipe.program() {
+            Some(path) if self.generate(recipe, seed, Caching::None)? != input => {
+                Err(not_deterministic(Helper::Generator, path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The input that a fixed command makes, and the answer if it makes that too.
+    pub fn run_command(&self, command: &Command) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+        let (generator, mut made) =
+            (self.0.helper(Helper::Generator, &command.program)?, Ok(Run::default()));
+        for arguments in &command.arguments {
+            let call = Call { collect_files: true, ..self.0.helper_call(b"", arguments) };
+            let run = || generator.run(call);
+            made = self.0.run_cached(Helper::Generator, &generator, call, Caching::Once, run);
+            made =
+                made.map_err(|error| error.context(format!("with `{}`", shell::join(arguments))));
+            if !made.as_ref().is_err_and(|error| error.kind == ErrorKind::Package) {
+                break;
+            }
+        }
+        let Run { stdout, mut files, .. } = made?;
+        let answer = command.answer_file.as_ref().and_then(|name| take_file(&mut files, name));
+        let Some(name) = &command.input_file else { return Ok((stdout, answer)) };
+        let input =
+            take_file(&mut files, name).or(Some(stdout).filter(|stdout| !stdout.is_empty()));
+        let path = command.program.display();
+        let silent = || format!("the generator {path} printed nothing, and did not write `{name}`");
+        Ok((input.ok_or_else(|| Error::package(silent()))?, answer))
+    }
+}

@@ -1,0 +1,241 @@
+//! Compiling a package's programs, each once and when first needed, and running its helpers.
+//!
+//! When a helper fails the package is broken, and the error names the helper.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use crate::host::{
+    BuildSettings, CacheKey, Call, Compiled, End, File, Host, Language, Limit, Program,
+    ReadProgram, Role, Run, Template, Toolchains, hard_stack_limit, host_stamp, take_file,
+};
+use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
+use crate::util::{Digest, Error, ErrorKind, MIB, Result, text};
+
+/// Older libraries' headers brought in more of the others, and each standard drops or takes some names.
+const LENIENT_FLAGS: [&str; 3] =
+    ["-include bits/stdc++.h", "-include bits/stdc++.h -std=gnu++14", "-std=gnu++23"];
+
+/// What is done with a helper's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Caching {
+    /// One run, for an input that will probably be thrown away.
+    None,
+    /// One run, kept in the cache.
+    Once,
+    /// Two runs that have to agree, kept in the cache.
+    Confirmed,
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    program: Digest,
+    call: Digest,
+    named_files: Option<&'a NamedFiles>,
+    caching: Caching,
+}
+
+impl CacheKey for Output<'_> {
+    /// The files that are wanted. Standard output has the empty name.
+    type Value = Vec<File>;
+}
+
+pub enum Sources<'a> {
+    OnDisk(&'a BuildSettings),
+    /// Read on another machine, by their paths there.
+    Received(BTreeMap<PathBuf, ReadProgram>),
+}
+
+type Slot = Arc<OnceLock<Result<Arc<Program>>>>;
+
+pub struct Programs<'a> {
+    pub host: &'a Host<'a>,
+    pub rules: JudgingRules,
+    /// With the flags of the rules.
+    pub toolchains: Arc<Toolchains>,
+    sources: Sources<'a>,
+    helpers: Mutex<HashMap<PathBuf, Slot>>,
+    /// For generators, validators and the reference, whose results are then only quick guesses.
+    pub uses_fork_servers: bool,
+    /// Set if warnings are for a report, and not to be shown at once.
+    pub kept_warnings: Option<Mutex<Vec<String>>>,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(rules: JudgingRules, sources: Sources<'a>, host: &'a Host<'a>) -> Result<Self> {
+        if let Some(stack) = hard_stack_limit().map(|stack| stack / MIB)
+            && stack < rules.limits.memory_mib
+        {
+            let warning = format!("`ulimit -Hs` holds the stack to {stack} MiB");
+            host.progress.warn(&format!("{warning}, so deep recursion will crash early"));
+        }
+        let mut changed = None;
+        for (id, Flags { words, place }) in &rules.flags {
+            let known = &host.toolchains.table;
+            let language = known.get(id).map_err(|error| error.in_package().at(place.as_ref()))?;
+            if language.flags.words() != words {
+                let own = Language { flags: Template::of_words(words.clone()), ..language.clone() };
+                changed.get_or_insert_with(|| known.clone()).0.insert(id.clone(), own);
+            }
+        }
+        let own =
+            |table| Arc::new(Toolchains::new(table, host.sandbox.clone(), host.cache.clone()));
+        let toolchains = changed.map_or_else(|| host.toolchains.clone(), own);
+        let (helpers, uses_fork_servers, kept_warnings) = Default::default();
+        Ok(Self { host, rules, toolchains, sources, helpers, uses_fork_servers, kept_warnings })
+    }
+
+    pub fn warn(&self, warning: String) {
+        match &self.kept_warnings {
+            Some(kept) => kept.lock().push(warning),
+            None => self.host.progress.warn(&warning),
+        }
+    }
+
+    pub fn read(&self, path: &Path, role: Role) -> Result<ReadProgram> {
+        match &self.sources {
+            Sources::OnDisk(settings) => self.toolchains.read(path, settings, role),
+            Sources::Received(sent) => sent
+                .get(path)
+                .cloned()
+                .ok_or_else(|| Error::package(format!("{} was not sent", path.display()))),
+        }
+    }
+
+    pub fn read_submission(&self, path: &Path) -> Result<ReadProgram> {
+        let mut read = self.read(path, Role::Submission)?;
+        read.source.is_sanitized = self.rules.sanitizes;
+        Ok(read)
+    }
+
+    pub fn build(&self, read: ReadProgram, path: &Path) -> Result<Compiled> {
+        self.toolchains.build(read, path, self.rules.limits.processes)
+    }
+
+    pub fn compile_submission(&self, path: &Path) -> Result<Compiled> {
+        self.build(self.read_submission(path)?, path)
+    }
+
+    /// The programs that the rules name.
+    pub fn read_rules_programs(&self) -> Result<BTreeMap<PathBuf, ReadProgram>> {
+        let read = |(_, path): (_, &PathBuf)| Ok((path.clone(), self.read(path, Role::Helper)?));
+        self.rules.programs().map(read).collect()
+    }
+
+    /// Covers the rules, the programs that they name as built here, and this host.
+    pub fn rules_digest(&self) -> Result<Digest> {
+        let identity = |(role, path): (Helper, &PathBuf)| match self.helper(role, path) {
+            // A grader that does not compile is reported when it is needed.
+            Err(_) if role == Helper::Grader => Ok(None),
+            program => program.map(|program| Some(program.identity)),
+        };
+        let programs = self.rules.programs().map(identity).collect::<Result<Vec<_>>>()?;
+        Ok(Digest::of_value(&(&self.rules, programs, host_stamp())))
+    }
+
+    pub fn helper(&self, role: Helper, path: &Path) -> Result<Arc<Program>> {
+        let slot = self.helpers.lock().entry(path.to_owned()).or_default().clone();
+        let name = || format!("the {role} {}", path.display());
+        let compile = || match self.compile_helper(role, path) {
+            Ok(Ok(program)) => Ok(Arc::new(program)),
+            Ok(Err(error)) => Err(error.of(name(), 20)),
+            Err(error) => Err(error.in_package().context(name())),
+        };
+        slot.get_or_init(compile).clone()
+    }
+
+    fn compile_helper(&self, role: Helper, path: &Path) -> Result<Compiled> {
+        let is_solution = role == Helper::Reference;
+        let read = self.read(path, if is_solution { Role::Submission } else { Role::Helper })?;
+        let build = |flags: &str, uses_fork_server: bool| {
+            let mut read = read.clone();
+            read.source.flags.extend(flags.split_whitespace().map(String::from));
+            read.source.uses_fork_server = uses_fork_server;
+            self.build(read, path)
+        };
+        if self.uses_fork_servers
+            && matches!(role, Helper::Generator | Helper::Validator | Helper::Reference)
+            && let served @ Ok(Ok(_)) = build("", true)
+        {
+            return served;
+        }
+        let compiled = build("", false)?;
+        let retries = compiled.is_err() && self.rules.retries_helpers && read.language == "cpp";
+        for flags in LENIENT_FLAGS.into_iter().filter(|_| retries) {
+            if let Ok(program) = build(flags, false)? {
+                self.warn(format!("{} only compiles here with `{flags}`", path.display()));
+                return Ok(Ok(program));
+            }
+        }
+        Ok(compiled)
+    }
+
+    pub fn helper_call<'c>(&self, stdin: &'c [u8], arguments: &'c [String]) -> Call<'c> {
+        Call { arguments, ..Call::new(stdin, self.rules.limits.for_helper()) }
+    }
+
+    /// What a helper prints, when it has to succeed.
+    pub fn output(
+        &self,
+        role: Helper,
+        path: &Path,
+        call: Call<'_>,
+        caching: Caching,
+    ) -> Result<Vec<u8>> {
+        let program = self.helper(role, path)?;
+        Ok(self.run_cached(role, &program, call, caching, || program.run(call))?.stdout)
+    }
+
+    /// The output and the files of a helper that has to succeed. `run` makes the `call`.
+    pub fn run_cached(
+        &self,
+        role: Helper,
+        program: &Program,
+        call: Call<'_>,
+        caching: Caching,
+        run: impl Fn() -> Result<Run>,
+    ) -> Result<Run> {
+        let once = || match run()? {
+            Run { end: End::Exited(0), stdout, mut files, .. } => {
+                files.push(File { name: String::new(), bytes: stdout });
+                Ok(files)
+            }
+            failed => Err(self.failure(role, program, &failed)),
+        };
+        let confirmed = || match once()? {
+            first if caching == Caching::Once || once()? == first => Ok(first),
+            _ => Err(not_deterministic(role, &program.path)),
+        };
+        let mut files = if caching == Caching::None {
+            once()?
+        } else {
+            let (program, named_files) = (program.identity, self.rules.kind.named_files());
+            let key = Output { program, call: call.digest(), named_files, caching };
+            self.host.cache.get_or_make(&key, confirmed)?
+        };
+        Ok(Run { stdout: take_file(&mut files, "").unwrap_or_default(), files, ..Run::default() })
+    }
+
+    pub fn failure(&self, role: Helper, program: &Program, run: &Run) -> Error {
+        let (path, reason) =
+            (program.path.display(), program.reason(run, &self.rules.limits.for_helper()));
+        let message = format!("the {role} {path} {reason}\n{}", text::tail(&run.stderr, 8));
+        let is_slow = matches!(run.end, End::Exceeded(Limit::Cpu));
+        let help = "if it needs longer, raise --helper-time-limit, or `helper_time` under `limits`";
+        let is_over = matches!(run.end, End::Exceeded(_));
+        let kind = if is_over { ErrorKind::TooSlow } else { ErrorKind::Package };
+        Error::new(kind, message.trim_end()).help(is_slow.then(|| help.to_owned()))
+    }
+}
+
+pub fn not_deterministic(role: Helper, path: &Path) -> Error {
+    let path = path.display();
+    Error::package(format!("the {role} {path} is not deterministic: two identical runs printed different bytes")).hint(
+        "take all randomness from a fixed seed (a generator gets one as its last argument), and do not \
+         print in the order of a hash table or of addresses",
+    )
+}

@@ -1,0 +1,200 @@
+//! Validating an input, by specs, scripts and programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+
+use super::programs::{Caching, Programs};
+use crate::host::{CacheKey, Call, End, Program};
+use crate::input::spec::Fault;
+use crate::problem::{Helper, PlannedTest, Problem, TestSettings, Validator};
+use crate::util::{Digest, Error, Place, Result, text};
+
+/// A validator's reason for rejecting an input.
+#[derive(Debug)]
+pub enum Invalid {
+    BySpec(Box<Fault>),
+    ByProgram(String),
+}
+
+pub type Validity = std::result::Result<(), Invalid>;
+
+impl Invalid {
+    /// `name` is what to call the input.
+    pub fn error(&self, name: &str) -> Error {
+        let (why, place): (String, Option<&Place>) = match self {
+            Self::BySpec(fault) => (fault.to_string(), Some(&fault.place)),
+            Self::ByProgram(said) => (said.clone(), None),
+        };
+        Error::usage(format!("{name} is invalid: {why}")).at(place)
+    }
+}
+
+/// An input that passed. One that was refused is not remembered.
+#[derive(Serialize)]
+enum KnownValid<'a> {
+    ByScript { script: &'a str, input: Digest },
+    ByProgram { program: Digest, call: Digest, exits_with_42: bool },
+}
+
+impl CacheKey for KnownValid<'_> {
+    type Value = ();
+}
+
+pub struct Validators<'a> {
+    problem: &'a Problem,
+    programs: Arc<Programs<'a>>,
+    unusable: OnceLock<Vec<PathBuf>>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn new(problem: &'a Problem, programs: Arc<Programs<'a>>) -> Self {
+        Self { problem, programs, unusable: OnceLock::new() }
+    }
+
+    /// For an input that is no test of the package.
+    pub fn validate(&self, input: &[u8], caching: Caching) -> Result<Validity> {
+        self.validate_in(input, None, &self.problem.settings, caching)
+    }
+
+    pub fn validate_as(
+        &self,
+        input: &[u8],
+        test: &PlannedTest,
+        caching: Caching,
+    ) -> Result<Validity> {
+        self.validate_in(input, test.group.as_deref(), &test.settings, caching)
+    }
+
+    /// `group` names tighter bounds that the input has to meet.
+    pub fn validate_in(
+        &self,
+        input: &[u8],
+        group: Option<&str>,
+        settings: &TestSettings,
+        caching: Caching,
+    ) -> Result<Validity> {
+        for validator in self.usable() {
+            let validity = match validator {
+                Validator::Spec(spec) => {
+                    let spec = spec.in_group(group).unwrap_or(spec);
+                    spec.validate(input).map(drop).map_err(Invalid::BySpec)
+                }
+                Validator::Checktestdata(script) => self.unless_known_valid(
+                    caching,
+                    || KnownValid::ByScript { script: &script.text, input: Digest::of(input) },
+                    || script.rejection(input, self.problem.rules.limits.for_helper().cpu),
+                )?,
+                Validator::Program(path) => self.run_program(path, settings, input, caching)?,
+            };
+            if validity.is_err() {
+                return Ok(validity);
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn usable(&self) -> impl Iterator<Item = &Validator> {
+        let all = self.problem.validators.iter();
+        all.filter(
+            |validator| !matches!(validator, Validator::Program(path) if !self.is_usable(path)),
+        )
+    }
+
+    pub fn exist(&self) -> bool {
+        self.usable().next().is_some()
+    }
+
+    /// No verdict depends on a validator, so the policy may let a package do without one that has no
+    /// toolchain here, or lacks a file.
+    pub fn is_usable(&self, validator: &PathBuf) -> bool {
+        let (problem, programs) = (self.problem, &self.programs);
+        let is_missing = |path: &&PathBuf| {
+            let why = match problem.build.of_program(path).is_some_and(|own| own.has_broken_link) {
+                true => programs
+                    .helper(Helper::Validator, path)
+                    .err()
+                    .map(|_| "it lacks the file behind a broken link".to_owned()),
+                false => programs
+                    .toolchains
+                    .check_language(path, &problem.build)
+                    .err()
+                    .map(|error| error.message),
+            };
+            why.map(|why| programs.warn(format!("skipped the validator {}: {why}", path.display())))
+                .is_some()
+        };
+        let find = || problem.validator_programs().filter(is_missing).cloned().collect();
+        !problem.policy.skips_unusable_programs
+            || !self.unusable.get_or_init(find).contains(validator)
+    }
+
+    /// Covers all that validity depends on, besides the input and its settings.
+    pub fn digest(&self) -> Result<Digest> {
+        let digest = |validator: &Validator| match validator {
+            Validator::Spec(spec) => Ok(Digest::of(spec.text.as_bytes())),
+            Validator::Checktestdata(script) => Ok(Digest::of(script.text.as_bytes())),
+            Validator::Program(path) => Ok(self.programs.helper(Helper::Validator, path)?.identity),
+        };
+        let digests = self.usable().map(digest).collect::<Result<Vec<_>>>()?;
+        Ok(Digest::of_value(&(digests, self.problem.policy.validators_exit_with_42)))
+    }
+
+    fn unless_known_valid<'k>(
+        &self,
+        caching: Caching,
+        key: impl FnOnce() -> KnownValid<'k>,
+        rejection: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Validity> {
+        let (cache, key) = (&self.programs.host.cache, (caching != Caching::None).then(key));
+        if key.as_ref().is_none_or(|key| cache.get(key).is_none()) {
+            if let Some(why) = rejection()? {
+                return Ok(Err(Invalid::ByProgram(why)));
+            }
+            key.iter().for_each(|key| cache.put(key, &()));
+        }
+        Ok(Ok(()))
+    }
+
+    fn run_program(
+        &self,
+        path: &Path,
+        settings: &TestSettings,
+        input: &[u8],
+        caching: Caching,
+    ) -> Result<Validity> {
+        let (validator, files) =
+            (self.programs.helper(Helper::Validator, path)?, settings.run.read_files()?);
+        let own = settings.arguments_by_validator.get(path).map_or(&[][..], Vec::as_slice);
+        let arguments = [own, &settings.validator_arguments, &settings.run.arguments].concat();
+        let call = Call { files: &files, ..self.programs.helper_call(input, &arguments) };
+        let (program, exits_with_42) =
+            (validator.identity, self.problem.policy.validators_exit_with_42);
+        let key = || KnownValid::ByProgram { program, call: call.digest(), exits_with_42 };
+        self.unless_known_valid(caching, key, || self.rejection(&validator, call))
+    }
+
+    fn rejection(&self, validator: &Program, call: Call<'_>) -> Result<Option<String>> {
+        let (run, path, input) = (validator.run(call)?, &validator.path, call.stdin);
+        match run.end {
+            End::Exited(42) => Ok(None),
+            End::Exited(0) if !self.problem.policy.validators_exit_with_42 => Ok(None),
+            End::Exceeded(_) | End::Stopped => {
+                Err(self.programs.failure(Helper::Validator, validator, &run))
+            }
+            // A failed assertion is a usual way to reject.
+            End::Exited(_) | End::Signalled(_) => {
+                let mut why =
+                    text::tail([run.stdout.as_slice(), &run.stderr].concat().trim_ascii(), 6);
+                if why.is_empty() {
+                    why = format!("it {} and gave no reason", validator.reason(&run, &call.limits));
+                }
+                if let Some(flaw) = text::encoding_flaw(input) {
+                    why += &format!("\nnote: the input {flaw}");
+                }
+                Ok(Some(format!("{} says: {why}", path.display())))
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The kinds of problem, which differ in how a solution meets a test.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checkers::convention::Convention;
+use crate::util::{Error, Result};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Kind {
+    /// It reads the input, and prints an output for the checker.
+    #[default]
+    Batch,
+    /// The same, with a named file in place of one or both of the standard streams.
+    NamedFiles(NamedFiles),
+    /// The checker can have it run up to this often on a test.
+    MultiPass(usize),
+    /// It talks to an interactor, in up to this many passes.
+    Interactive(Interactor, usize),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Interactor {
+    pub path: PathBuf,
+    pub convention: Convention,
+    /// Whether the checker reads what it wrote. Otherwise it takes the checker's place.
+    pub is_checked: bool,
+}
+
+impl Kind {
+    /// The one place where a kind is worked out. An error says which parts do not go together.
+    pub fn of(interactor: Option<Interactor>, passes: usize, files: NamedFiles) -> Result<Self> {
+        let why = "together with input or output files is not supported";
+        let refuse = |what| Err(Error::package(format!("{what} {why}")));
+        match (interactor, passes > 1, files.input.is_some() || files.output.is_some()) {
+            (Some(_), _, true) => refuse("an interactor"),
+            (None, true, true) => refuse("a second pass"),
+            (Some(interactor), _, false) => Ok(Self::Interactive(interactor, passes)),
+            (None, true, false) => Ok(Self::MultiPass(passes)),
+            (None, false, true) => Ok(Self::NamedFiles(files)),
+            (None, false, false) => Ok(Self::Batch),
+        }
+    }
+
+    /// Whether the reference's output is the answer. Otherwise a test's answer is stated or empty.
+    pub fn has_answers(&self) -> bool {
+        matches!(self, Self::Batch | Self::NamedFiles(_))
+    }
+
+    pub fn interactor(&self) -> Option<&Interactor> {
+        if let Self::Interactive(interactor, _) = self { Some(interactor) } else { None }
+    }
+
+    pub fn passes(&self) -> usize {
+        if let Self::MultiPass(passes) | Self::Interactive(_, passes) = self { *passes } else { 1 }
+    }
+
+    pub fn named_files(&self) -> Option<&NamedFiles> {
+        if let Self::NamedFiles(files) = self { Some(files) } else { None }
+    }
+}

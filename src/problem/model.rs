@@ -1,0 +1,137 @@
+//! A problem, as every reader gives it and every job takes it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::helpers::Validator;
+use super::planned::{Data, HelperCheck, Input, PlannedTest, TestSettings};
+use super::recipe::{Generator, Recipe, SPEC};
+use super::resources::TimeRule;
+use super::rules::JudgingRules;
+use super::solution::Solution;
+use crate::host::BuildSettings;
+use crate::input::spec::Spec;
+use crate::util::{Result, Verdict};
+
+#[derive(Debug, Default)]
+pub struct Problem {
+    pub name: String,
+    /// `author`, `source`, `license` and the like, as the legacy Kattis format calls them.
+    pub credits: BTreeMap<&'static str, String>,
+    /// `None` for loose files.
+    pub root: Option<PathBuf>,
+    /// The zip file that `root` was unpacked from.
+    pub archive: Option<PathBuf>,
+    /// Where generated tests are pinned, if the package pins them.
+    pub lock: Option<PathBuf>,
+    pub rules: JudgingRules,
+    /// Set while the time limit is still to be inferred.
+    pub time_rule: Option<TimeRule>,
+    pub policy: Policy,
+    pub build: BuildSettings,
+    pub seed: u64,
+    pub reference: Option<PathBuf>,
+    pub validators: Vec<Validator>,
+    pub visualizer: Option<PathBuf>,
+    pub tests: Vec<PlannedTest>,
+    /// For an input that is no test of the package.
+    pub settings: Arc<TestSettings>,
+    /// Where new tests go: the last group, which usually has the widest bounds.
+    pub new_test_group: Option<String>,
+    pub checks: Vec<HelperCheck>,
+    pub solutions: Vec<Solution>,
+    /// What `stress` draws from.
+    pub stress: Vec<Arc<Recipe>>,
+    pub warnings: Vec<String>,
+}
+
+/// What a format's own tools allow. The default is the strictest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Policy {
+    /// The reference is not held to the stored answers, and need not print the same bytes twice.
+    /// If it cannot be built, another accepted solution gives the answers.
+    pub answers_are_final: bool,
+    /// A validator, generator or solution that cannot be used here is left out with a warning.
+    pub skips_unusable_programs: bool,
+    /// Otherwise a validator program may accept with 0 too.
+    pub validators_exit_with_42: bool,
+}
+
+impl Problem {
+    /// The zip file or the folder, as the user named it.
+    pub fn location(&self) -> Option<&Path> {
+        self.archive.as_deref().or(self.root.as_deref())
+    }
+
+    /// The reference comes first, unless it is listed.
+    pub fn all_solutions(&self) -> Vec<Solution> {
+        let is_listed = |path: &PathBuf| {
+            let mut same = self.solutions.iter().filter(|solution| solution.source == *path);
+            same.any(|own| own.expect == [Verdict::Accepted] || own.tolerates.is_some())
+        };
+        let reference = self.reference.clone().filter(|path| !is_listed(path));
+        reference.map(Solution::accepted).into_iter().chain(self.solutions.clone()).collect()
+    }
+
+    pub fn change_settings(&mut self, change: impl Fn(&mut TestSettings)) {
+        let tests =
+            self.tests.iter_mut().chain(self.checks.iter_mut().map(|check| &mut check.test));
+        for settings in tests.map(|test| &mut test.settings).chain([&mut self.settings]) {
+            change(Arc::make_mut(settings));
+        }
+    }
+
+    /// The spec that inputs are generated from and shrunk by.
+    pub fn spec(&self) -> Option<&Arc<Spec>> {
+        self.validators.iter().find_map(|validator| match validator {
+            Validator::Spec(spec) => Some(spec),
+            _ => None,
+        })
+    }
+
+    /// Adds the spec, if there is one, to what `stress` draws from.
+    pub fn stress_with_spec(&mut self) -> Result<()> {
+        let recipe =
+            self.spec().map(|spec| Recipe::parse(SPEC, Some(spec), |path| Ok(path.to_owned())));
+        self.stress.extend(recipe.transpose()?.map(Arc::new));
+        Ok(())
+    }
+
+    pub fn validator_programs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.validators.iter().filter_map(|validator| match validator {
+            Validator::Program(path) => Some(path),
+            _ => None,
+        })
+    }
+
+    /// The programs that it names, and the other files.
+    pub fn named_files(&self) -> (Vec<&Path>, Vec<&Path>) {
+        let mut programs = Vec::from_iter(
+            self.reference.iter().chain(self.solutions.iter().map(|solution| &solution.source)),
+        );
+        let mut others = Vec::new();
+        programs.extend(self.rules.programs().map(|(_, path)| path));
+        for validator in &self.validators {
+            match validator {
+                Validator::Program(path) => programs.push(path),
+                Validator::Spec(spec) => others.push(&spec.path),
+                Validator::Checktestdata(_) => {}
+            }
+        }
+        for test in &self.tests {
+            let given = if let Input::Given(data) = &test.input { Some(data) } else { None };
+            others.extend(given.into_iter().chain(&test.answer).filter_map(Data::path));
+            let Input::Generated(draw) = &test.input else { continue };
+            match &draw.recipe.generator {
+                Generator::Program(path) => programs.push(path),
+                Generator::Spec(spec, _) => others.push(&spec.path),
+                Generator::Family(..) => {}
+            }
+        }
+        (
+            programs.into_iter().map(PathBuf::as_path).collect(),
+            others.into_iter().map(PathBuf::as_path).collect(),
+        )
+    }
+}
