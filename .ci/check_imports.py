@@ -9,7 +9,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ROWS = ["util", "checkers", "generators", "host", "input", "problem", "formats", "judge", "search", "jobs", "report", "cli"]
+ROWS = [
+    "util",
+    "checkers",
+    "generators",
+    "host",
+    "input",
+    "problem",
+    "formats",
+    "judge",
+    "search",
+    "jobs",
+    "report",
+    "cli",
+]
 MOST_ENTRIES = 12
 COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'""", re.DOTALL

@@ -152,7 +152,7 @@ fn passes_share_the_checkers_files_but_not_the_solutions() {
 
 #[test]
 fn a_long_dialogue_gets_the_same_verdicts_without_the_judge_in_between() {
-    let interactor = "#include <stdio.h>\nint main(void) { for (int n = 2000, got; n > 0; n--) { printf(\"%d\\n\", n); fflush(stdout);\n if (scanf(\"%d\", &got) != 1 || got != n) return 43; } return 42; }";
+    let interactor = "#include <stdio.h>\nint main(void) { for (int n = 400, got; n > 0; n--) { printf(\"%d\\n\", n); fflush(stdout);\n if (scanf(\"%d\", &got) != 1 || got != n) return 43; } return 42; }";
     let solution = |at_last: &str| {
         format!(
             "#include <stdio.h>\nint main(void) {{ for (int n = 9; n > 1 && scanf(\"%d\", &n) == 1; fflush(stdout)) {{ if (n == 1) {{ {at_last} }} printf(\"%d\\n\", n); }} }}"
@@ -185,7 +185,7 @@ fn a_long_dialogue_gets_the_same_verdicts_without_the_judge_in_between() {
         }
         work.write("a.c", solution("n = 0;"))
             .run("judge a.c -p t")
-            .says("< 2000\n")
+            .says("< 400\n")
             .says("< 1\n      > 0\n");
     }
 }

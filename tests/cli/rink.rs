@@ -114,7 +114,7 @@ fn invalid_rinks_are_refused() {
 
 #[test]
 fn stress_finds_every_pitfall_and_its_command_replays_with_an_empty_cache() {
-    let mut work = rink(Workspace::new());
+    let work = rink(Workspace::new());
     let pitfalls = work.list("rink/pitfalls");
     assert_eq!(pitfalls.len(), 14);
     let stress = |name| {
@@ -123,8 +123,8 @@ fn stress_finds_every_pitfall_and_its_command_replays_with_an_empty_cache() {
             .json()
     };
     let found: Vec<_> = pitfalls.iter().map(stress).collect();
-    for (number, found) in found.iter().enumerate() {
-        work.cache = work.path(&format!("cache-{number}"));
+    let work = work.with_empty_cache();
+    for found in &found {
         let replayed = work
             .paste(&format!("{} --json", found["failure"]["replay"].as_str().unwrap()))
             .exits(1)

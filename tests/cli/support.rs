@@ -107,7 +107,9 @@ impl Workspace {
         for folder in [self.folder.path(), &self.path("")] {
             fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
         }
-        Self { as_nobody: true, ..self.with_empty_cache() }
+        // That user may not be able to reach the checkout.
+        let cache = std::env::temp_dir().join(format!("rinkside-test-cache-{NOBODY}"));
+        Self { as_nobody: true, cache, ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

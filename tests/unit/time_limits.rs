@@ -9,9 +9,9 @@ fn inferred(settings: &str, milliseconds: u64) -> Duration {
     let package = FakePackage::new();
     package.write("problem.yaml", settings);
     package.write("data/secret/1.in", "1\n").write("data/secret/1.ans", "2\n");
-    package.solution("submissions/accepted/quick.fake", |_| after(10, prints(2)));
-    package.solution("submissions/accepted/slow.fake", move |_| after(milliseconds, prints(2)));
-    package.solution("submissions/time_limit_exceeded/a.fake", |_| after(50_000, prints(2)));
+    package.solution("submissions/accepted/quick.lua", |_| after(10, prints(2)));
+    package.solution("submissions/accepted/slow.lua", move |_| after(milliseconds, prints(2)));
+    package.solution("submissions/time_limit_exceeded/a.lua", |_| after(50_000, prints(2)));
     let mut problem = package.problem();
     infer_time_limit(&mut problem, &package.host()).unwrap();
     problem.rules.limits.time
@@ -28,7 +28,10 @@ fn an_unstated_limit_is_a_multiple_of_the_slowest_accepted_run() {
 /// A package with a limit of one second, and a solution that takes each of these times in turn.
 fn package(expect: &str, milliseconds: &'static [u64]) -> FakePackage {
     let solution = format!("[[solutions]]\nsource = 'a.fake'\nexpect = '{expect}'");
-    let package = FakePackage::doubling(&format!("limits.time = 1\n{}{solution}", tests("", &[1])));
+    let mut package =
+        FakePackage::doubling(&format!("limits.time = 1\n{}{solution}", tests("", &[1])));
+    // With one job, every run is already made alone.
+    package.jobs = 2;
     let runs = AtomicU64::new(0);
     package.solution("a.fake", move |_| {
         let turn = runs.fetch_add(1, Ordering::Relaxed) as usize;
