@@ -184,6 +184,8 @@ fn a_failure_that_does_not_repeat_is_flaky() {
     work.write("a.spec", "n: int 1..9")
         .write("right.c", DOUBLE_C)
         .write("a.c", format!("#include <sys/random.h>\n{rarely}"));
+    // A fork server's failures do not count, so most of the chances would be lost.
+    work.write("config/rinkside/languages.toml", "c.warm = 'none'");
     let failure =
         &work.run("stress a.c --ref right.c --validator a.spec --json").exits(1).json()["failure"];
     assert!(failure["flaky"] == true && failure["shrunk"].is_null());

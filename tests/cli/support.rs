@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -48,6 +49,12 @@ pub fn skip(why: &str) {
 
 pub fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
+}
+
+/// In a process of its own, since a thread that forks meanwhile would keep the copy open for writing.
+fn copy_binary(to: &Path) {
+    let copied = Command::new("cp").arg("--remove-destination").arg(BINARY).arg(to).status();
+    assert!(copied.unwrap().success());
 }
 
 pub fn fixture(name: &str) -> String {
@@ -98,12 +105,14 @@ impl Workspace {
     }
 
     fn hand_to_nobody(self) -> Self {
-        let copy = self.folder.path().join("rinkside");
-        // A process of its own, since a thread that forks meanwhile would keep the copy open for writing.
-        assert!(
-            fs::hard_link(BINARY, &copy).is_ok()
-                || Command::new("cp").arg(BINARY).arg(&copy).status().unwrap().success()
-        );
+        // A link to the binary itself would change its times, and so empty the other tests' caches.
+        static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
+            let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rinkside");
+            copy_binary(&copy);
+            copy
+        });
+        let own = self.folder.path().join("rinkside");
+        fs::hard_link(&*COPY, &own).unwrap_or_else(|_| copy_binary(&own));
         for folder in [self.folder.path(), &self.path("")] {
             fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
         }
