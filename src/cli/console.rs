@@ -1,7 +1,7 @@
 //! The terminal: results on standard output, and progress and complaints on standard error.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Once, OnceLock};
 use std::time::Duration;
 
@@ -23,6 +23,8 @@ pub struct Console {
     arming: OnceLock<Option<SigId>>,
     /// Whether a Ctrl-C ends the process. The first one sets it.
     ends_at_signal: Arc<AtomicBool>,
+    /// The number of a signal that was held back, or 0.
+    held_signal: Arc<AtomicUsize>,
 }
 
 impl Console {
@@ -38,6 +40,7 @@ impl Console {
             catching: Once::new(),
             arming: OnceLock::new(),
             ends_at_signal: Arc::default(),
+            held_signal: Arc::default(),
         }
     }
 
@@ -61,11 +64,7 @@ impl Console {
     }
 
     pub fn document(&self, document: impl FnOnce() -> Value) -> Result<()> {
-        if self.json {
-            self.write(|| std::io::stdout().write_all(format!("{}\n", document()).as_bytes()))
-        } else {
-            Ok(())
-        }
+        if self.json { self.stream(|out| writeln!(out, "{}", document())) } else { Ok(()) }
     }
 
     /// Shows a whole result that is no finding, as text or as JSON.
@@ -86,7 +85,7 @@ impl Console {
 
     /// For a document that is too large to hold.
     pub fn stream(&self, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-        let mut stdout = std::io::BufWriter::new(std::io::stdout());
+        let mut stdout = std::io::BufWriter::new(JsonOutput::default());
         self.write(|| fill(&mut stdout).and_then(|()| stdout.flush()))
     }
 
@@ -112,10 +111,41 @@ impl Console {
     }
 
     pub fn fail(&self, error: &Error) {
+        // The job has tidied up, so the signal can now do what it would have done.
+        if let signal @ 1.. = self.held_signal.load(Ordering::Relaxed) {
+            self.bar.finish_and_clear();
+            let _ = low_level::emulate_default_handler(signal as i32);
+        }
         self.bar.set_style(style(""));
         let error = &Error { message: text::without_passwords(&error.message), ..error.clone() };
         self.note(&terminal::error(error));
         let _ = self.document(|| json!({ "error": json::error(error) }));
+    }
+}
+
+/// Standard output, with the control characters that JSON allows in a string escaped too.
+#[derive(Default)]
+struct JsonOutput {
+    /// The last byte was the first of such a character in UTF-8, or of one of its neighbours.
+    is_pending: bool,
+}
+
+impl Write for JsonOutput {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let mut escaped = Vec::with_capacity(bytes.len());
+        for &byte in bytes {
+            match (std::mem::take(&mut self.is_pending), byte) {
+                (_, 0x7f) | (true, ..0xa0) => write!(escaped, "\\u{byte:04x}")?,
+                (true, _) => escaped.extend([0xc2, byte]),
+                (_, 0xc2) => self.is_pending = true,
+                _ => escaped.push(byte),
+            }
+        }
+        std::io::stdout().write_all(&escaped).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        std::io::stdout().flush()
     }
 }
 
@@ -159,6 +189,7 @@ impl Progress for Console {
         }
         self.ends_at_signal.store(false, Ordering::Relaxed);
         for signal in [SIGINT, SIGTERM, SIGHUP] {
+            let _ = flag::register_usize(signal, self.held_signal.clone(), signal as usize);
             let _ = flag::register(signal, self.interrupted.clone());
         }
     }

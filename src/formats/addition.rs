@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::util::{Result, files, limits};
 
+#[derive(Clone)]
 pub struct NewTest<'a> {
     pub name: String,
+    pub group: Option<String>,
     pub input: &'a [u8],
     pub answer: &'a [u8],
     /// One line on why it is there.

@@ -6,19 +6,15 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
-use crate::host::cache;
+use crate::host::{Cache, Unpacked};
 use crate::util::{Error, ErrorKind, Found, MIB, Result, files, limits};
 
 const MAX_ENTRIES: usize = 5 * limits::TEST_COUNT;
 const MAX_LINK_HOPS: usize = 16;
-const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
-/// Beside the unpacked files. It holds the warnings, and its age is that of the last use.
-const RECORD: &str = "record";
 
 pub fn is_archive(path: &Path) -> bool {
     has_archive_name(path) && path.is_file()
@@ -44,24 +40,11 @@ pub fn holds_any(path: &Path, markers: &[&str]) -> bool {
     open(path).is_ok_and(|archive| archive.file_names().flatten().any(|name| is_marker(&name)))
 }
 
-/// Returns the package's folder, and warnings about the archive.
-pub fn unpack(path: &Path, unpacked: &Path) -> Result<(PathBuf, Vec<String>)> {
-    let home = unpacked.join(fingerprint(path).map_err(|cause| files::unreadable(path, cause))?);
-    let (record, failed) =
-        (home.join(RECORD), |cause| Error::io(ErrorKind::Host, "unpack into", unpacked, cause));
-    if File::open(&record).and_then(|record| record.set_modified(SystemTime::now())).is_err() {
-        clear_out(unpacked);
-        let _ = fs::remove_dir_all(&home);
-        let draft = fs::create_dir_all(unpacked)
-            .and_then(|()| tempfile::tempdir_in(unpacked))
-            .map_err(failed)?;
-        let warnings = extract(path, &draft.path().join("package"))?;
-        fs::write(draft.path().join(RECORD), warnings.join("\n")).map_err(failed)?;
-        // Another process may have got there first.
-        fs::rename(draft.path(), &home)
-            .or_else(|cause| if record.exists() { Ok(()) } else { Err(failed(cause)) })?;
-    }
-    let mut root = home.join("package");
+/// The result's folder is the package's own, however deep the archive has it.
+pub fn unpack(path: &Path, cache: &Cache) -> Result<Unpacked> {
+    let name = fingerprint(path).map_err(|cause| files::unreadable(path, cause))?;
+    let unpacked = cache.unpack(&name, |folder| extract(path, folder))?;
+    let mut root = unpacked.folder;
     let is_wrapper = |path: &PathBuf| !files::is_hidden(path) && !path.ends_with("__MACOSX");
     while let [only] = &files::entries(&root)
         .unwrap_or_default()
@@ -72,7 +55,7 @@ pub fn unpack(path: &Path, unpacked: &Path) -> Result<(PathBuf, Vec<String>)> {
     {
         root = only.clone();
     }
-    Ok((root, fs::read_to_string(&record).map_err(failed)?.lines().map(String::from).collect()))
+    Ok(Unpacked { folder: root, ..unpacked })
 }
 
 fn fingerprint(path: &Path) -> io::Result<String> {
@@ -81,19 +64,6 @@ fn fingerprint(path: &Path) -> io::Result<String> {
         hasher.update(&buffer[..count]);
     }
     Ok(hex::encode(&hasher.finalize()[..16]))
-}
-
-fn clear_out(unpacked: &Path) {
-    for home in files::entries(unpacked).unwrap_or_default() {
-        if home
-            .join(RECORD)
-            .metadata()
-            .or_else(|_| home.metadata())
-            .is_ok_and(|used| cache::age(&used) > KEPT_FOR)
-        {
-            let _ = fs::remove_dir_all(home);
-        }
-    }
 }
 
 fn extract(path: &Path, root: &Path) -> Result<Vec<String>> {
@@ -127,7 +97,14 @@ fn extract(path: &Path, root: &Path) -> Result<Vec<String>> {
                 fs::create_dir_all(files::folder_of(&target)).and_then(|()| File::create(&target));
             let copied =
                 file.and_then(|mut file| io::copy(&mut (&mut entry).take(size + 1), &mut file));
-            if copied.map_err(|cause| broken(format!("`{written}`: {cause}")))? != size {
+            let blame = |cause: io::Error| match cause.kind() {
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                    Error::io(ErrorKind::Host, "unzip", path, cause)
+                        .hint("make room for the cache, or move it with RINKSIDE_CACHE_DIR")
+                }
+                _ => broken(format!("`{written}`: {cause}")),
+            };
+            if copied.map_err(blame)? != size {
                 return Err(broken(format!("`{written}` is not of the size that it claims")));
             }
         }

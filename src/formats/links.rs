@@ -6,10 +6,16 @@ use crate::host::Part;
 use crate::util::{Error, Found, Result, files, limits};
 
 /// Of the formats' languages, whether or not Rinkside has them.
-const SOURCES: [&str; 33] = [
+const SOURCES: &[&str] = &[
     "c", "cc", "cpp", "cxx", "c++", "C", "rs", "java", "go", "kt", "cs", "hs", "py", "py3", "py2",
-    "cpy", "js", "ts", "rb", "pl", "php", "pas", "dpr", "d", "ml", "scala", "lisp", "lua", "jl",
-    "swift", "sh", "ctd", "viva",
+    "cpy", "js", "cjs", "mjs", "pypy", "ts", "rb", "pl", "php", "pas", "dpr", "d", "ml", "scala",
+    "lisp", "cl", "lua", "jl", "swift", "sh", "nim", "zig", "fs", "dart", "ex", "erl", "f90",
+    "cob", "cr", "m", "rkt", "vb", "adb", "odin", "ctd", "viva",
+];
+/// Notes, pictures and what builds leave behind.
+const NO_SOURCES: &[&str] = &[
+    "md", "txt", "pdf", "tex", "png", "jpg", "svg", "yaml", "desc", "in", "ans", "out", "o",
+    "class", "pyc", "exe", "jar", "zip", "bak",
 ];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const MAX_DEPTH: usize = 16;
@@ -20,7 +26,21 @@ pub fn source_rank(path: &Path) -> Option<usize> {
 }
 
 pub fn is_code(path: &Path) -> bool {
-    files::has_extension(path, &SOURCES) || files::has_extension(path, &HEADERS)
+    files::has_extension(path, SOURCES) || files::has_extension(path, &HEADERS)
+}
+
+/// Whether it could be a source in some language, if only in one that the user has added.
+pub fn may_be_source(path: &Path) -> bool {
+    !is_remark(path) && !files::has_extension(path, NO_SOURCES)
+}
+
+/// Whether nobody would expect it to be run.
+pub fn is_remark(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
+    files::has_extension(path, &HEADERS)
+        || files::has_extension(path, &["md"])
+        || stem == "readme"
+        || stem == "makefile"
 }
 
 pub struct Boundary {

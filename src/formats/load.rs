@@ -6,21 +6,23 @@ use super::discover::{packages_in, root_of};
 use super::folder::load_tests;
 use super::format::{Format, MANIFEST, has_manifest};
 use super::{archive, kattis, native, polygon};
-use crate::host::Cache;
+use crate::host::{Cache, Unpacked};
 use crate::problem::Problem;
+use crate::util::aliases;
 use crate::util::{Error, Result, files};
 
 pub fn load_package(path: &Path) -> Result<Problem> {
     if !archive::is_archive(path) {
         return load_folder(root_of(path));
     }
-    let (root, mut warnings) = archive::unpack(path, &Cache::of_user()?.unpacked())?;
-    let mut problem = load_folder(&root).map_err(|error| error.context(path.display()))?;
+    let Unpacked { folder: root, mut warnings, hold } = archive::unpack(path, &*Cache::of_user()?)?;
+    aliases::add(&root, path);
+    let mut problem = load_folder(&root)?;
     problem.warnings.append(&mut warnings);
     if Path::new(&problem.name) == root {
         problem.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
-    Ok(Problem { archive: Some(path.to_owned()), ..problem })
+    Ok(Problem { archive: Some(path.to_owned()), _archive_hold: Some(hold), ..problem })
 }
 
 fn load_folder(root: &Path) -> Result<Problem> {
@@ -39,6 +41,8 @@ fn load_folder(root: &Path) -> Result<Problem> {
     };
     let added = |base| if has_manifest(root) { native::load(root, Some(base)) } else { Ok(base) };
     let mut problem = foreign.and_then(added).map_err(Error::in_package)?;
+    let programs = Vec::from_iter(problem.named_files().0.into_iter().map(Path::to_owned));
+    programs.iter().for_each(|program| problem.build.of_program_mut(program).has_constants = true);
     let mut secrets = problem.tests.iter().rev().filter(|test| !test.sample);
     problem.new_test_group = secrets.find_map(|test| test.group.clone());
     Ok(problem)

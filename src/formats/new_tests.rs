@@ -8,7 +8,7 @@ use super::format::{Format, has_manifest};
 use super::kattis::add_to_kattis;
 use super::native::{NEW_TESTS_FOLDER, add_to_manifest, check_name};
 use super::polygon::add_to_polygon;
-use crate::problem::{NEW_TEST_PREFIX, Problem};
+use crate::problem::{NEW_TEST_PREFIX, PlannedTest, Problem};
 use crate::util::{Error, Result};
 
 pub fn check_can_add(problem: &Problem) -> Result<&Path> {
@@ -27,7 +27,7 @@ pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addi
     match Format::of_folder(root) {
         Format::Native => add_to_manifest(problem, root, tests),
         Format::Kattis => add_to_kattis(problem, root, tests),
-        Format::Polygon => add_to_polygon(problem, root, tests),
+        Format::Polygon => add_to_polygon(root, tests),
         Format::Folder => Ok(folder::addition(problem, root, tests)),
     }
 }
@@ -35,11 +35,8 @@ pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addi
 /// Names that no test has, and no file that a test of that name would need.
 pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
     let is_free = |name: &String| {
-        let is_taken = problem.tests.iter().any(|test| test.name.ends_with(name));
-        !is_taken
-            && (Format::is_foreign(problem)
-                || problem.root.is_none()
-                || check_new_name(problem, name).is_ok())
+        let is_planned = problem.tests.iter().any(|test| test.name.ends_with(name));
+        !is_planned && problem.root.as_ref().is_none_or(|root| !is_taken(problem, root, name))
     };
     (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)
 }
@@ -60,28 +57,41 @@ pub fn check_new_name(problem: &Problem, name: &str) -> Result<PathBuf> {
         ));
     }
     check_name(name)?;
-    let folder = if has_manifest(root) { root.join(NEW_TESTS_FOLDER) } else { root.clone() };
-    let input = folder.join(format!("{name}.in"));
-    let is_planned = problem
-        .tests
-        .iter()
-        .any(|test| [&test.name, &test.entry].iter().any(|n| n.eq_ignore_ascii_case(name)));
-    if is_planned
-        || ["in", "ans", "out"].iter().any(|e| input.with_extension(e).symlink_metadata().is_ok())
-    {
+    if is_taken(problem, root, name) {
         return Err(Error::usage(format!("the package already has a test called `{name}`"))
             .hint("choose another name"));
     }
-    Ok(input)
+    Ok(input_path(root, name))
 }
 
-/// Returns the path of the input.
-pub fn save_test(problem: &Problem, test: NewTest<'_>) -> Result<PathBuf> {
-    let (path, root) =
-        (check_new_name(problem, &test.name)?, problem.root.clone().unwrap_or_default());
-    let addition = match has_manifest(&root) {
-        true => add_to_manifest(problem, &root, &[test]),
-        false => addition_for(problem, &[test]),
+fn input_path(root: &Path, name: &str) -> PathBuf {
+    let folder = if has_manifest(root) { root.join(NEW_TESTS_FOLDER) } else { root.to_owned() };
+    folder.join(format!("{name}.in"))
+}
+
+fn is_taken(problem: &Problem, root: &Path, name: &str) -> bool {
+    let has_name = |test: &PlannedTest| {
+        [&test.name, &test.entry].iter().any(|own| own.eq_ignore_ascii_case(name))
     };
-    addition?.commit(|| Ok(())).map(|_| path)
+    let has_file =
+        |ending: &&str| input_path(root, name).with_extension(ending).symlink_metadata().is_ok();
+    problem.tests.iter().any(has_name) || ["in", "ans", "out"].iter().any(has_file)
+}
+
+/// `copies` is one test, for each of its groups. Returns the path of the first one's input.
+pub fn save_test(problem: &Problem, mut copies: &[NewTest<'_>]) -> Result<PathBuf> {
+    if Format::is_foreign(problem) {
+        // A manifest beside such a package has no groups.
+        copies = &copies[..1];
+    }
+    let paths = copies
+        .iter()
+        .map(|test| check_new_name(problem, &test.name))
+        .collect::<Result<Vec<_>>>()?;
+    let root = problem.root.clone().unwrap_or_default();
+    let addition = match has_manifest(&root) {
+        true => add_to_manifest(problem, &root, copies),
+        false => addition_for(problem, copies),
+    };
+    addition?.commit(|| Ok(())).map(|_| paths[0].clone())
 }

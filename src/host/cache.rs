@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::sandbox::create_private_folder;
+use super::unpacked::{Unpacked, UnpackedStore};
 use crate::util::{Digest, Error, ErrorKind, Hasher, MIB, Result, files};
 
 const USUAL_MIB: u64 = 2048;
@@ -73,9 +74,27 @@ impl Cache {
         self.root.join("v1/scratch")
     }
 
-    /// Where zipped packages are unpacked.
-    pub fn unpacked(&self) -> PathBuf {
-        self.root.join("v1/unpacked")
+    /// The files of an archive, which `fill` writes unless the cache has them undamaged.
+    pub fn unpack(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&Path) -> Result<Vec<String>>,
+    ) -> Result<Unpacked> {
+        let store = UnpackedStore::open(self.root.join("v1/unpacked"), true);
+        let store =
+            store.map_err(|cause| Error::io(ErrorKind::Host, "unpack into", &self.root, cause))?;
+        let mut is_new = false;
+        let unpacked = store.get(name, |folder| fill(folder).inspect(|_| is_new = true))?;
+        drop(store);
+        if is_new {
+            self.trim();
+        }
+        Ok(unpacked)
+    }
+
+    /// Where to keep a small file that is never evicted.
+    pub fn lasting_file(&self, key: Digest) -> PathBuf {
+        self.root.join("v1/lasting").join(key.to_string())
     }
 
     fn path(&self, key: Digest) -> PathBuf {
@@ -134,13 +153,19 @@ impl Cache {
             let paths = files::entries(&folder).unwrap_or_default().into_iter();
             paths.filter_map(|path| Some((fs::symlink_metadata(&path).ok()?, path)))
         };
-        let mut entries: Vec<_> = list(self.root.join("v1/entries")).collect();
-        entries.sort_by_cached_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+        let entries =
+            list(self.root.join("v1/entries")).map(|(own, path)| (own.clone(), own.len(), path));
+        let unpacked = UnpackedStore::open(self.root.join("v1/unpacked"), false).ok();
+        let mut entries =
+            Vec::from_iter(entries.chain(unpacked.iter().flat_map(UnpackedStore::list)));
+        entries.sort_by_cached_key(|(metadata, ..)| std::cmp::Reverse(metadata.modified().ok()));
         let mut kept = 0;
-        for (metadata, path) in entries {
-            kept += metadata.len().max(BLOCK);
-            if kept > self.capacity {
-                let _ = fs::remove_file(path);
+        for (_, size, path) in entries {
+            kept += size.max(BLOCK);
+            match unpacked.as_ref().filter(|_| kept > self.capacity && path.is_dir()) {
+                Some(store) => store.evict_unless_in_use(&path),
+                None if kept > self.capacity => drop(fs::remove_file(path)),
+                None => {}
             }
         }
         for (_, path) in list(self.scratch()).filter(|(metadata, _)| age(metadata) > 7 * 24 * HOUR)
@@ -169,7 +194,7 @@ fn checksum(key: Digest, value: &[u8]) -> Digest {
     Hasher::new("entry").part(key.0).part(value).finish()
 }
 
-pub fn age(metadata: &fs::Metadata) -> Duration {
+fn age(metadata: &fs::Metadata) -> Duration {
     metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
 }
 

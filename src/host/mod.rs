@@ -4,6 +4,7 @@ pub mod cache;
 pub mod sandbox;
 mod settings;
 pub mod toolchain;
+mod unpacked;
 
 use std::sync::Arc;
 
@@ -16,9 +17,10 @@ pub use sandbox::{
 };
 pub use settings::HostSettings;
 pub use toolchain::{
-    ANY_LANGUAGE, BuildSettings, CompileError, Compiled, Language, Part, Program, ReadProgram,
-    Role, SCRIPT, Source, Table, Template, Toolchains, locate, split_words,
+    ANY_LANGUAGE, BuildSettings, CompileError, Compiled, Part, Program, ReadProgram, Role, SCRIPT,
+    Source, Table, Template, Toolchains, locate, split_words,
 };
+pub use unpacked::Unpacked;
 
 #[derive(Clone)]
 pub struct Host<'a> {

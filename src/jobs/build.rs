@@ -26,7 +26,7 @@ pub fn build(
     settings.progress.warn_all(&problem.warnings);
     let host = Host::start(settings)?;
     let set = build_tests(&Helpers::new(&problem, &host)?, options.locking(Locking::Follow)?, &[])?;
-    out.into_iter().try_for_each(|folder| write_out(&set, folder, force))?;
+    out.into_iter().try_for_each(|folder| write_out(&set, folder, force, &host))?;
     let is_plain = matches!(problem.rules.checker, Checker::Builtin(Builtin::Tokens));
     Ok(Built { set, needs_more_than_tests: !is_plain || !problem.rules.kind.has_answers() })
 }

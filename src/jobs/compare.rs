@@ -19,6 +19,7 @@ pub fn compare(
 ) -> Result<(Verdict, Option<String>)> {
     let package = options.path().as_deref().map(load_package).transpose()?;
     let problem = options.apply(package.unwrap_or_default())?;
+    settings.progress.warn_all(&problem.warnings);
     if !problem.rules.kind.has_answers() {
         return Err(Error::usage(
             "an interactive or multi-pass problem has no one output to check",

@@ -33,7 +33,8 @@ pub fn export(
     let helpers = &Helpers::new(&problem, &host)?;
     let set = &build_tests(helpers, options.locking(Locking::Check)?, &[])?;
     host.progress.stage("exporting", None);
-    let warnings = write_export(&problem, set, &Facts { helpers, set, measured }, destination)?;
+    let warnings =
+        write_export(&problem, set, &Facts { helpers, set, measured }, destination, host.progress)?;
     Ok(Exported { test_count: set.tests.len(), warnings })
 }
 

@@ -27,6 +27,7 @@ pub fn generate(
         parse(None).is_ok_and(|recipe| matches!(recipe.generator, Generator::Family(..)));
     let package = root.as_deref().filter(|_| !is_family).map(load_package).transpose()?;
     let problem = options.apply(package.unwrap_or_default())?;
+    settings.progress.warn_all(&problem.warnings);
     let (recipe, validates) = (parse(problem.spec())?, !options.validators.is_empty());
     let input = match &recipe.generator {
         Generator::Family(family, values) if !validates => family.generate(values, seed)?,

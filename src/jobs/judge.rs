@@ -35,6 +35,7 @@ pub fn judge(
 ) -> Result<Vec<Judgement>> {
     let mut problem = options.package.problem()?;
     if let [only] = &options.sources[..]
+        && let only = &crate::util::aliases::real(only)
         && problem.build.of_program(only).is_none()
     {
         // A typing mistake should not wait for the tests to be built.

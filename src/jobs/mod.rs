@@ -11,6 +11,7 @@ pub mod judge;
 pub mod new;
 pub mod options;
 pub mod overview;
+mod placing;
 pub mod queue;
 pub mod rejudge;
 pub mod solve;

@@ -95,6 +95,9 @@ impl PackageOptions {
             problem.stress.retain(|recipe| !recipe.is_from_spec());
             problem.stress_with_spec()?;
         }
+        if let Some(missing) = problem.missing_checker.take().filter(|_| self.checker.is_none()) {
+            return Err(missing);
+        }
         if let Some(checker) = &self.checker {
             if !problem.rules.kind.has_answers() {
                 return Err(Error::usage(
@@ -172,6 +175,7 @@ pub fn no_package() -> Error {
 
 /// A path on the command line starts from the current folder, or failing that from the package.
 pub fn find_source(path: &Path, root: Option<&Path>) -> Result<PathBuf> {
+    let path = &crate::util::aliases::real(path);
     let in_package =
         root.map(|root| root.join(path)).filter(|there| !path.exists() && there.exists());
     let path = in_package.unwrap_or_else(|| path.to_owned());

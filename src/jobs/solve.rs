@@ -14,6 +14,7 @@ pub fn solve(
     file: Option<&Path>,
 ) -> Result<Vec<u8>> {
     let problem = options.problem()?;
+    settings.progress.warn_all(&problem.warnings);
     if !problem.rules.kind.has_answers() {
         return Err(Error::usage(
             "an interactive or multi-pass problem has no one answer to print",

@@ -21,6 +21,7 @@ pub fn validate(
     on_result: &dyn Fn(&Validated) -> Result<()>,
 ) -> Result<Vec<Validated>> {
     let problem = options.problem()?;
+    settings.progress.warn_all(&problem.warnings);
     let member =
         problem.tests.iter().find(|test| group.is_some() && test.group.as_deref() == group);
     if problem.validators.is_empty()

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::programs::Programs;
 use crate::checkers::Mismatch;
-use crate::checkers::convention::{Convention, KATTIS_MESSAGE_FILE, Score};
+use crate::checkers::convention::{Convention, KATTIS_MESSAGE_FILE, Reply, Score};
 use crate::host::{Call, End, File, Limits, Program, Run, attachment_path};
 use crate::problem::{Checker, Helper, JudgingRules, TestCase};
 use crate::util::{Result, text};
@@ -95,7 +95,7 @@ impl<'a> Checkers<'a> {
         Ok(self.found_convention.get_or_init(|| found).clone())
     }
 
-    /// Tries both conventions with the answer as the output. Exit code 0 alone proves nothing: it
+    /// Tries each convention with the answer as the output. Exit code 0 alone proves nothing: it
     /// is also how a broken Kattis checker ends, and then every submission would pass.
     fn find_convention(
         &self,
@@ -110,6 +110,15 @@ impl<'a> Checkers<'a> {
         }
         let mut why = complaint(&kattis);
         if !matches!(kattis.end, End::Exceeded(_)) {
+            let cms = |output| self.run_checker(checker, Convention::Cms, case, output, &[]);
+            let share = |run: Run| reply(&run)?.cms_share();
+            if share(cms(answer)?) == Some(1.0) {
+                for nonsense in NONSENSE {
+                    if share(cms(nonsense)?) == Some(0.0) {
+                        return Ok(Ok(Convention::Cms));
+                    }
+                }
+            }
             let testlib =
                 |output| self.run_checker(checker, Convention::Testlib, case, output, &[]);
             let run = testlib(answer)?;
@@ -117,7 +126,10 @@ impl<'a> Checkers<'a> {
                 format!("{}\nnote: that was with the answer itself as the output", complaint(&run));
             if decision(checker, Convention::Testlib, &run) == Some(true) {
                 for nonsense in NONSENSE {
-                    if !matches!(testlib(nonsense)?.end, End::Exited(0 | 42 | 43)) {
+                    let run = testlib(nonsense)?;
+                    if !matches!(run.end, End::Exited(0 | 42 | 43))
+                        || run.stderr.starts_with(b"partially correct")
+                    {
                         return Ok(Ok(Convention::Testlib));
                     }
                 }
@@ -128,7 +140,7 @@ impl<'a> Checkers<'a> {
             }
         }
         Ok(Err(format!(
-            "{why}\nhelp: to state its convention, put `testlib:` or `kattis:` before its path"
+            "{why}\nhelp: to state its convention, put `testlib:`, `kattis:` or `cms:` before its path"
         )))
     }
 
@@ -144,6 +156,7 @@ impl<'a> Checkers<'a> {
         let [first, second, third] = [0, 1, 2].map(attachment_path);
         let (arguments, attachments, call): (_, &[&[u8]], _) = match convention {
             Convention::Testlib => ([first, second, third], &[input, output, answer], call),
+            Convention::Cms => ([first, second, third], &[input, answer, output], call),
             Convention::Kattis => {
                 let call = Call { stdin: output, files, collect_files: true, ..call };
                 ([first, second, "./".to_owned()], &[input, answer], call)
@@ -163,26 +176,26 @@ pub fn read_result(
     run: &Run,
     limits: &Limits,
 ) -> CheckerResult {
-    match (decision(program, convention, run), run.end) {
-        (Some(true), End::Exited(code)) => {
+    let wrong = || {
+        let message = Some(said(run)).filter(|said| !said.is_empty());
+        let message = message.unwrap_or_else(|| format!("the {role} rejected the output"));
+        CheckerResult::Wrong(Mismatch { message, offsets: None })
+    };
+    match (decision(program, convention, run), reply(run)) {
+        (Some(true), Some(reply)) => {
             let file = |name: &str| {
                 run.files.iter().find(|file| file.name == name).map(|file| &file.bytes[..])
             };
-            let unusable = |why| {
-                CheckerResult::Unknown(format!("the {role} {} {why}", program.path.display()))
-            };
-            convention
-                .score(code, &run.stderr, rules.testlib_points, file)
-                .map_or_else(unusable, CheckerResult::Right)
+            match convention.score(reply, rules.testlib_points, file) {
+                Ok(Some(score)) if convention.rejects_by(score, rules.is_scored()) => wrong(),
+                Ok(score) => CheckerResult::Right(score),
+                Err(why) => {
+                    CheckerResult::Unknown(format!("the {role} {} {why}", program.path.display()))
+                }
+            }
         }
-        (Some(_), _) => {
-            let message = Some(said(run)).filter(|said| !said.is_empty());
-            CheckerResult::Wrong(Mismatch {
-                message: message.unwrap_or_else(|| format!("the {role} rejected the output")),
-                offsets: None,
-            })
-        }
-        (None, End::Exited(_)) if !program.crashed(run) => CheckerResult::Unknown(format!(
+        (Some(_), _) => wrong(),
+        (None, Some(_)) if !program.crashed(run) => CheckerResult::Unknown(format!(
             "{}\nnote: {}",
             complaint(role, program, run, limits),
             convention.exit_codes()
@@ -200,9 +213,12 @@ fn decision(checker: &Program, convention: Convention, run: &Run) -> Option<bool
     match run.end {
         // An uncaught exception exits with 1, which testlib would take for a wrong answer.
         End::Exited(1) if checker.crashed(run) => None,
-        End::Exited(code) => convention.accepts(code),
-        _ => None,
+        _ => convention.accepts(reply(run)?),
     }
+}
+
+fn reply(Run { end, stdout, stderr, .. }: &Run) -> Option<Reply<'_>> {
+    if let End::Exited(exit_code) = *end { Some(Reply { exit_code, stdout, stderr }) } else { None }
 }
 
 fn said(run: &Run) -> String {

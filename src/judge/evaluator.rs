@@ -89,6 +89,14 @@ impl<'a> Evaluator<'a> {
         if let Some((number, _)) = later_pass.as_ref().filter(|_| verdict != Accepted) {
             reason = format!("in pass {number}: {reason}");
         }
+        let marked = [("answer", &case.answer), ("input", &case.input)];
+        for (name, bytes) in marked.into_iter().filter(|_| verdict != Accepted) {
+            if let Some(encoding) = crate::util::text::starts_with_bom(bytes) {
+                reason += &format!(
+                    "\nnote: the test's {name} is {encoding} with a byte-order mark, and is used as it is; save it as plain UTF-8"
+                );
+            }
+        }
         let builtin =
             rules.builtin(case.settings).filter(|_| verdict == Accepted && transcript.is_none());
         let tolerance_used =

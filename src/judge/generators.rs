@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::programs::{Caching, Programs, not_deterministic};
 use crate::host::{CacheKey, Call, Run, take_file};
 use crate::problem::{Command, Generator, Helper, Recipe};
-use crate::util::{Digest, Error, ErrorKind, Result, shell};
+use crate::util::{Digest, Error, ErrorKind, MIB, Result, TEST_BYTES, shell};
 
 /// A generator has printed the same input in two different seconds.
 #[derive(Serialize)]
@@ -19,13 +19,28 @@ impl CacheKey for IgnoresClock {
     type Value = ();
 }
 
+/// A program is held to this by its output limit.
+fn within_limit(input: Vec<u8>) -> Result<Vec<u8>> {
+    if input.len() as u64 <= TEST_BYTES {
+        return Ok(input);
+    }
+    let (size, limit) = ((input.len() as u64).div_ceil(MIB), TEST_BYTES / MIB);
+    Err(Error::new(
+        ErrorKind::TooSlow,
+        format!("the input has {size} MiB: the limit for a test is {limit} MiB"),
+    )
+    .hint("lower the sizes in the recipe or in the spec"))
+}
+
 pub struct Generators<'a>(pub Arc<Programs<'a>>);
 
 impl Generators<'_> {
     pub fn generate(&self, recipe: &Recipe, seed: u64, caching: Caching) -> Result<Vec<u8>> {
         let path = match &recipe.generator {
-            Generator::Family(family, values) => return family.generate(values, seed),
-            Generator::Spec(spec, options) => return spec.generate(options, seed),
+            Generator::Family(family, values) => {
+                return within_limit(family.generate(values, seed)?);
+            }
+            Generator::Spec(spec, options) => return within_limit(spec.generate(options, seed)?),
             Generator::Program(path) => path,
         };
         let (generator, arguments) =

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::grader::ask_grader;
 use super::result::{Failure, GroupResult, TestResult};
 use super::runs::{Runs, TestRun};
-use crate::checkers::convention::Score;
+use crate::checkers::convention::{Points, Score};
 use crate::problem::{Grading, Group, JudgingRules, Scoring, Test, TestSet, rounded};
 use crate::util::Verdict::{self, Accepted, JudgeError};
 use crate::util::{ErrorKind, Result, parallel};
@@ -22,7 +22,7 @@ pub struct GroupEvaluation<'a> {
     pub tests: Vec<TestResult>,
     /// In the order of the problem's.
     pub groups: Vec<GroupResult>,
-    /// A JE, which voids the verdict and ends the judging.
+    /// A JE, which replaces the verdict and ends the judging.
     judge_error: Option<Arc<Failure>>,
 }
 
@@ -116,15 +116,18 @@ impl<'a> GroupEvaluation<'a> {
         }
         let (members, mut grades, mut is_whole) = (self.members(index), Vec::new(), true);
         let has_failed = |grade: &Grade| grade.verdict != Accepted;
+        // A subgroup that fails can still have points, and a later one fewer.
+        let stops_at_failure = group.stops_at_failure()
+            && !(group.scoring == Scoring::Min && self.groups[index].has_subgroups);
         for member in &members {
-            if group.stops_at_failure()
+            if stops_at_failure
                 && grades.iter().any(|grade: &Grade| self.depth.ends_at(grade.verdict))
             {
                 break;
             }
             match member {
                 Member::Tests(tests) => {
-                    grades.extend(self.run_all(tests, Some(group), group.stops_at_failure())?)
+                    grades.extend(self.run_all(tests, Some(group), stops_at_failure)?)
                 }
                 Member::Group(child) => {
                     let grade = self.group(*child)?;
@@ -133,8 +136,7 @@ impl<'a> GroupEvaluation<'a> {
                 }
             }
         }
-        if let Some(first) = grades.iter().position(has_failed).filter(|_| group.stops_at_failure())
-        {
+        if let Some(first) = grades.iter().position(has_failed).filter(|_| stops_at_failure) {
             grades.truncate(first + 1);
         }
         if grades.is_empty() || self.judge_error.is_some() {
@@ -238,6 +240,19 @@ impl<'a> GroupEvaluation<'a> {
     }
 
     fn scored(&self, mut ran: TestRun, test: &Test, group: &Group, count: usize) -> TestRun {
+        let has_worth = match group.scoring {
+            Scoring::Sum => test.plan.points.is_some_and(|own| own > 0.0),
+            _ => group.points > 0.0,
+        };
+        // A testlib checker that gives points has no other way to reject.
+        if self.rules.testlib_points == Points::Absolute
+            && ran.given == Some(Score::Points(0.0))
+            && has_worth
+        {
+            (ran.result.verdict, ran.result.reason) =
+                (Verdict::WrongAnswer, "the checker gives 0 points".to_owned());
+            ran.failure = Some(Arc::new(self.runs.failure(test, &ran.result)));
+        }
         match award(&ran, group, test.plan.points, count) {
             Ok(points) => ran.result.score = self.rules.is_scored().then_some(points),
             Err(why) => {
@@ -274,15 +289,14 @@ fn award(
         (Scoring::Graded(grading), None) => return Ok(grading.accept_score),
         _ if !is_accepted || group.points == 0.0 => return Ok(0.0),
         (Scoring::Sum, _) => own.unwrap_or(group.points / count as f64),
-        (Scoring::Min, _) | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
-        (Scoring::PassFail, Some(Score::Points(points))) if own == Some(points) => {
-            return Ok(group.points);
+        // Its own points are the most that the checker gives for it, and stand for the whole group's.
+        (Scoring::Min, Some(Score::Points(points))) if own.is_some_and(|own| own > 0.0) => {
+            let own = own.unwrap_or_default();
+            return within(points, own).map(|points| points / own * group.points);
         }
+        (Scoring::Min, _) | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
         (Scoring::PassFail, _) => {
-            return Err(
-                "a partial score in a group that is all or nothing, which is not supported"
-                    .to_owned(),
-            );
+            return Err("a partial score in a group that is all or nothing".to_owned());
         }
     };
     let points = match ran.given {
@@ -293,6 +307,10 @@ fn award(
         Some(Score::Share(share)) => share * worth,
         None => worth,
     };
+    within(points, worth)
+}
+
+fn within(points: f64, worth: f64) -> std::result::Result<f64, String> {
     if (0.0..=worth + SLACK).contains(&points) {
         return Ok(points.min(worth));
     }

@@ -26,13 +26,15 @@ pub fn interact(
     // It waits for as long as the solution takes.
     limits.wall += 2 * call.limits.wall;
     let arguments = match convention {
-        Convention::Kattis => [attachment_path(0), attachment_path(1), "./".to_owned()],
-        Convention::Testlib => {
-            [attachment_path(0), TESTLIB_OUTPUT_FILE.to_owned(), attachment_path(1)]
-        }
+        Convention::Kattis => [
+            &[attachment_path(0), attachment_path(1), "./".to_owned()],
+            &settings.checker_arguments[..],
+        ]
+        .concat(),
+        // testlib refuses to start an interactor that gets more.
+        _ => vec![attachment_path(0), TESTLIB_OUTPUT_FILE.to_owned(), attachment_path(1)],
     };
-    let (arguments, attachments) =
-        (&[&arguments[..], &settings.checker_arguments].concat(), &[&**input, answer]);
+    let (arguments, attachments) = (&arguments, &[&**input, answer]);
     let own_call = Call {
         arguments,
         attachments,

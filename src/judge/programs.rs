@@ -10,15 +10,20 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use crate::host::{
-    BuildSettings, CacheKey, Call, Compiled, End, File, Host, Language, Limit, Program,
-    ReadProgram, Role, Run, Template, Toolchains, hard_stack_limit, host_stamp, take_file,
+    BuildSettings, CacheKey, Call, Compiled, End, File, Host, Limit, Program, ReadProgram, Role,
+    Run, Template, Toolchains, hard_stack_limit, host_stamp, take_file,
 };
 use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
+use crate::util::aliases;
 use crate::util::{Digest, Error, ErrorKind, MIB, Result, text};
 
 /// Older libraries' headers brought in more of the others, and each standard drops or takes some names.
-const LENIENT_FLAGS: [&str; 3] =
-    ["-include bits/stdc++.h", "-include bits/stdc++.h -std=gnu++14", "-std=gnu++23"];
+const LENIENT_FLAGS: [&str; 4] = [
+    "-include bits/stdc++.h",
+    "-include bits/stdc++.h -std=gnu++17",
+    "-include bits/stdc++.h -std=gnu++14",
+    "-std=gnu++23",
+];
 
 /// What is done with a helper's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -73,13 +78,15 @@ impl<'a> Programs<'a> {
             let warning = format!("`ulimit -Hs` holds the stack to {stack} MiB");
             host.progress.warn(&format!("{warning}, so deep recursion will crash early"));
         }
-        let mut changed = None;
+        let mut changed =
+            rules.uses_icpc_settings.then(|| host.toolchains.table.with_icpc_settings());
         for (id, Flags { words, place }) in &rules.flags {
             let known = &host.toolchains.table;
             let language = known.get(id).map_err(|error| error.in_package().at(place.as_ref()))?;
             if language.flags.words() != words {
-                let own = Language { flags: Template::of_words(words.clone()), ..language.clone() };
-                changed.get_or_insert_with(|| known.clone()).0.insert(id.clone(), own);
+                let own =
+                    changed.get_or_insert_with(|| known.clone()).0.entry(id.clone()).or_default();
+                own.flags = Template::of_words(words.clone());
             }
         }
         let own =
@@ -98,7 +105,7 @@ impl<'a> Programs<'a> {
 
     pub fn read(&self, path: &Path, role: Role) -> Result<ReadProgram> {
         match &self.sources {
-            Sources::OnDisk(settings) => self.toolchains.read(path, settings, role),
+            Sources::OnDisk(settings) => self.toolchains.read(&aliases::real(path), settings, role),
             Sources::Received(sent) => sent
                 .get(path)
                 .cloned()

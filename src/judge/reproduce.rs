@@ -27,7 +27,11 @@ impl Reproducer {
         source: &Path,
         more: impl IntoIterator<Item = OsString>,
     ) -> String {
-        let start = [self.binary.clone(), name.into(), not_an_option(source).into()];
+        let start = [
+            self.binary.clone(),
+            name.into(),
+            not_an_option(&crate::util::aliases::shown(source)).into(),
+        ];
         shell::join(start.into_iter().chain(self.options.iter().cloned()).chain(more))
     }
 

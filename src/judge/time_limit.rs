@@ -10,7 +10,7 @@ use super::runs::{MeasuredRuns, TestRun};
 use super::testset::{Locking, build_tests};
 use crate::host::{CacheKey, End, Host, Program};
 use crate::problem::{Problem, ProblemLimits, Test, TestSet, TimeRule, rounded};
-use crate::util::{Digest, Error, Result, Verdict, limits, parallel};
+use crate::util::{Digest, Error, ErrorKind, Result, Verdict, limits, parallel};
 
 /// The limit while measuring.
 const GENEROUS: Duration = Duration::from_secs(60);
@@ -51,10 +51,15 @@ fn slowest(helpers: &Helpers<'_>, measured: &mut MeasuredRuns) -> Result<Duratio
             tests.filter(|test| test.known_digest().is_none_or(|own| seen.insert(own))),
         );
         tests.first()?;
-        Some((helpers.programs.compile_submission(&solution.source).ok()?.ok()?, tests))
+        match helpers.programs.compile_submission(&solution.source) {
+            // Leaving it out would give a lower limit.
+            Err(error) if error.kind == ErrorKind::Host => Some(Err(error)),
+            compiled => Some(Ok((compiled.ok()?.ok()?, tests))),
+        }
     });
+    let timed = timed.into_iter().flatten().collect::<Result<Vec<_>>>()?;
     let mut slowest = None;
-    for (program, tests) in timed.iter().flatten() {
+    for (program, tests) in &timed {
         let digests = tests.iter().map(|test| set.digest(test)).collect::<Result<_>>()?;
         let key =
             LongestRun { limits: problem.rules.limits, program: program.identity, tests: digests };

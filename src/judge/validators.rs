@@ -21,6 +21,16 @@ pub enum Invalid {
 pub type Validity = std::result::Result<(), Invalid>;
 
 impl Invalid {
+    /// For when no input from the spec was valid.
+    pub fn of_all_from_spec(&self) -> Error {
+        let why = match self {
+            Self::BySpec(fault) => fault.to_string(),
+            Self::ByProgram(said) => said.clone(),
+        };
+        Error::package(format!("a validator refused every input that the spec generated, so the spec lacks one of its rules\n{why}"))
+.hint("state that rule in the spec, or write a generator program that keeps it; for a test, a higher `tries` draws for longer")
+    }
+
     /// `name` is what to call the input.
     pub fn error(&self, name: &str) -> Error {
         let (why, place): (String, Option<&Place>) = match self {
@@ -115,6 +125,7 @@ impl<'a> Validators<'a> {
                 true => programs
                     .helper(Helper::Validator, path)
                     .err()
+                    .filter(|error| error.kind != crate::util::ErrorKind::Host)
                     .map(|_| "it lacks the file behind a broken link".to_owned()),
                 false => programs
                     .toolchains

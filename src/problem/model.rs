@@ -23,6 +23,8 @@ pub struct Problem {
     pub root: Option<PathBuf>,
     /// The zip file that `root` was unpacked from.
     pub archive: Option<PathBuf>,
+    /// Keeps `root` in the cache.
+    pub _archive_hold: Option<std::fs::File>,
     /// Where generated tests are pinned, if the package pins them.
     pub lock: Option<PathBuf>,
     pub rules: JudgingRules,
@@ -44,6 +46,8 @@ pub struct Problem {
     /// What `stress` draws from.
     pub stress: Vec<Arc<Recipe>>,
     pub warnings: Vec<String>,
+    /// The package names a checker that it does not hold, so the user has to give one.
+    pub missing_checker: Option<crate::util::Error>,
 }
 
 /// What a format's own tools allow. The default is the strictest.

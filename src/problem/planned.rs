@@ -164,7 +164,7 @@ pub struct RunSettings {
     pub arguments: Vec<String>,
     /// For its working folder.
     pub files: Vec<Part>,
-    /// For a Kattis checker or interactor, after the usual ones.
+    /// For a checker or a Kattis interactor, after the usual ones.
     pub checker_arguments: Vec<String>,
     /// What those arguments make of the default Kattis checker.
     pub builtin: Option<Builtin>,

@@ -22,6 +22,8 @@ pub struct ProblemLimits {
     pub output_mib: Option<u64>,
     pub helper_time: Option<Duration>,
     pub processes: bool,
+    /// Whether a solution may write any amount to standard error.
+    pub allows_any_stderr: bool,
 }
 
 impl Default for ProblemLimits {
@@ -32,6 +34,7 @@ impl Default for ProblemLimits {
             output_mib: None,
             helper_time: None,
             processes: false,
+            allows_any_stderr: false,
         }
     }
 }
@@ -41,7 +44,7 @@ impl ProblemLimits {
     pub fn for_helper(&self) -> Limits {
         let cpu = self.helper_time.unwrap_or((2 * self.time).max(Duration::from_secs(10)));
         let (wall, memory) = (cpu + Duration::from_secs(2), self.memory_mib.max(2048) * MIB);
-        Limits { cpu, wall, memory, output: limits::TEST_BYTES }
+        Limits { cpu, wall, memory, output: limits::TEST_BYTES, limits_stderr: true }
     }
 
     pub fn seconds(seconds: f64) -> std::result::Result<Duration, String> {

@@ -39,6 +39,8 @@ pub struct JudgingRules {
     pub sanitizes: bool,
     /// Whether a C++ helper that does not compile is tried with flags that mimic other compilers.
     pub retries_helpers: bool,
+    /// Whether each language's `icpc` settings apply.
+    pub uses_icpc_settings: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -119,6 +121,7 @@ impl JudgingRules {
         // Rapid exchanges with an interactor take five or six times the solution's own CPU time.
         let wall = cpu * if self.kind.interactor().is_some() { 8 } else { 2 };
         let wall = wall + Duration::from_secs(1);
-        Limits { cpu, wall, memory: self.limits.memory_mib * MIB, output }
+        let limits_stderr = !self.limits.allows_any_stderr;
+        Limits { cpu, wall, memory: self.limits.memory_mib * MIB, output, limits_stderr }
     }
 }

@@ -159,14 +159,20 @@ fn table(hardening: &Hardening, root: &Path) -> String {
 
 fn summary(hardening: &Hardening) -> String {
     let (tests, time) = (plural(hardening.test_count, "test"), style::time(hardening.elapsed));
+    let (tried, all) = hardening.tried();
     let found = match hardening.holes.len() {
-        0 => paint(GOOD, "no hole proved"),
+        0 if tried == 0 => paint(DOUBTFUL, "nothing is known of holes"),
+        0 => paint(if tried == all { GOOD } else { DOUBTFUL }, "no hole proved"),
         count => paint(BAD, format_args!("{} proved", plural(count, "hole"))),
     };
     let disputes = Some(hardening.disputes.len())
         .filter(|count| *count > 0)
         .map_or_else(String::new, |count| format!(", and {}", plural(count, "dispute")));
-    let mut shown = format!("{found} in {tests}{disputes} ({time}, seed {})\n", hardening.seed);
+    let mut shown = format!(
+        "tried {tried} of {}: {found} in {tests}{disputes} ({time}, seed {})\n",
+        plural(all, "program"),
+        hardening.seed
+    );
     if !hardening.is_finished() {
         let why = if hardening.is_interrupted { "interrupted" } else { "out of time" };
         shown += &format!(

@@ -13,6 +13,7 @@ use crate::jobs::verify::{Checked, Finding, Severity, Timing, Verification};
 use crate::judge::{GroupResult, Invalid, Judgement, TestResult};
 use crate::problem::{Test, TestSet};
 use crate::search::{Ending, Shrinking};
+use crate::util::aliases;
 use crate::util::{Error, ErrorKind, files};
 
 /// Bytes that are not UTF-8 become U+FFFD.
@@ -38,8 +39,8 @@ pub fn error(error: &Error) -> Value {
     let place = error.place.as_deref();
     json!({
         "kind": kind,
-        "message": error.to_string(),
-        "file": place.map(|place| path(&place.path)),
+        "message": text(&aliases::in_text(error.to_string().as_bytes())),
+        "file": place.map(|place| path(&aliases::shown(&place.path))),
         "line": place.map(|place| place.line()),
     })
 }
@@ -83,7 +84,7 @@ pub fn verification(verification: &Verification) -> Value {
             "limit_ms": milliseconds(timing.limit),
             "slowest_accepted_ms": milliseconds(timing.slowest_accepted.0),
             "fastest_too_slow_ms": timing.fastest_too_slow.as_ref().map(|(time, _)| milliseconds(*time)),
-            "suggested_limit_ms": milliseconds(timing.suggested_limit()),
+            "suggested_limit_ms": timing.suggested_limit().map(milliseconds),
         })
     };
     let submission = |Checked { solution, judgement, as_expected, is_cached, .. }: &Checked| {

@@ -46,14 +46,17 @@ fn diagnostic(level: Level<'_>, error: &Error) -> String {
     if let Some(help) = &error.help {
         shown += &format!("  {} {}\n", paint(STRONG, "help:"), printable(help));
     }
-    shown
+    let line = error.place.as_ref().and_then(|place| place.text.lines().nth(place.line() - 1));
+    let note = line.and_then(text::invisible_in);
+    shown + &note.map(|note| format!("  {} {note}\n", paint(STRONG, "note:"))).unwrap_or_default()
 }
 
 fn can_quote(place: &Place) -> bool {
     let Some(spanned) = place.text.get(place.span.clone()) else { return false };
-    let line = place.text.lines().nth(place.line() - 1).unwrap_or_default();
+    let lines = place.text.split('\n').skip(place.line() - 1).take(spanned.split('\n').count());
     let is_plain = |text: &str| text.len() < LONGEST_QUOTE && printable(text) == text;
-    !line.is_empty() && is_plain(line) && is_plain(spanned)
+    lines.clone().next().is_some_and(|first| !first.is_empty())
+        && lines.chain([spanned]).all(is_plain)
 }
 
 /// The time and memory of the most demanding tests.

@@ -49,7 +49,8 @@ fn audit(Audit { pretests, closest }: &Audit) -> String {
     let pretests = pretests.iter().map(|pretests| {
         let programs = plural(pretests.program_count, "wrong program");
         let names = printable(pretests.names.join(", "));
-        format!("  pretests, the fewest that catch its {programs}: {names}\n")
+        let which = if pretests.are_fewest { "the fewest" } else { "a few" };
+        format!("  pretests, {which} that catch its {programs}: {names}\n")
     });
     closest.chain(pretests).collect()
 }
@@ -66,7 +67,7 @@ fn timing(timing: &Timing) -> String {
         let (time, who) = (style::time(*fastest), name(source));
         shown += &format!(", fastest too slow {time} or more ({who}), {margin}× apart");
     }
-    shown + &format!("; {} s would do\n", timing.suggested_limit().as_secs_f64())
+    shown + &format!("; {}\n", timing.advice())
 }
 
 fn solution(checked: &Checked, label: &str, in_full: bool) -> String {

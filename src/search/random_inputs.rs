@@ -2,8 +2,8 @@
 //!
 //! Input `i` depends only on the seed and `i`. Released seeds pin that.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::run::{Attempt, Draw, Source};
@@ -20,6 +20,8 @@ const FIRST_LARGE_LEVEL: usize = 10;
 const LARGE_EVERY: usize = 64;
 /// A reference that cannot answer this level is broken, not merely a brute force.
 pub const LOWEST_CEILING: usize = 2;
+/// The search gives up when it has found no valid input for this long.
+const ALL_REFUSED_FOR: Duration = Duration::from_secs(5);
 /// The bits of a seed that pick the recipe. The others can say how large the input is.
 const RECIPE_BITS: u64 = (1 << 27) - 1;
 
@@ -53,6 +55,9 @@ pub struct RandomInputs<'a> {
     pub levels: usize,
     /// The inputs from a spec that a validator program beside it has refused.
     pub refused: AtomicUsize,
+    /// The first such refusal, and when it came.
+    pub first_refusal: OnceLock<(Instant, Error)>,
+    pub has_valid: AtomicBool,
 }
 
 impl RandomInputs<'_> {
@@ -77,12 +82,21 @@ impl Source for RandomInputs<'_> {
         self.helpers.host.progress.step();
         match attempt {
             // A spec cannot know what a validator program beside it will refuse.
-            Attempt::Refused(Invalid::ByProgram(_)) if self.origin(number)?.0.is_from_spec() => {
+            Attempt::Refused(invalid @ Invalid::ByProgram(_))
+                if self.origin(number)?.0.is_from_spec() =>
+            {
                 self.refused.fetch_add(1, Ordering::Relaxed);
-                Ok(())
+                let (since, error) =
+                    self.first_refusal.get_or_init(|| (Instant::now(), invalid.of_all_from_spec()));
+                let is_hopeless =
+                    !self.has_valid.load(Ordering::Relaxed) && since.elapsed() > ALL_REFUSED_FOR;
+                if is_hopeless { Err(error.clone()) } else { Ok(()) }
             }
             Attempt::Refused(invalid) => Err(invalid.error("the input")),
-            Attempt::Passed(_) | Attempt::Failed(_) => Ok(()),
+            Attempt::Passed(_) | Attempt::Failed(_) => {
+                self.has_valid.store(true, Ordering::Relaxed);
+                Ok(())
+            }
         }
     }
 }

@@ -12,6 +12,9 @@ use super::error::{Error, ErrorKind, Result};
 use super::limits::{MIB, TEST_BYTES};
 use super::text;
 
+/// Of a file or a folder that is still being written. Its writer holds a lock on it.
+pub const DRAFT_PREFIX: &str = ".rinkside-";
+
 /// Reads a regular file of at most `limit` bytes. `what` names the limit, as in "a source".
 pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
     let size = checked_size(path, limit, what)?;
@@ -233,9 +236,25 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut draft = builder.prefix(".rinkside-").make_in(folder, |path| File::create_new(path))?;
+    let mut draft = builder.prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    let _ = draft.as_file().try_lock();
     draft.write_all(bytes)?;
     Ok(draft)
+}
+
+/// Removes the drafts of commands that were killed.
+pub fn remove_old_drafts(folder: &Path) {
+    let is_draft = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_random =
+            |rest: &str| rest.len() == 6 && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        name.strip_prefix(DRAFT_PREFIX).is_some_and(is_random) && (path.is_file() || path.is_dir())
+    };
+    for path in entries(folder).unwrap_or_default().into_iter().filter(is_draft) {
+        if File::open(&path).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+    }
 }
 
 /// `path` without `.` and `..`, unless it is absolute or climbs out.

@@ -1,5 +1,6 @@
 //! Small parts that all the rest shares: errors, files, text, digests and parallel loops.
 
+pub mod aliases;
 mod digest;
 mod error;
 pub mod files;

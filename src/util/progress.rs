@@ -1,5 +1,7 @@
 //! How long jobs say where they are, without knowing whether anyone looks.
 
+use super::error::{Error, Result};
+
 pub trait Progress: Sync {
     /// Starts a stage of `total` steps, or of an unknown number.
     fn stage(&self, label: &str, total: Option<usize>);
@@ -14,6 +16,9 @@ pub trait Progress: Sync {
     /// From now on, every signal to end only sets `is_interrupted`, so that a write can be undone.
     fn hold_signals(&self);
     fn is_interrupted(&self) -> bool;
+    fn stop_if_interrupted(&self) -> Result<()> {
+        if self.is_interrupted() { Err(Error::usage("interrupted")) } else { Ok(()) }
+    }
 }
 
 /// Passes on only warnings, for work that is one step of something larger.

@@ -62,7 +62,7 @@ pub fn encoding_flaw(bytes: &[u8]) -> Option<&'static str> {
 /// Escapes whatever could move a terminal's cursor or hide text. Line feeds and tabs stay.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
-    for chunk in bytes.as_ref().utf8_chunks() {
+    for chunk in super::aliases::in_text(bytes.as_ref()).utf8_chunks() {
         for c in chunk.valid().chars() {
             let _ = match c {
                 '\r' => shown.write_str("\\r"),
@@ -79,12 +79,24 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
+/// Names a character that looks like a space or like nothing, since it may be why a line is refused.
+pub fn invisible_in(line: &str) -> Option<String> {
+    let found = line.chars().find(|&c| is_invisible(c))?;
+    let name = if found == '\u{a0}' { "a no-break space" } else { "an invisible character" };
+    Some(format!("that line has {name} (U+{:04X}); type it again", u32::from(found)))
+}
+
+pub fn starts_with_bom(bytes: &[u8]) -> Option<&'static str> {
+    Encoding::for_bom(bytes).map(|(encoding, _)| encoding.name())
+}
+
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{a0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// At most `limit` bytes, escaped and on one line.
 pub fn snippet(bytes: &[u8], limit: usize) -> String {
+    let bytes = &*super::aliases::in_text(bytes);
     let shown = printable(&bytes[..boundary(bytes, limit)]).replace('\n', "\\n");
     if bytes.len() > limit { shown + "…" } else { shown }
 }
@@ -152,6 +164,17 @@ pub fn contains(haystack: &[u8], needle: &str) -> bool {
 
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few, and how many more there are.
+pub fn some_of(items: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> String {
+    const LISTED: usize = 8;
+    let more = items
+        .len()
+        .checked_sub(LISTED)
+        .filter(|more| *more > 0)
+        .map(|more| format!("and {more} more"));
+    Vec::from_iter(items.take(LISTED).map(|item| item.to_string()).chain(more)).join(", ")
 }
 
 /// Orders names as people do: `2` before `10`. Which test gives way to another depends on it, so

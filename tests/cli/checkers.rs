@@ -102,7 +102,7 @@ fn a_checker_that_always_exits_with_0_or_1_decides_nothing() {
         work.one_test("1", "2")
             .judge("echo.c", ECHO, "--checker check.c")
             .is("JE")
-            .because("`testlib:` or `kattis:`");
+            .because("`testlib:`, `kattis:` or `cms:`");
     }
 }
 

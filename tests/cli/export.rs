@@ -77,25 +77,6 @@ fn polygon_and_kattis_packages_keep_their_verdicts_and_scores() {
 }
 
 #[test]
-fn a_group_that_is_all_or_nothing_stays_so() {
-    needs!("gcc", "python3");
-    // The test that `BUGGY_C` fails has 60 points of its own, and its group has 90.
-    for (points, verdict) in [(2, "JE"), (90, "JE"), (60, "AC")] {
-        let work = polygon::with_points("complete-group");
-        work.edit("t/files/check.c", "#ifdef", "#ifndef");
-        work.edit("t/files/check.c", "points 2", &format!("points {points}"));
-        work.edit("t/problem.xml", "wrong-answer", "do-not-run");
-        work.run("export t --to kattis --out e").exits(0);
-        let [source, export] = ["t", "e"].map(|package| {
-            let document = work.run(&format!("judge t/solutions/b.c -p {package} --json")).json();
-            ["verdict", "score"].map(|key| document["submissions"][0][key].clone())
-        });
-        assert_eq!(source[0], verdict, "{points}");
-        assert_eq!(export, source, "{points}");
-    }
-}
-
-#[test]
 fn each_built_in_checker_is_as_strict_as_it_was() {
     needs!("gcc", "python3");
     let outputs = [

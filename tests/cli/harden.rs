@@ -337,3 +337,15 @@ fn an_interrupted_apply_leaves_the_package_as_it_was() {
         .says("nothing was added");
     assert_eq!(work.read("p/problem.toml"), before.1);
 }
+
+#[test]
+fn a_checker_s_crash_kills_nothing_and_no_time_proves_nothing() {
+    needs!("gcc");
+    let work = Workspace::new();
+    work.one_test("7\n", "14\n").write("a.c", DOUBLE_C).write("b.c", crate::support::BUGGY_C);
+    work.write("check.c", "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) == 1 && n == 14 ? 42 : 9; }");
+    let command = "harden t --ref a.c --no-mutants --suspects b.c --checker kattis:check.c";
+    let output = work.run(&format!("{command} --json"));
+    assert_eq!(output.says("neither kill").json()["submissions"]["killed"], 0);
+    work.run(&format!("{command} --seconds 0.001")).says("tried 0 of 1 program: nothing is known");
+}

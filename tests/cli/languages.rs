@@ -242,3 +242,17 @@ fn a_precompiled_header_changes_no_verdict_even_when_it_is_damaged() {
     work.judge("a.cpp", &source("0 + 1"), "").is("AC");
     assert!(headers().is_empty());
 }
+
+#[test]
+fn a_library_outside_the_folder_is_explained_and_once_exposed_its_edits_count() {
+    needs!("gcc");
+    let work = Workspace::new();
+    let source =
+        format!("#include <mine/two.h>\n{}", crate::support::DOUBLE_C.replace("2 *", "TWO *"));
+    work.one_test("1", "2").write("lib/mine/two.h", "#define TWO 2\n");
+    work.judge("a.c", &source, "").is("CE").because("`expose`");
+    let library = work.path("lib");
+    work.write("l.toml", format!("[c]\nflags = '-I{0}'\nexpose = ['{0}']", library.display()));
+    work.judge("a.c", &source, "--languages l.toml").is("AC");
+    work.edit("lib/mine/two.h", "2", "3").judge("a.c", &source, "--languages l.toml").is("WA");
+}

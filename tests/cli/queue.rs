@@ -12,7 +12,7 @@ const SLEEPS_FOR_INPUT: &str = "#include <stdio.h>\n#include <unistd.h>\nint mai
 
 struct Worker {
     process: Background,
-    _desk: Workspace,
+    _work: Workspace,
 }
 
 impl Worker {
@@ -22,7 +22,7 @@ impl Worker {
             format!("worker --queue {} --name {name} --only {languages} -j 1", server.url());
         let process = Background::start(&mut work.command(&command));
         process.wait_for("is ready", 1);
-        Self { process, _desk: work }
+        Self { process, _work: work }
     }
 
     /// Whether a submission is asleep in it.
@@ -258,4 +258,20 @@ fn tls_and_a_password_come_from_the_url_and_the_environment() {
     Output::of(&mut judge, b"").exits(3).says("certificate").never_says("s3cr");
     Output::of(judge.env("SSL_CERT_FILE", &certificate), b"").exits(0).never_says("s3cr");
     assert!(!worker.said().contains("s3cr"));
+}
+
+#[test]
+fn a_worker_and_a_client_wait_for_a_server_that_is_full() {
+    needs!("gcc", "redis-server");
+    let (server, work) = (RedisServer::start(""), Workspace::new());
+    work.one_test("7", "14").write("s/a.c", DOUBLE_C);
+    let mut worker = Worker::start(&server, "w", "c");
+    server.ask::<()>(&["CONFIG", "SET", "maxmemory", "1"]);
+    worker.process.wait_for("trying again", 1);
+    work.run(&format!("judge s -p t --wait 1 --queue {}", server.url())).exits(3).says("OOM");
+    let mut client = client(&work, &server);
+    client.wait_for("trying again", 1);
+    server.ask::<()>(&["CONFIG", "SET", "maxmemory", "0"]);
+    client.exits(0);
+    assert!(!worker.process.has_ended());
 }

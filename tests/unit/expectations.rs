@@ -43,7 +43,7 @@ fn belongs(version: &str, folder: &str, inputs: &[i64]) -> bool {
         package.write(&format!("data/secret/{place}.in"), &format!("{n}\n"));
         package.write(&format!("data/secret/{place}.ans"), &format!("{}\n", 2 * n));
     }
-    let source = format!("submissions/{folder}/a.lua");
+    let source = format!("submissions/{folder}/a.fake");
     package.solution(&source, by_number);
     let verification = package.verify();
     let checked = verification.solutions.first().and_then(|checked| checked.as_expected);

@@ -18,9 +18,7 @@ use crate::judge::{
 use crate::problem::Problem;
 use crate::util::{MIB, Progress, Result, TomlFile};
 
-/// Kattis packages only look at sources with an ending that they know.
-const LANGUAGE: &str =
-    "[fake]\nextensions = ['fake', 'lua']\ntools = ['true']\nrun = '{tool} {source}'";
+const LANGUAGE: &str = "[fake]\nextensions = ['fake']\ntools = ['true']\nrun = '{tool} {source}'";
 
 type Behaviour = Arc<dyn Fn(Call<'_>) -> Run + Send + Sync>;
 

@@ -9,9 +9,9 @@ fn inferred(settings: &str, milliseconds: u64) -> Duration {
     let package = FakePackage::new();
     package.write("problem.yaml", settings);
     package.write("data/secret/1.in", "1\n").write("data/secret/1.ans", "2\n");
-    package.solution("submissions/accepted/quick.lua", |_| after(10, prints(2)));
-    package.solution("submissions/accepted/slow.lua", move |_| after(milliseconds, prints(2)));
-    package.solution("submissions/time_limit_exceeded/a.lua", |_| after(50_000, prints(2)));
+    package.solution("submissions/accepted/quick.fake", |_| after(10, prints(2)));
+    package.solution("submissions/accepted/slow.fake", move |_| after(milliseconds, prints(2)));
+    package.solution("submissions/time_limit_exceeded/a.fake", |_| after(50_000, prints(2)));
     let mut problem = package.problem();
     infer_time_limit(&mut problem, &package.host()).unwrap();
     problem.rules.limits.time

@@ -1,23 +1,27 @@
 //! `build --out`: writing the tests into a folder that may hold other people's files.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
-use super::reader::{OUT_RECORD, OUT_UNFINISHED};
+use super::reader::{OUT_RECORD, OUT_UNFINISHED, is_input};
+use crate::formats::format::Format;
+use crate::host::{Cache, Host};
 use crate::problem::TestSet;
-use crate::util::{Digest, Error, ErrorKind, Result, files, limits};
+use crate::util::{Digest, Error, ErrorKind, Result, files, limits, text};
 
 /// A file's name in the folder, and its hash.
 type Written = (String, String);
 
 /// Replaces and removes only files that an earlier build wrote and that nobody has edited since.
 /// With `force`, it also replaces others that are in the way.
-pub fn write_out(set: &TestSet, folder: &Path, force: bool) -> Result<()> {
+pub fn write_out(set: &TestSet, folder: &Path, force: bool, host: &Host<'_>) -> Result<()> {
     if folder.exists() && !folder.is_dir() {
         return Err(Error::io(ErrorKind::Usage, "write tests into", folder, "it is not a folder"));
     }
     let record = folder.join(OUT_RECORD);
-    let earlier = read_record(&record);
+    let lasting = record_in_cache(folder, &host.cache);
+    let earlier =
+        lasting.iter().chain([&record]).flat_map(|path| read_record(path)).collect::<BTreeSet<_>>();
     let read = |name: &str| files::read(&folder.join(name), limits::TEST_BYTES, "a test").ok();
     let hash_on_disk = |name: &str| read(name).map(|bytes| Digest::of(&bytes).to_string());
     let is_ours = |name: &str| {
@@ -48,8 +52,11 @@ pub fn write_out(set: &TestSet, folder: &Path, force: bool) -> Result<()> {
         }
     }
 
+    host.progress.hold_signals();
+    files::remove_old_drafts(folder);
     write_record(&record, OUT_UNFINISHED, earlier.union(&wanted))?;
     for (path, held) in to_write {
+        host.progress.stop_if_interrupted()?;
         files::publish(&path, &set.storage.fetch(held)?)?;
     }
     let names: HashSet<&String> = wanted.iter().map(|(name, _)| name).collect();
@@ -59,7 +66,35 @@ pub fn write_out(set: &TestSet, folder: &Path, force: bool) -> Result<()> {
             .or_else(|cause| if path.exists() { Err(cause) } else { Ok(()) })
             .map_err(|cause| Error::io(ErrorKind::Host, "remove", &path, cause))?;
     }
-    write_record(&record, "finished", wanted.iter())
+    write_record(lasting.as_ref().unwrap_or(&record), "finished", wanted.iter())?;
+    if lasting.is_some() {
+        std::fs::remove_file(&record)
+            .map_err(|cause| Error::io(ErrorKind::Host, "remove", &record, cause))?;
+    }
+    let is_stray = |path: &PathBuf| {
+        is_input(path)
+            && !names.contains(&path.file_name().unwrap_or_default().display().to_string())
+    };
+    let strays =
+        Vec::from_iter(files::entries(folder).unwrap_or_default().into_iter().filter(is_stray));
+    if !strays.is_empty() {
+        let strays = text::some_of(strays.iter().map(|path| path.display()));
+        host.progress
+            .warn(&format!("the folder also has tests that are not from this build: {strays}"));
+    }
+    Ok(())
+}
+
+/// problemtools refuses a package with a hidden file, so in its `data` the record cannot stay.
+fn record_in_cache(folder: &Path, cache: &Cache) -> Option<PathBuf> {
+    let whole = std::path::absolute(files::or_here(folder)).ok()?;
+    let (existing, real) =
+        whole.ancestors().find_map(|own| Some((own, own.canonicalize().ok()?)))?;
+    let real: PathBuf = real.join(whole.strip_prefix(existing).ok()?).components().collect();
+    let is_data = real.ancestors().take(3).any(|own| own.ends_with("data"));
+    let is_in_package = real.ancestors().any(|own| Format::of_folder(own) == Format::Kattis);
+    (is_data || is_in_package)
+        .then(|| cache.lasting_file(Digest::of(real.as_os_str().as_encoded_bytes())))
 }
 
 fn read_record(path: &Path) -> BTreeSet<Written> {

@@ -14,13 +14,31 @@ pub fn add_to_kattis<'a>(
     root: &Path,
     tests: &[NewTest<'a>],
 ) -> Result<Addition<'a>> {
-    let (home, plan) =
-        (problem.new_test_group.as_deref().unwrap_or("secret"), root.join(GENERATORS_FILE));
-    let (folder, mut addition, mut next_number) =
-        (root.join("data").join(home), Addition::default(), None);
+    let mut addition = Addition::default();
+    let mut groups = Vec::from_iter(tests.iter().map(|test| &test.group));
+    groups.sort();
+    groups.dedup();
+    for group in groups {
+        let own = Vec::from_iter(tests.iter().filter(|test| test.group == *group).cloned());
+        add_to_group(problem, root, group.as_deref().unwrap_or("secret"), &own, &mut addition)?;
+    }
+    Ok(addition)
+}
+
+fn add_to_group<'a>(
+    problem: &Problem,
+    root: &Path,
+    home: &str,
+    tests: &[NewTest<'a>],
+    addition: &mut Addition<'a>,
+) -> Result<()> {
+    let (plan, folder, mut next_number) =
+        (root.join(GENERATORS_FILE), root.join("data").join(home), None);
     let neighbours = || problem.tests.iter().filter(|test| test.group.as_deref() == Some(home));
     if plan.is_file() {
-        let text = String::from_utf8(files::read(&plan, limits::TOML_BYTES, "a YAML file")?);
+        let read = || files::read(&plan, limits::TOML_BYTES, "a YAML file");
+        let text =
+            String::from_utf8(addition.listing.take().map_or_else(read, |(_, text)| Ok(text))?);
         let (listing, is_numbered) =
             text.ok().and_then(|text| with_entries(&text, home, tests)).ok_or_else(|| {
                 Error::package(format!("cannot find the list of `{home}` in {}", plan.display()))
@@ -41,7 +59,7 @@ pub fn add_to_kattis<'a>(
             next_number.map_or_else(String::new, |last| format!("{}-", last.saturating_add(count)));
         addition.add_pair(&folder, &format!("{prefix}{}", test.name), "ans", test);
     }
-    Ok(addition)
+    Ok(())
 }
 
 fn indent(line: &str) -> usize {
@@ -104,7 +122,13 @@ mod tests {
 
     #[test]
     fn entries_follow_the_layout_of_their_list() {
-        let tests = [NewTest { name: "h".into(), input: b"", answer: b"", comment: "Why.".into() }];
+        let tests = [NewTest {
+            name: "h".into(),
+            group: None,
+            input: b"",
+            answer: b"",
+            comment: "Why.".into(),
+        }];
         for (folder, before, added, after) in [
             (
                 "secret",

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::loader::{GENERATORS_FILE, Loader};
 use super::settings::{self, Settings};
-use crate::formats::links::too_many_tests;
+use crate::formats::links::{is_code, is_remark, too_many_tests};
 use crate::problem::{Cleaning, Data, HelperCheck, Input, PlannedTest, TestSettings};
-use crate::util::{Error, Result, files, limits};
+use crate::util::{Error, Result, files, limits, text};
 
 /// The folders of tests for the validators: whether they have outputs, and whether they should pass.
 const CHECK_FOLDERS: [(&str, bool, bool); 7] = [
@@ -19,6 +19,24 @@ const CHECK_FOLDERS: [(&str, bool, bool); 7] = [
     ("invalid_outputs", true, false),
     ("valid_output", true, true),
     ("valid_outputs", true, true),
+];
+
+/// BAPCtools keeps inputs there that judge nothing.
+const OTHER_FOLDERS: [&str; 2] = ["fuzz", "testing_tool_test"];
+/// Of the files that go with a test.
+const OTHER_ENDINGS: [&str; 12] = [
+    "out",
+    "yaml",
+    "desc",
+    "hint",
+    "interaction",
+    "statement",
+    "download",
+    "png",
+    "jpg",
+    "jpeg",
+    "svg",
+    "pdf",
 ];
 
 /// A test under any of the folders.
@@ -32,6 +50,12 @@ pub struct Case {
 /// By name, in the format's order.
 pub type Cases = BTreeMap<PathBuf, Case>;
 
+/// Setters keep generators and their material in `data/` too.
+fn may_be_meant_as_test(name: &str, path: &Path) -> bool {
+    let is_known = files::has_extension(path, &OTHER_ENDINGS) || is_remark(path) || is_code(path);
+    matches!(part_of(name), "sample" | "secret") && !is_known
+}
+
 pub fn part_of(name: &str) -> &str {
     name.split('/').next().unwrap_or_default()
 }
@@ -39,18 +63,26 @@ pub fn part_of(name: &str) -> &str {
 impl Loader<'_> {
     pub fn add_tests(&mut self) -> Result<()> {
         let (data, mut settings) = (self.root.join("data"), Settings::default());
-        let mut cases = self.stored_cases(&data, &mut settings)?;
+        let (mut cases, answers) = self.stored_cases(&data, &mut settings)?;
+        let (mut misplaced, mut for_answer_validators) = (Vec::new(), Vec::new());
+        if self.has_domjudge_file() {
+            self.add_flat_cases(&mut cases)?;
+        }
         let has_secrets = cases.keys().any(|name| name.starts_with("secret"));
         match self.generated_cases(&mut settings) {
-            Ok(generated) => add_missing(&mut cases, generated),
+            Ok(generated) => self.add_missing(&mut cases, generated, &mut settings)?,
             Err(error) if has_secrets => {
                 self.warn(format!("only the stored tests are used: {error}"))
             }
             Err(error) => return Err(error),
         }
-        self.problem
-            .warnings
-            .extend(settings.0.values().flat_map(|file| file.misspellings(&settings::KEYS)));
+        let has_no_input = |path: &PathBuf| {
+            let name = path.strip_prefix(&data).unwrap_or(path).to_string_lossy();
+            !cases.contains_key(Path::new(name.trim_end_matches(".ans")))
+        };
+        for path in answers.into_iter().filter(has_no_input) {
+            self.warn(format!("{} has no input beside it, and is not used", path.display()));
+        }
         if cases.len() > limits::TEST_COUNT {
             return Err(too_many_tests());
         }
@@ -64,35 +96,45 @@ impl Loader<'_> {
                 files.iter().try_for_each(|(_, path)| self.boundary.check(path))?;
             }
             test.settings = Arc::new(test_settings);
-            self.file(test, output)?;
+            let (part, path) =
+                (part_of(&test.name).to_owned(), data.join(format!("{}.in", test.name)));
+            match self.file(test, output)? {
+                true => {}
+                false if CHECK_FOLDERS.iter().any(|(name, ..)| *name == part) => {
+                    for_answer_validators.push(path)
+                }
+                false if OTHER_FOLDERS.contains(&part.as_str()) => {}
+                false => misplaced.push(path),
+            }
         }
+        self.warn_of_files(&misplaced, "tests belong in data/sample or data/secret");
+        self.warn_of_files(
+            &for_answer_validators,
+            "it tests neither the input validators nor a checker of one output",
+        );
         let Some(last) = self.problem.tests.iter().rfind(|test| !test.sample) else {
             return Err(Error::package(format!("{} has no tests", data.join("secret").display())));
         };
         // The last group usually has the widest bounds.
-        self.problem.settings =
-            Arc::new(self.test_settings(&settings, settings::folder_of(&last.name))?);
+        let folder = settings::folder_of(&last.name).to_owned();
+        self.problem.settings = Arc::new(self.test_settings(&settings, &folder)?);
         self.add_groups(&settings)
     }
 
-    /// Among the tests or the checks, by its folder.
-    fn file(&mut self, mut test: PlannedTest, output: Option<Data>) -> Result<()> {
+    /// Among the tests or the checks, by its folder. Says whether it belongs to either.
+    fn file(&mut self, mut test: PlannedTest, output: Option<Data>) -> Result<bool> {
         let (part, folder) = (part_of(&test.name), settings::folder_of(&test.name).to_owned());
         if let Some(&(_, has_output, should_pass)) =
             CHECK_FOLDERS.iter().find(|(name, ..)| *name == part)
         {
             // An input with an answer is a test of an answer validator, and none is run.
-            if if has_output {
-                output.is_some() && self.problem.rules.kind.has_answers()
-            } else {
-                test.answer.is_none()
-            } {
-                self.problem.checks.push(HelperCheck {
-                    test,
-                    output: output.filter(|_| has_output),
-                    should_pass,
-                });
-            }
+            let is_usable = match has_output {
+                true => output.is_some() && self.problem.rules.kind.has_answers(),
+                false => test.answer.is_none(),
+            };
+            let check = HelperCheck { test, output: output.filter(|_| has_output), should_pass };
+            self.problem.checks.extend(is_usable.then_some(check));
+            return Ok(is_usable);
         } else if matches!(part, "sample" | "secret") && !folder.is_empty() {
             if let (Input::Given(Data::File(path, _)), None) = (&test.input, &test.answer)
                 && self.problem.rules.kind.has_answers()
@@ -104,14 +146,21 @@ impl Loader<'_> {
             test.sample = part == "sample";
             (test.entry, test.group) = (folder.clone(), Some(folder));
             self.problem.tests.push(test);
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 
-    fn stored_cases(&mut self, data: &Path, settings: &mut Settings) -> Result<Cases> {
-        let mut cases = Cases::new();
-        let found =
+    /// Returns the paths of the answers too.
+    fn stored_cases(
+        &mut self,
+        data: &Path,
+        settings: &mut Settings,
+    ) -> Result<(Cases, Vec<PathBuf>)> {
+        let (mut cases, mut answers, mut unknown) = (Cases::new(), Vec::new(), Vec::new());
+        let mut found =
             self.boundary.files_in(data, 10 * limits::TEST_COUNT, &mut self.problem.warnings)?;
+        self.drop_ignored_names(&mut found);
         for (name, path) in found.iter().filter(|(name, _)| !name.contains(".files/")) {
             if settings::FILES.iter().any(|file| path.ends_with(file)) {
                 let file = self.read_yaml(path)?;
@@ -122,22 +171,18 @@ impl Loader<'_> {
                         .map(|file| (name.to_owned(), file)),
                 );
                 cases.insert(name.into(), self.stored_case(name, path)?);
-            } else if name.ends_with(".ans")
-                && !path.with_extension("in").exists()
-                && !self.root.join(GENERATORS_FILE).exists()
-            {
-                self.warn(format!("{} has no input beside it, and is not used", path.display()));
+            } else if name.ends_with(".ans") {
+                answers.push(path.clone());
+            } else if may_be_meant_as_test(name, path) {
+                unknown.push(path.clone());
             }
         }
-        Ok(cases)
+        self.warn_of_files(&unknown, "the format has no such file");
+        Ok((cases, answers))
     }
 
     pub fn stored_case(&self, name: &str, input: &Path) -> Result<Case> {
-        let data = |path: PathBuf| {
-            self.boundary.check(&path)?;
-            files::checked_size(&path, limits::TEST_BYTES, "a test")
-                .map(|_| Data::File(path, Cleaning::Never))
-        };
+        let data = |path| self.stored_data(path);
         let beside = |extension| {
             Some(input.with_extension(extension)).filter(|path| path.exists()).map(data).transpose()
         };
@@ -147,27 +192,60 @@ impl Loader<'_> {
         };
         Ok(Case { test, output: beside("out")?, solution: None })
     }
-}
 
-/// A folder that holds as many tests as are planned for it is complete, however they are numbered.
-fn add_missing(stored: &mut Cases, planned: Cases) {
-    let sizes = |cases: &Cases| {
-        let mut sizes = BTreeMap::<String, usize>::new();
-        cases
-            .values()
-            .for_each(|case| *sizes.entry(part_of(&case.test.name).to_owned()).or_default() += 1);
-        sizes
-    };
-    let (have, want) = (sizes(stored), sizes(&planned));
-    for (name, case) in planned {
-        let part = part_of(&case.test.name);
-        match stored.get_mut(&name) {
-            Some(known) => {
-                known.solution = case.solution;
-                known.test.answer = known.test.answer.take().or(case.test.answer);
+    /// A folder that holds as many tests as are planned for it is complete, however they are numbered.
+    fn add_missing(
+        &mut self,
+        stored: &mut Cases,
+        planned: Cases,
+        settings: &mut Settings,
+    ) -> Result<()> {
+        let sizes = |cases: &Cases| {
+            let mut sizes = BTreeMap::<String, usize>::new();
+            cases.values().for_each(|case| {
+                *sizes.entry(part_of(&case.test.name).to_owned()).or_default() += 1
+            });
+            sizes
+        };
+        let (have, want, mut answered, mut left_out) =
+            (sizes(stored), sizes(&planned), Vec::new(), Vec::new());
+        for (name, mut case) in planned {
+            let (part, own) = (part_of(&case.test.name), case.test.name.clone());
+            match stored.get_mut(&name) {
+                Some(known) => {
+                    known.solution = case.solution;
+                    known.test.answer = known.test.answer.take().or(case.test.answer);
+                }
+                None if have.get(part) < want.get(part) => {
+                    let beside = |ending| self.root.join(format!("data/{own}.{ending}"));
+                    if beside("ans").exists() {
+                        case.test.answer = Some(self.stored_data(beside("ans"))?);
+                        answered.push(beside("ans").display().to_string());
+                    }
+                    settings.0.extend(self.read_yaml(&beside("yaml"))?.map(|file| (own, file)));
+                    stored.insert(name, case);
+                }
+                None => left_out.push(own),
             }
-            None if have.get(part) < want.get(part) => drop(stored.insert(name, case)),
-            None => {}
         }
+        if !answered.is_empty() {
+            self.warn(format!(
+                "a generated input gets the answer that is stored for it: {}",
+                text::some_of(answered.iter())
+            ));
+        }
+        if !left_out.is_empty() {
+            let names = text::some_of(left_out.iter());
+            self.warn(format!(
+                "not generated, since data/ has as many tests under other names: {names}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn stored_data(&self, path: PathBuf) -> Result<Data> {
+        self.boundary.check(&path)?;
+        files::checked_size(&path, limits::TEST_BYTES, "a test")
+            .map(|_| Data::File(path, Cleaning::Never))
     }
 }

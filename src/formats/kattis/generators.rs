@@ -28,6 +28,27 @@ const TEST_KEYS: [&str; 10] = [
     "in.statement",
     "in.download",
 ];
+const OTHER_KEYS: [&str; 19] = [
+    "data",
+    "include",
+    "solution",
+    "random_salt",
+    "retries",
+    "generators",
+    "yaml",
+    "testdata.yaml",
+    "test_group.yaml",
+    "type",
+    "version",
+    "visualizer",
+    "desc",
+    "hint",
+    "match",
+    "ans.statement",
+    "ans.download",
+    "gitignore_generated",
+    "parallel",
+];
 const MAX_COUNT: i64 = 100;
 const MAX_RETRIES: f64 = 1000.0;
 const SEED_RANGE: u32 = 1 << 31;
@@ -140,6 +161,9 @@ fn with_plain_seed(word: &str) -> String {
 
 impl Plan<'_, '_> {
     fn inherit(&mut self, entry: &Yaml, outer: &Inherited) -> Result<Inherited> {
+        let known = [&TEST_KEYS[..], &OTHER_KEYS].concat();
+        let unknown = entry.unknown_keys(&known).into_iter().filter(|_| entry.value.is_object());
+        unknown.for_each(|warning| self.loader.warn(warning));
         let solution = entry.get("solution");
         let path = solution.text()?.map(|path| self.loader.root.join(path.trim_start_matches('/')));
         let program = path.map(|path| {
@@ -260,7 +284,15 @@ impl Plan<'_, '_> {
             (.., Some(command)) => {
                 Input::Commanded(Arc::new(self.command(name, &command, count, inherited)?))
             }
-            _ => return Ok(None),
+            _ => {
+                let is_for_statement =
+                    ["interaction", "in.statement"].iter().any(|key| entry.get(key).is_given());
+                if !is_for_statement && !self.loader.root.join(format!("data/{name}.in")).exists() {
+                    self.loader
+                        .warn(format!("{}: `{name}` has no input, and is no test", entry.place()));
+                }
+                return Ok(None);
+            }
         };
         if entry.get("yaml").is_given() {
             self.settings

@@ -12,7 +12,8 @@ use crate::util::{Error, Result};
 /// The group that `data/` itself is.
 const WHOLE: &str = "data";
 const USUAL_POINTS: f64 = 100.0;
-const GRADER_KEYS: [&str; 5] = ["grader_flags", "grading", "accept_score", "range", "on_reject"];
+const GRADER_KEYS: [&str; 6] =
+    ["grader_flags", "grading", "accept_score", "reject_score", "range", "on_reject"];
 const SCORING_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
 const DEFAULT_GRADER_FLAGS: [&str; 10] = [
     "worst_error",
@@ -41,10 +42,13 @@ impl Loader<'_> {
                 .error("static validation is not supported"));
         }
         if self.is_legacy || settings.mention(&GRADER_KEYS) && !settings.mention(&SCORING_KEYS) {
+            self.warn_of_ignored_group_keys(settings, &SCORING_KEYS);
             self.add_graders(settings, &folders)
         } else if self.problem.rules.is_scored() {
+            self.warn_of_ignored_group_keys(settings, &GRADER_KEYS);
             self.add_scored_groups(settings, &folders)
         } else {
+            self.warn_of_ignored_group_keys(settings, &[&GRADER_KEYS[..], &SCORING_KEYS].concat());
             Ok(())
         }
     }
@@ -81,7 +85,21 @@ impl Loader<'_> {
     }
 
     fn grading(&mut self, settings: &Settings, name: &str) -> Result<Grading> {
-        let get = |key| settings.inherited(name, &[key]);
+        // Before there was a testdata.yaml, problem.yaml had some of these keys. They still win.
+        let older = self.config.get("grading");
+        let get = |key| match older.get(key) {
+            given
+                if given.is_given() && ["accept_score", "reject_score", "range"].contains(&key) =>
+            {
+                given
+            }
+            _ => settings.inherited(name, &[key]),
+        };
+        let stops_at_failure =
+            match older.get("on_reject").choice(&["first_error", "grade", "worst_error"])? {
+                Some(choice @ ..2) => choice == 0,
+                _ => get("on_reject").choice(&["break", "continue"])? != Some(1),
+            };
         let (flags, mut program) = (get("grader_flags").words()?, None);
         if get("grading").choice(&["default", "custom"])? == Some(1) {
             let candidates = self.entries("graders");
@@ -104,7 +122,7 @@ impl Loader<'_> {
         Ok(Grading {
             program,
             flags,
-            stops_at_failure: get("on_reject").choice(&["break", "continue"])? != Some(1),
+            stops_at_failure,
             accept_score: get("accept_score").number()?.unwrap_or(1.0),
             reject_score: get("reject_score").number()?.unwrap_or(0.0),
             range: get("range").range()?.unwrap_or((f64::NEG_INFINITY, f64::INFINITY)),

@@ -6,9 +6,11 @@
 
 mod addition;
 mod data;
+mod domjudge;
 mod export;
 mod generators;
 mod groups;
+mod ignored;
 mod loader;
 mod programs;
 mod resources;
@@ -18,10 +20,10 @@ mod tree;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::format::KATTIS_FILE;
-use super::links::Boundary;
+use super::links::{self, Boundary};
 use crate::checkers::Builtin;
 use crate::checkers::convention::Convention;
 use crate::host::{BuildSettings, Role};
@@ -38,16 +40,7 @@ use yaml::Yaml;
 const LEGACY_VERSIONS: usize = 2;
 const VERSIONS: [&str; 7] =
     ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
-/// Those that bear on a verdict.
-const KEYS: [&str; 7] = [
-    "problem_format_version",
-    "type",
-    "limits",
-    "validation",
-    "validator_flags",
-    "grading",
-    "constants",
-];
+
 const KINDS: [&str; 7] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
@@ -64,6 +57,7 @@ pub fn load(root: &Path) -> Result<Problem> {
         root,
         boundary,
         is_legacy: version.is_none_or(|version| version < LEGACY_VERSIONS),
+        ignores_odd_names: version.is_some_and(|version| VERSIONS[version].starts_with("2025")),
         kinds: kinds(&config)?,
         problem: Problem {
             name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
@@ -74,7 +68,11 @@ pub fn load(root: &Path) -> Result<Problem> {
                 skips_unusable_programs: true,
                 validators_exit_with_42: true,
             },
-            rules: JudgingRules { retries_helpers: true, ..JudgingRules::default() },
+            rules: JudgingRules {
+                retries_helpers: true,
+                uses_icpc_settings: true,
+                ..JudgingRules::default()
+            },
             ..Problem::default()
         },
         config,
@@ -88,14 +86,16 @@ pub fn load(root: &Path) -> Result<Problem> {
     if loader.is("scoring") {
         loader.problem.rules.objective = Objective::Maximise;
     }
-    loader.problem.warnings.extend(loader.config.misspellings(&KEYS));
+    loader.warn_of_ignored_settings();
     loader.set_constants()?;
     loader.set_limits()?;
     loader.set_checker()?;
+    loader.check_domjudge_settings()?;
     loader.add_validators()?;
     loader.add_included_files()?;
     loader.add_tests()?;
     loader.add_submissions()?;
+    loader.warn_of_ignored_folders();
     Ok(loader.problem)
 }
 
@@ -183,6 +183,11 @@ impl Loader<'_> {
         let programs =
             candidates.iter().filter_map(|path| self.program(path, Role::Helper).transpose());
         let mut programs = programs.collect::<Result<Vec<_>>>()?;
+        let is_known = |path: &PathBuf| path.is_dir() || links::source_rank(path).is_some();
+        if programs.iter().any(is_known) {
+            let unknown = Vec::from_iter(programs.extract_if(.., |path| !is_known(path)));
+            self.warn_of_files(&unknown, "it is in no known language");
+        }
         let (stated, takes_one) = (
             self.config.any(&["validation", "type"]),
             self.is("interactive") || self.is("multi-pass"),

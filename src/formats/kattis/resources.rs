@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::domjudge::Setting;
 use super::loader::Loader;
 use crate::formats::format::DOMJUDGE_FILE;
 use crate::problem::{ProblemLimits, TimeRule};
-use crate::util::{Error, Place, Result, files, limits};
+use crate::util::{Error, Result, limits};
 
 const KEYS: [&str; 14] = [
     "code",
@@ -33,7 +34,7 @@ const TIME_FACTOR: f64 = 2.0;
 impl Loader<'_> {
     pub fn set_limits(&mut self) -> Result<()> {
         let given = self.config.get("limits");
-        self.problem.warnings.extend(given.misspellings(&KEYS));
+        self.problem.warnings.extend(given.unknown_keys(&KEYS));
         let size = |key, usual: f64, most| {
             let size = given.get(key);
             ProblemLimits::mebibytes(size.positive()?.unwrap_or(usual).ceil() as u64, most)
@@ -43,8 +44,7 @@ impl Loader<'_> {
             let time = given.get(key);
             time.positive()?.map(ProblemLimits::seconds).transpose().map_err(|why| time.error(why))
         };
-        let time = seconds("time_limit")?
-            .map_or_else(|| self.time_limit_beside(), |time| Ok(Some(time)))?;
+        let time = self.time_limit(seconds("time_limit")?)?;
         let factor = given.get("time_multipliers").get("ac_to_time_limit").positive()?;
         let factor = factor.or(given.get("time_multiplier").positive()?);
         self.problem.time_rule = time.is_none().then_some(TimeRule {
@@ -53,6 +53,7 @@ impl Loader<'_> {
         });
 
         let limits = &mut self.problem.rules.limits;
+        limits.allows_any_stderr = self.is_legacy;
         limits.time = time.unwrap_or(limits.time);
         limits.memory_mib = size("memory", USUAL_MEMORY_MIB, limits::MAX_MEMORY_MIB)?;
         limits.output_mib = Some(size("output", USUAL_OUTPUT_MIB, limits::MAX_OUTPUT_MIB)?);
@@ -70,33 +71,26 @@ impl Loader<'_> {
     }
 
     /// The legacy format has no place for a time limit, so contest systems have made their own.
-    fn time_limit_beside(&self) -> Result<Option<Duration>> {
+    /// The first one counts.
+    fn time_limit(&mut self, mut time: Option<Duration>) -> Result<Option<Duration>> {
         for (name, key) in [(".timelimit", ""), (DOMJUDGE_FILE, "timelimit")] {
-            let Some(path) = Some(self.root.join(name)).filter(|path| path.is_file()) else {
-                continue;
-            };
-            self.boundary.check(&path)?;
-            let bytes = files::read_clean(&path, limits::SOURCE_BYTES, "a limit")?;
-            let (text, mut start) = (String::from_utf8_lossy(&bytes), 0);
-            for line in text.split_inclusive('\n') {
-                let content = line.split(['#', ';']).next().unwrap_or_default().trim();
-                let (named, value) = content.split_once('=').unwrap_or(("", content));
-                let value = (named.trim() == key && !content.is_empty()).then_some(value);
-                if let Some(value) = value {
-                    let seconds =
-                        value.trim_matches([' ', '\t', '=', '\'', '"']).parse().unwrap_or(f64::NAN);
-                    let place = Place {
-                        path,
-                        text: (*text).into(),
-                        span: start..start + line.trim_end().len(),
-                    };
-                    return ProblemLimits::seconds(seconds)
-                        .map(Some)
-                        .map_err(|why| Error::package(why).at(Some(&place)));
+            for Setting { value, place, .. } in
+                self.settings_in(name)?.into_iter().filter(|own| own.key == key)
+            {
+                match (time, ProblemLimits::seconds(value.parse().unwrap_or(f64::NAN))) {
+                    (None, own) => {
+                        time = Some(own.map_err(|why| Error::package(why).at(Some(&place)))?)
+                    }
+                    (Some(first), own) if own != Ok(first) => {
+                        self.warn(format!(
+                            "{place}: this time limit is ignored, since another of {} s is stated",
+                            first.as_secs_f64()
+                        ));
+                    }
+                    _ => {}
                 }
-                start += line.len();
             }
         }
-        Ok(None)
+        Ok(time)
     }
 }

@@ -68,7 +68,7 @@ impl Settings {
 }
 
 impl Loader<'_> {
-    pub fn test_settings(&self, settings: &Settings, name: &str) -> Result<TestSettings> {
+    pub fn test_settings(&mut self, settings: &Settings, name: &str) -> Result<TestSettings> {
         let mut test_settings = TestSettings::default();
         let given = settings.inherited(name, &["input_validator_args", "input_validator_flags"]);
         if given.value.is_object() {
@@ -78,10 +78,14 @@ impl Loader<'_> {
                     [path.file_name(), path.file_stem()].contains(&Some(validator.as_ref()))
                 };
                 let arguments = arguments.words()?;
-                let meant = self.problem.validator_programs().filter(is_meant);
+                let meant =
+                    Vec::from_iter(self.problem.validator_programs().filter(is_meant).cloned());
+                if meant.is_empty() && !arguments.is_empty() {
+                    self.warn(format!("{}: no validator program is called `{validator}`, so its arguments are ignored", given.place()));
+                }
                 test_settings
                     .arguments_by_validator
-                    .extend(meant.map(|path| (path.clone(), arguments.clone())));
+                    .extend(meant.into_iter().map(|path| (path, arguments.clone())));
             }
         } else {
             test_settings.validator_arguments = given.words()?;

@@ -18,6 +18,7 @@ use crate::util::{Result, files, limits, text};
 const CRASHES: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 const BRUTE_FORCE: &[Verdict] = &[TimeLimit, RuntimeError, MemoryLimit, OutputLimit];
 const FAILURES: &[Verdict] = &[WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit];
+const EXPECTED_RESULTS: &str = "@EXPECTED-RESULTS@";
 const PARTIAL: &str = "partially_accepted";
 
 /// Each folder, the verdicts that it asks for, and those that the legacy format allows besides.
@@ -63,11 +64,30 @@ impl Loader<'_> {
         let entries = file.map_or(Ok(Vec::new()), |file| file.entries())?;
         let patterns = entries.into_iter().map(Pattern::new).collect::<Result<Vec<_>>>()?;
         let mut names = Vec::new();
-        for folder in self.entries("submissions").into_iter().filter(|path| path.is_dir()) {
+        let (folders, mut loose): (Vec<_>, Vec<_>) =
+            self.entries("submissions").into_iter().partition(|path| path.is_dir());
+        loose.retain(|path| !path.ends_with("submissions.yaml"));
+        if self.has_domjudge_file() {
+            loose.extend(
+                self.entries("").into_iter().filter(|path| links::source_rank(path).is_some()),
+            );
+        }
+        for path in loose {
+            let source = self.usable_program(&path, Role::Submission);
+            match source.map(|source| self.solution(&source, "", &[])).transpose()? {
+                Some(None) => {
+                    self.warn(format!("skipped {}: it is in no verdict's folder", path.display()))
+                }
+                solution => self.problem.solutions.extend(solution.flatten()),
+            }
+        }
+        for folder in folders {
             let written = folder.file_name().unwrap_or_default().to_string_lossy();
             let meant =
                 MISSPELT.iter().find(|(wrong, _)| *wrong == written).map(|(_, right)| *right);
-            for path in links::entries(&folder, &mut self.problem.warnings) {
+            for path in
+                self.entries(Path::new("submissions").join(folder.file_name().unwrap_or_default()))
+            {
                 let Some(source) = self.usable_program(&path, Role::Submission) else { continue };
                 let name =
                     format!("{written}/{}", source.file_name().unwrap_or_default().display());
@@ -75,8 +95,10 @@ impl Loader<'_> {
                     patterns.iter().filter(|pattern| pattern.matches(&name)).collect();
                 match self.solution(&source, meant.unwrap_or(&written), &own)? {
                     Some(solution) => self.problem.solutions.push(solution),
-                    None => self
-                        .warn(format!("skipped {}: its name is not a verdict", folder.display())),
+                    None => self.warn(format!(
+                        "skipped {}: `{written}` is not a verdict",
+                        source.display()
+                    )),
                 }
                 if let Some(meant) = meant {
                     self.warn(format!("{} is taken for `{meant}`", folder.display()));
@@ -111,6 +133,13 @@ impl Loader<'_> {
         let (comments, known) =
             (self.comments(source), FOLDERS.iter().find(|(name, ..)| *name == folder));
         let stated = stated_verdicts(&comments);
+        let words = words_after(EXPECTED_RESULTS, &comments);
+        if let Some(unknown) = words.into_iter().find(|word| verdicts_called(word).is_none()) {
+            self.warn(format!(
+                "{}: `{unknown}` after @EXPECTED_RESULTS@ is no verdict, and is ignored",
+                source.display()
+            ));
+        }
         let (expect, tolerates) = match (&stated, known) {
             (Some(stated), _) => (stated.clone(), Vec::new()),
             (None, Some((_, expect, tolerates))) => (expect.to_vec(), tolerates.to_vec()),
@@ -248,22 +277,23 @@ fn verdicts_called(name: &str) -> Option<&'static [Verdict]> {
     })
 }
 
-fn verdicts_after<'t>(
-    tag: &str,
-    text: &'t str,
-) -> impl Iterator<Item = &'static [Verdict]> + use<'t> {
+fn words_after<'t>(tag: &str, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
     let line = text.split_once(tag).and_then(|(_, rest)| rest.lines().next()).unwrap_or_default();
-    line.split(|c: char| !c.is_alphabetic() && c != '-').filter_map(verdicts_called)
+    line.split(|c: char| !c.is_alphabetic() && c != '-')
+        .filter(|word| word.contains(char::is_alphabetic))
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
 fn stated_verdicts(text: &str) -> Option<Vec<Verdict>> {
-    let verdicts: Vec<Verdict> =
-        verdicts_after("@EXPECTED-RESULTS@", text).flatten().copied().collect();
+    let verdicts: Vec<Verdict> = words_after(EXPECTED_RESULTS, text)
+        .filter_map(verdicts_called)
+        .flatten()
+        .copied()
+        .collect();
     (!verdicts.is_empty()).then_some(verdicts)
 }
 
 /// `@EXPECTED_GRADES@ AC TLE`, with one verdict for each secret group.
 fn stated_grades(text: &str) -> impl Iterator<Item = Vec<Verdict>> {
-    verdicts_after("@EXPECTED-GRADES@", text).map(<[Verdict]>::to_vec)
+    words_after("@EXPECTED-GRADES@", text).filter_map(verdicts_called).map(<[Verdict]>::to_vec)
 }

@@ -22,7 +22,7 @@ impl Yaml {
         let bytes = build.fill(files::read_clean(path, limits::TOML_BYTES, "a YAML file")?);
         let place = Place {
             path: path.to_owned(),
-            text: String::from_utf8_lossy(&bytes).into(),
+            text: with_plain_spaces(&String::from_utf8_lossy(&bytes)).into(),
             span: 0..0,
         };
         let mut yaml = Self { value: Value::Null, place, key: String::new() };
@@ -49,6 +49,10 @@ impl Yaml {
         Self { value: value.unwrap_or(self.value), ..self }
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     pub fn place(&self) -> &Place {
         &self.place
     }
@@ -70,14 +74,22 @@ impl Yaml {
         self.child(key, &self.value[key], self.place.span.end)
     }
 
-    /// Warnings of keys that are nearly one of `known`. Others may be some other tool's.
-    pub fn misspellings(&self, known: &[&str]) -> Vec<String> {
-        let keys = self.value.as_object().into_iter().flat_map(|map| map.keys());
-        let warning = |key: &String| {
-            let help = text::suggest(key, known).filter(|help| help.starts_with("did you mean"))?;
-            Some(format!("{}: `{key}` is ignored; {help}", self.get(key).place))
+    /// A warning of each key that is not `known`, or of a value that is no map at all.
+    pub fn unknown_keys(&self, known: &[&str]) -> Vec<String> {
+        let Some(map) = self.value.as_object() else {
+            let warning =
+                format!("{}: `{}` is ignored, since it is not a map", self.place, self.key);
+            return Vec::from_iter(self.is_given().then_some(warning));
         };
-        keys.filter(|key| !known.contains(&key.as_str())).filter_map(warning).collect()
+        let warning = |(key, _): (&String, _)| {
+            let help = text::suggest(key, known).filter(|help| help.starts_with("did you mean"));
+            format!(
+                "{}: `{key}` is ignored{}",
+                self.get(key).place,
+                help.map_or_else(String::new, |help| format!("; {help}"))
+            )
+        };
+        map.iter().filter(|(key, _)| !known.contains(&key.as_str())).map(warning).collect()
     }
 
     /// The first of these keys that has a value.
@@ -173,6 +185,19 @@ impl Yaml {
         };
         self.text()?.map(find).transpose()
     }
+}
+
+/// Text pasted from a web page has no-break spaces, and YAML would take them for part of a key.
+fn with_plain_spaces(text: &str) -> String {
+    let plain = |line: &str| {
+        let key = line.trim_start_matches([' ', '\u{a0}', '-']);
+        let value =
+            key.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.-/*".contains(c));
+        let rest =
+            value.strip_prefix(':').map_or(key, |value| value.trim_start_matches([' ', '\u{a0}']));
+        line[..line.len() - rest.len()].replace('\u{a0}', " ") + rest
+    };
+    text.split_inclusive('\n').map(plain).collect()
 }
 
 fn scalar(value: &Value) -> Option<String> {

@@ -17,13 +17,11 @@ pub fn add_to_manifest<'a>(
     tests: &[NewTest<'a>],
 ) -> Result<Addition<'a>> {
     let (manifest, mut files, mut entries) = (root.join(MANIFEST), Vec::new(), Vec::new());
-    for NewTest { name, input, comment, .. } in tests {
+    for NewTest { name, group, input, comment, .. } in tests {
         let (mut entry, file) = (Table::new(), format!("{NEW_TESTS_FOLDER}/{name}.in"));
         files.push((root.join(&file), *input));
         entry.insert("name", value(name));
-        if let Some(group) =
-            problem.new_test_group.as_deref().filter(|_| !Format::is_foreign(problem))
-        {
+        if let Some(group) = group.as_deref().filter(|_| !Format::is_foreign(problem)) {
             entry.insert("group", value(group));
         }
         entry.insert("file", value(file));

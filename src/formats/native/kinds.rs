@@ -22,6 +22,11 @@ impl Loader<'_> {
                     .hint("remove `checker`"));
             }
             let (stated, path) = Convention::split(interactor.get_ref());
+            if stated == Some(Convention::Cms) {
+                return Err(self
+                    .error(interactor, "`cms:` is for checkers")
+                    .hint("use `testlib:` or `kattis:`"));
+            }
             let path = self.at(interactor, self.find_source(Path::new(path)))?;
 
             let uses_testlib =

@@ -69,6 +69,7 @@ impl Loader<'_> {
             output_mib: size(&given.output, limits::MAX_OUTPUT_MIB)?.or(usual.output_mib),
             helper_time: seconds(&given.helper_time)?.or(usual.helper_time),
             processes: given.processes || usual.processes,
+            ..usual
         })
     }
 }

@@ -136,11 +136,12 @@ pub fn unlisted(root: &Path, problem: &Problem) -> Vec<String> {
             listed.push(path);
         }
     }
-    let extensions = ["c", "cc", "cpp", "rs", "py", "java", "js"];
+
     let present = ["solutions", "pitfalls"]
         .into_iter()
         .flat_map(|name| files::entries(&root.join(name)).unwrap_or_default());
-    let sources = present.filter(|path| files::has_extension(path, &extensions));
+    let sources = present
+        .filter(|path| path.extension().is_some() && crate::formats::links::may_be_source(path));
     let unlisted = sources.filter(|path| !files::is_hidden(path) && !listed.contains(&path));
     let why = format!("is not listed in {MANIFEST}, so `verify` does not check it");
     unlisted.map(|path| format!("{} {why}", path.display())).collect()

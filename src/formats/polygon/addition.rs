@@ -6,14 +6,10 @@ use super::loader::judged_testset;
 use super::xml::{self, Element};
 use crate::formats::addition::{Addition, NewTest};
 use crate::formats::format::POLYGON_FILE;
-use crate::problem::Problem;
+
 use crate::util::{Error, Result, files, limits};
 
-pub fn add_to_polygon<'a>(
-    problem: &Problem,
-    root: &Path,
-    tests: &[NewTest<'a>],
-) -> Result<Addition<'a>> {
+pub fn add_to_polygon<'a>(root: &Path, tests: &[NewTest<'a>]) -> Result<Addition<'a>> {
     let path = root.join(POLYGON_FILE);
     let whole = String::from_utf8(files::read(&path, limits::TOML_BYTES, "an XML file")?).map_err(
         |_| Error::package(format!("{} is not UTF-8, and cannot be edited", path.display())),
@@ -29,8 +25,7 @@ pub fn add_to_polygon<'a>(
     let margin = &before[before.trim_end().len()..];
     let escaped =
         |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
-    let group = problem.new_test_group.as_deref().filter(|_| last.get("group").is_some());
-    let group = group.map_or_else(String::new, |group| format!(" group=\"{}\"", escaped(group)));
+
     let points = last.get("points").map_or("", |_| " points=\"0.0\"");
     let (mut addition, mut added) = (Addition::default(), String::new());
     for (test, number) in tests.iter().zip(entries.len() + 1..) {
@@ -40,6 +35,9 @@ pub fn add_to_polygon<'a>(
         addition
             .files
             .push((testset.child("input-path-pattern")?.numbered(root, number)?, test.input));
+        let group = test.group.as_deref().filter(|_| last.get("group").is_some());
+        let group =
+            group.map_or_else(String::new, |group| format!(" group=\"{}\"", escaped(group)));
         let description = escaped(&format!("{}: {}", test.name, test.comment));
         added += &format!(
             "{margin}<test description=\"{description}\"{group} method=\"manual\"{points}/>"

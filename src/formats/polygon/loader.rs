@@ -12,6 +12,8 @@ pub struct Loader<'a> {
     pub boundary: Boundary,
     pub xml: Element<'a>,
     pub problem: Problem,
+    /// Whether there is a checker that `--testset` and `--group` would not stop.
+    pub checker_takes_options: bool,
 }
 
 /// The one that contests are judged on.

@@ -14,7 +14,7 @@ use crate::checkers::convention::{Convention, Points};
 use crate::problem::{
     Checker, Interactor, JudgingRules, Kind, NamedFiles, Policy, Problem, ProblemLimits, Validator,
 };
-use crate::util::{MIB, Result, files, limits};
+use crate::util::{MIB, Result, files, limits, text};
 pub use addition::add_to_polygon;
 use loader::{Loader, judged_testset};
 use xml::Element;
@@ -43,7 +43,13 @@ pub fn load(root: &Path) -> Result<Problem> {
         rules: JudgingRules { retries_helpers: true, ..JudgingRules::default() },
         ..Problem::default()
     };
-    let mut loader = Loader { root, boundary, xml, problem };
+    let testlib =
+        files::read(&root.join("files/testlib.h"), limits::HEADER_BYTES, "").unwrap_or_default();
+    // Before it knew these options, testlib refused a checker that got them.
+    let is_old = text::contains(&testlib, "<input-file> <output-file>")
+        && !text::contains(&testlib, "[--group");
+    let checker_takes_options = !is_old && xml.first("assets/checker").is_some();
+    let mut loader = Loader { root, boundary, xml, problem, checker_takes_options };
 
     let judging = xml.child("judging")?;
     let testset = judged_testset(judging)?;
@@ -52,6 +58,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     loader.add_assets(named_files)?;
     loader.add_tests(testset)?;
     loader.add_solutions(testset)?;
+    loader.warn_of_unused_parts(judging, testset);
     Ok(loader.problem)
 }
 
@@ -78,9 +85,38 @@ impl Loader<'_> {
         problem.rules.limits.memory_mib =
             ProblemLimits::mebibytes(bytes.div_ceil(MIB), limits::MAX_MEMORY_MIB)
                 .map_err(|why| memory.error(why))?;
+        problem.rules.limits.allows_any_stderr = true;
         problem.rules.limits.helper_time =
             Some(std::time::Duration::from_secs(HELPER_SECONDS).max(2 * problem.rules.limits.time));
         Ok(NamedFiles { input, output })
+    }
+
+    fn warn_of_unused_parts(&mut self, judging: Element<'_>, judged: Element<'_>) {
+        let is_other =
+            |own: &Element<'_>| own.span() != judged.span() && !own.all("tests/test").is_empty();
+        let Problem { warnings, solutions, .. } = &mut self.problem;
+        for other in judging.all("testset").into_iter().filter(is_other) {
+            let name = other.get("name").unwrap_or_default();
+            warnings.push(format!("{}: the testset `{name}` is not used", other.place()));
+        }
+        for scorer in
+            [self.xml.all("assets/scorer"), self.xml.all("assets/programs/scorer")].concat()
+        {
+            warnings
+                .push(format!("{}: the scorer is not run, so scores may differ", scorer.place()));
+        }
+        let listed = self.xml.all("assets/solutions/solution/source");
+        let listed = listed.iter().filter_map(|source| source.get("path"));
+        let listed = Vec::from_iter(listed.map(|path| self.root.join(path.replace('\\', "/"))));
+        for path in super::links::entries(&self.root.join("solutions"), warnings) {
+            let is_used = listed.contains(&path) || solutions.iter().any(|own| own.source == path);
+            if super::links::source_rank(&path).is_some() && !is_used {
+                warnings.push(format!(
+                    "{} is not listed in problem.xml, and is not run",
+                    path.display()
+                ));
+            }
+        }
     }
 
     fn add_assets(&mut self, named_files: NamedFiles) -> Result<()> {

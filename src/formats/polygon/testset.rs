@@ -9,23 +9,24 @@ use super::xml::Element;
 use crate::formats::links::too_many_tests;
 use crate::problem::{
     Cleaning, Command, Data, Group, HelperCheck, Input, NEW_TEST_PREFIX, Objective, PlannedTest,
-    Recipe, Scoring, TestSettings,
+    Recipe, RunSettings, Scoring, TestSettings,
 };
 use crate::util::{Result, files, limits};
 
 /// For the scored tests that have no group.
 const OTHERS: &str = "ungrouped";
 
-fn settings(testset: Option<&str>, group: Option<&str>) -> Arc<TestSettings> {
-    let options = [("--testset", testset), ("--group", group)];
-    let words = options.into_iter().filter_map(|(option, value)| Some([option, value?])).flatten();
-    Arc::new(TestSettings {
-        validator_arguments: words.map(String::from).collect(),
-        ..TestSettings::default()
-    })
-}
-
 impl Loader<'_> {
+    fn settings(&self, testset: Option<&str>, group: Option<&str>) -> Arc<TestSettings> {
+        let options = [("--testset", testset), ("--group", group)];
+        let words =
+            options.into_iter().filter_map(|(option, value)| Some([option, value?])).flatten();
+        let words = Vec::from_iter(words.map(String::from));
+        let checker_arguments = if self.checker_takes_options { words.clone() } else { Vec::new() };
+        let run = RunSettings { checker_arguments, ..RunSettings::default() };
+        Arc::new(TestSettings { validator_arguments: words, run, ..TestSettings::default() })
+    }
+
     /// Packages made on Windows have CRLF, which a validator built here would refuse.
     fn data(&self, path: PathBuf) -> Result<Data> {
         self.boundary.check(&path)?;
@@ -62,14 +63,20 @@ impl Loader<'_> {
                 sample: entry.get("sample") == Some("true"),
                 group: entry.get("group").map(String::from),
                 answer: answer.map(|path| self.data(path)).transpose()?,
-                settings: settings(testset.get("name"), entry.get("group")),
+                settings: self.settings(testset.get("name"), entry.get("group")),
                 points: Some(entry.points()?.unwrap_or(0.0)),
                 place: Some(entry.place()),
                 ..PlannedTest::new(&name, input)
             });
         }
         self.problem.settings =
-            settings(testset.get("name"), entries.last().and_then(|last| last.get("group")));
+            self.settings(testset.get("name"), entries.last().and_then(|last| last.get("group")));
+        let next = inputs.numbered(self.root, entries.len() + 1)?;
+        if next.exists() {
+            self.problem
+                .warnings
+                .push(format!("{} is not listed in problem.xml, and is not used", next.display()));
+        }
         self.add_groups(testset)
     }
 
@@ -126,7 +133,7 @@ impl Loader<'_> {
                 Some((group, Some("complete-group"))) => Group::new(
                     &name,
                     group.points()?.filter(|_| sum == 0.0).unwrap_or(sum),
-                    Scoring::PassFail,
+                    Scoring::Min,
                 ),
                 Some((group, Some(other))) => {
                     return Err(
@@ -176,7 +183,7 @@ impl Loader<'_> {
             }
             let test = PlannedTest {
                 answer: data("answer")?,
-                settings: settings(entry.get("testset"), entry.get("group")),
+                settings: self.settings(entry.get("testset"), entry.get("group")),
                 place: Some(entry.place()),
                 ..PlannedTest::new(&format!("{role}-{number}"), Input::Given(input))
             };

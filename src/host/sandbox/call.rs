@@ -44,8 +44,10 @@ pub struct Limits {
     pub wall: Duration,
     /// Bytes of resident memory, page tables and files in the working folder.
     pub memory: u64,
-    /// Bytes of standard output, and of standard error.
+    /// Bytes of standard output.
     pub output: u64,
+    /// Whether standard error is held to that too.
+    pub limits_stderr: bool,
 }
 
 impl Limits {

@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::call::{Call, File, Image, Run, Tier};
-use super::linux::{Reaper, Worker};
+use super::call::{Call, End, File, Image, Run, Tier};
+use super::linux::{Reaper, Worker, lacks_room};
 use super::runner::{Runner, Sandbox};
 use super::view;
-use crate::util::{Error, Result};
+use crate::util::{Error, ErrorKind, MIB, Result, text};
+
+/// A linker that maps its output dies of SIGBUS.
+const FULL_DISK: [&str; 5] =
+    ["No space left", "no space left", "quota exceeded", "Disk full", "Bus error"];
 
 pub struct WorkerSandbox {
     tier: Tier,
@@ -37,6 +41,30 @@ impl WorkerSandbox {
             "`rinkside doctor` shows what works here; `--sandbox none` runs programs without \
              isolation, for code that you trust",
         ))
+    }
+
+    /// Outside a container the working folder is on the cache's disk. A program can print any excuse,
+    /// so the disk itself is asked.
+    fn check_room(&self, call: &Call<'_>, run: &Run) -> Result<()> {
+        let has_failed = matches!(run.end, End::Exited(1..) | End::Signalled(_));
+        if self.tier == Tier::Container || !has_failed && !call.collect_files {
+            return Ok(());
+        }
+        let says = |phrase: &&str| {
+            [&run.stderr, &run.stdout].iter().any(|said| text::contains(said, phrase))
+        };
+        // A compiler removes what it could not finish, which frees some room again.
+        let needed = if has_failed && FULL_DISK.iter().any(says) { 64 * MIB } else { MIB / 16 };
+        if lacks_room(&self.scratch, needed) {
+            return Err(Error::io(
+                ErrorKind::Host,
+                "run a program in",
+                &self.scratch,
+                "the disk is full",
+            )
+            .hint("make room there, or move the cache with RINKSIDE_CACHE_DIR"));
+        }
+        Ok(())
     }
 
     fn start(&self, image: &Image) -> std::io::Result<Worker> {
@@ -75,7 +103,7 @@ impl Runner for Workers {
             idle.map_or_else(|| self.sandbox.start(&self.image), Ok).map_err(failed)?;
         let run = worker.run(&call).map_err(failed)?;
         self.idle.lock().push(worker);
-        Ok(run)
+        self.sandbox.check_room(&call, &run).map(|()| run)
     }
 
     fn files(&self) -> &[File] {

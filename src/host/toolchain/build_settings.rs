@@ -40,6 +40,8 @@ pub struct ProgramSettings {
     /// After the language's own.
     pub flags: Vec<String>,
     pub has_broken_link: bool,
+    /// Whether constants are filled in. They are not in a contestant's program.
+    pub has_constants: bool,
     /// Every file of a program that has several.
     pub parts: Vec<Part>,
 }
@@ -56,6 +58,10 @@ impl BuildSettings {
     pub fn included_in(&self, language: &str) -> &[Part] {
         let language = if language == "pypy" { "python" } else { language };
         self.included.get(language).or(self.included.get(ANY_LANGUAGE)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn fill_if(&self, has_constants: bool, bytes: Vec<u8>) -> Vec<u8> {
+        if has_constants { self.fill(bytes) } else { bytes }
     }
 
     /// A name that is no constant stays as it is, and so does whatever a value holds.

@@ -23,6 +23,7 @@ pub const LIMITS: Limits = Limits {
     wall: Duration::from_secs(90),
     memory: 2048 * MIB,
     output: 16 * MIB,
+    limits_stderr: true,
 };
 
 /// What the compiler said of a source that it refused.
@@ -126,7 +127,10 @@ impl Compiler {
         let run = server.add_to(&mut source, &self.language.run);
         let uses_fork_server = run.is_some();
         let compile = self.command(&self.language.compile, &source);
-        let key = CompiledFiles(Digest::of_value(&(self.identity(), &source.files, &compile)));
+        let libraries =
+            super::libraries::included_by(source.files.iter().map(|file| &file.bytes[..]));
+        let key =
+            CompiledFiles(Digest::of_value(&(self.identity(), &source.files, &compile, libraries)));
         let mut files = match self.outputs(&key, &compile, &source, path)? {
             Ok(files) => files,
             Err(error) => return Ok(Err(error)),
@@ -189,6 +193,9 @@ impl Compiler {
             program::with_real_name(&[run.stderr, run.stdout].concat(), &source.main().name, path);
         if !matches!(end, End::Exited(_)) || message.is_empty() {
             message.splice(..0, format!("the compiler {}\n", failure.reason).into_bytes());
+        }
+        if self.language.not_found.iter().any(|phrase| text::contains(&message, phrase)) {
+            message.extend(format!("note: {}\n", program::ONLY_OWN_FILES).bytes());
         }
         Ok(Err(CompileError(message)))
     }

@@ -86,8 +86,13 @@ impl Running {
     fn start(runner: Arc<dyn Runner>, argv: Vec<String>, shape: (usize, u64)) -> io::Result<Self> {
         let (pipes, connection) = Connection::new()?;
         connection.unblock()?;
-        let limits =
-            Limits { cpu: LIFETIME, wall: LIFETIME, memory: shape.1 + OWN_MEMORY, output: 8 * MIB };
+        let limits = Limits {
+            cpu: LIFETIME,
+            wall: LIFETIME,
+            memory: shape.1 + OWN_MEMORY,
+            output: 8 * MIB,
+            limits_stderr: true,
+        };
         let serve = move || {
             _ = runner.run(Call { arguments: &argv, pipes: Some(&pipes), ..Call::new(b"", limits) })
         };

@@ -108,6 +108,33 @@ fn literal_length(text: &str, quote: &str) -> usize {
     text.len()
 }
 
+/// The young generation. While the rest has less room than this, every collection is a full one.
+const YOUNG_MIB: u64 = 32;
+
+/// Removes the collector's lines from standard error. Returns the MiB that the last full collection
+/// left in use, or the last of any kind if none was full.
+pub fn take_gc_log(stderr: &mut Vec<u8>) -> Option<u64> {
+    let (mut kept, mut after_full, mut after_any) = (Vec::new(), None, None);
+    for line in stderr.split_inclusive(|&byte| byte == b'\n') {
+        let start = ["[gc] GC(", "[gc] Using "]
+            .iter()
+            .find_map(|start| memchr::memmem::find(line, start.as_bytes()));
+        let (own, logged) = line.split_at(start.unwrap_or(line.len()));
+        kept.extend_from_slice(own);
+        let logged = String::from_utf8_lossy(logged);
+        let used =
+            logged.split_once("M->").and_then(|(_, rest)| rest.split_once('M')?.0.parse().ok());
+        after_any = used.or(after_any);
+        after_full = used.filter(|_| logged.contains("Pause Full")).or(after_full);
+    }
+    *stderr = kept;
+    after_full.or(after_any)
+}
+
+pub fn is_heap_full(used_mib: u64, limit_mib: u64) -> bool {
+    used_mib + YOUNG_MIB.min(limit_mib / 8) >= limit_mib
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

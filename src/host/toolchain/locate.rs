@@ -27,7 +27,7 @@ pub struct Tool {
     pub path: PathBuf,
     pub version: String,
     pub expose: Vec<PathBuf>,
-    /// Changes when the tool is replaced.
+    /// Changes when the tool is replaced, or one of its libraries is edited.
     pub identity: Digest,
 }
 
@@ -74,7 +74,8 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
 
     let mut expose: Vec<PathBuf> =
         hops.iter().chain([&real]).flat_map(|hop| needed_for(hop)).collect();
-    expose.extend(language.expose.iter().flat_map(|pattern| expand(pattern)));
+    let libraries = Vec::from_iter(language.expose.iter().flat_map(|pattern| expand(pattern)));
+    expose.extend(libraries.clone());
     if let Some(root) =
         installation(&real).filter(|root| !SHARED.iter().any(|shared| root == shared))
     {
@@ -82,7 +83,8 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
     }
     let metadata = fs::metadata(&real).map_err(|cause| broken(cause.to_string()))?;
     let file = (path.as_os_str(), real.as_os_str(), metadata.len(), metadata.modified().ok());
-    let identity = Digest::of_value(&(file, &version));
+    let identity =
+        Digest::of_value(&(file, &version, super::libraries::of_language(language, libraries)));
     Ok(Tool { path, version, expose, identity })
 }
 

@@ -4,6 +4,7 @@ mod build_settings;
 mod compiler;
 mod fork_server;
 mod java;
+pub mod libraries;
 mod locate;
 mod precompiled;
 mod program;
@@ -29,7 +30,7 @@ pub use compiler::{CompileError, Compiled};
 pub use locate::locate;
 pub use program::Program;
 pub use source::{ReadProgram, Source};
-pub use table::{Language, Table};
+pub use table::Table;
 pub use template::{Template, split_words};
 
 /// A program has been built for a fork server before, so the cache probably has that build.

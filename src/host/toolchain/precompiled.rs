@@ -26,6 +26,7 @@ struct Header {
     compiler: Digest,
     command: Template,
     text: String,
+    libraries: Digest,
 }
 
 impl CacheKey for Header {
@@ -52,7 +53,8 @@ impl Compiler {
             ..Source::new(text.clone().into(), Path::new("prelude"), &self.language)
         };
         let command = self.command(&self.language.compile, &header);
-        let key = &Header { compiler: self.identity(), command, text };
+        let libraries = super::libraries::included_by([text.as_bytes()].into_iter());
+        let key = &Header { compiler: self.identity(), command, text, libraries };
         let path = self.precompiled(key, header, source.is_one_of_many)?;
         let run = self.run_including(source, &path);
         // The source is at fault, unless the file is damaged.

@@ -7,10 +7,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::fork_server::ForkServers;
-use super::sanitizer;
 use super::source::Source;
 use super::table::Language;
 use super::template::Template;
+use super::{java, sanitizer};
 use crate::host::cache::CacheKey;
 use crate::host::sandbox::{
     Call, End, File, Limit, Limits, PROGRAM_FOLDER, Run, Runner, describe_signal,
@@ -19,6 +19,9 @@ use crate::util::{Digest, MIB, Result, Verdict, text};
 
 /// The JVM takes no larger stack.
 const MAX_STACK_KIB: u64 = 1 << 20;
+
+pub const ONLY_OWN_FILES: &str = "the sandbox shows a program only the system's libraries and the headers in or \
+    under its folder; `expose` in languages.toml adds others";
 
 /// What the compiler wrote for a source, by the digest of the two and the command.
 #[derive(Serialize)]
@@ -74,9 +77,12 @@ impl Program {
             &Vec::from_iter(self.source.data.iter().filter(is_free).chain(call.files).cloned());
         let arguments = &[command.words(), call.arguments].concat();
         let mut run = self.runner.run(Call { arguments, limits, files, ..call })?;
-        if !matches!(run.end, End::Exited(0) | End::Exceeded(_) | End::Stopped)
-            && says(&run, &self.language.out_of_memory)
-        {
+        let heap_in_use =
+            self.language.logs_gc.then(|| java::take_gc_log(&mut run.stderr)).flatten();
+        let is_thrashing = run.end == End::Exceeded(Limit::Cpu)
+            && heap_in_use.is_some_and(|used| java::is_heap_full(used, call.limits.memory / MIB));
+        let has_crashed = !matches!(run.end, End::Exited(0) | End::Exceeded(_) | End::Stopped);
+        if is_thrashing || has_crashed && self.says_out_of_memory(&run) {
             run.end = End::Exceeded(Limit::Memory);
         }
         if !run.stderr.is_empty() {
@@ -109,6 +115,10 @@ impl Program {
         says(run, &self.language.crashed)
     }
 
+    fn says_out_of_memory(&self, run: &Run) -> bool {
+        says(run, &self.language.out_of_memory) || says(run, &self.language.stack_overflow)
+    }
+
     /// How the run ended, to complete "the program …".
     pub fn reason(&self, run: &Run, limits: &Limits) -> String {
         self.failure(run, limits)
@@ -128,12 +138,13 @@ impl Program {
             && says(run, &self.language.allocation_failed)
         {
             failure.reason += "; it seems to have asked for more memory than can be allocated";
-        } else if failure.verdict == Verdict::MemoryLimit && says(run, &self.language.out_of_memory)
-        {
+        } else if failure.verdict == Verdict::MemoryLimit && self.says_out_of_memory(run) {
             failure.reason = format!(
                 "asked for more heap or stack than the memory limit of {} MiB",
                 limits.memory / MIB
             );
+        } else if failure.verdict == Verdict::RuntimeError && says(run, &self.language.not_found) {
+            failure.reason += &format!("; {ONLY_OWN_FILES}");
         } else if run.end == End::Signalled(11) && run.memory < limits.memory / 4 {
             failure.reason += "; a memory allocation that is far too large also ends this way";
         }

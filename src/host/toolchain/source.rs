@@ -49,14 +49,15 @@ impl Source {
         let notes = build.of_program(path).cloned().unwrap_or_default();
         let mut source = if notes.parts.is_empty() && included.is_empty() {
             let bytes = files::read_clean(path, limits::SOURCE_BYTES, "a source")?;
-            Self::new(build.fill(bytes), path, language)
+            Self::new(build.fill_if(notes.has_constants, bytes), path, language)
         } else {
             Self::of_parts(path, &notes, included, language, build)?
         };
         if notes.parts.is_empty() {
             let folders =
                 [files::folder_of(path)].into_iter().chain(build.header_folder.as_deref());
-            source.add_headers(&folders.collect::<Vec<_>>(), language, build)?;
+            let fill = |bytes| build.fill_if(notes.has_constants, bytes);
+            source.add_headers(&folders.collect::<Vec<_>>(), language, fill)?;
         }
         Ok(Self { flags: notes.flags, ..source })
     }
@@ -87,7 +88,8 @@ impl Source {
             if is_code {
                 bytes = text::clean(bytes);
             }
-            let mut file = File { name: name.clone(), bytes: build.fill(bytes) };
+            let bytes = build.fill_if(notes.has_constants || index < included.len(), bytes);
+            let mut file = File { name: name.clone(), bytes };
             if is_unit
                 && language.names_files_by_class()
                 && !name.contains('/')
@@ -176,7 +178,7 @@ impl Source {
         &mut self,
         folders: &[&Path],
         language: &Language,
-        build: &BuildSettings,
+        fill: impl Fn(Vec<u8>) -> Vec<u8>,
     ) -> Result<()> {
         let is_header = |path: &Path| files::has_extension(path, &language.headers);
         let mut tried: BTreeSet<PathBuf> =
@@ -202,7 +204,7 @@ impl Source {
                     .filter_map(|folder| folder.join(&name).canonicalize().ok())
                     .find(|real| real.is_file() && is_header(real));
                 let Some(real) = real else { continue };
-                let bytes = build.fill(files::read_clean(&real, limits::HEADER_BYTES, "headers")?);
+                let bytes = fill(files::read_clean(&real, limits::HEADER_BYTES, "headers")?);
                 room = room
                     .checked_sub(bytes.len() as u64)
                     .ok_or_else(|| too_large("headers", limits::HEADER_BYTES))?;

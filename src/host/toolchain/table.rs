@@ -37,9 +37,13 @@ pub struct Language {
     pub processes: bool,
     pub runtime_memory: u32,
     pub out_of_memory: Vec<String>,
+    pub stack_overflow: Vec<String>,
+    pub not_found: Vec<String>,
+    pub logs_gc: bool,
     pub allocation_failed: Vec<String>,
     pub crashed: Vec<String>,
     pub sanitize: Option<Sanitize>,
+    pub icpc: Icpc,
     #[serde(skip_deserializing)]
     pub id: String,
     #[serde(skip_deserializing)]
@@ -53,6 +57,16 @@ pub struct Sanitize {
     flags: Template,
     without: Vec<String>,
     env: BTreeMap<String, String>,
+}
+
+/// How contest systems that read the Kattis format differ.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Icpc {
+    /// Tried before the first list of `supported`.
+    standard: Option<String>,
+    /// In MiB. Overflowing it is then a crash, and has nothing to do with the memory limit.
+    stack: Option<u32>,
 }
 
 impl Language {
@@ -123,6 +137,21 @@ impl Table {
             table.insert(id.clone(), Language { id, ..language });
         }
         Ok(Self(table))
+    }
+
+    pub fn with_icpc_settings(&self) -> Self {
+        let mut table = self.clone();
+        for language in table.0.values_mut() {
+            let Icpc { standard, stack } = language.icpc.clone();
+            if let Some((standard, choices)) = standard.zip(language.supported.first_mut()) {
+                choices.insert(0, standard);
+            }
+            if let Some(mib) = stack {
+                language.run = language.run.fill("stack_kib", &(u64::from(mib) << 10).to_string());
+                language.stack_overflow.clear();
+            }
+        }
+        table
     }
 
     pub fn get(&self, id: &str) -> Result<&Language> {

@@ -18,8 +18,8 @@ type Outcome<T> = Result<T, Stop>;
 struct Cell {
     single: Option<Value>,
     array: HashMap<Vec<Value>, Value>,
-    /// How often each value is in the array. It is kept from the first `INARRAY` on.
-    tally: Option<HashMap<Value, usize>>,
+    /// Every value that it has had, if `INARRAY` asks. The original never forgets an overwritten one.
+    history: HashSet<Value>,
     bytes: u64,
 }
 
@@ -184,6 +184,7 @@ impl<'a> Machine<'a> {
         into: &Option<Variable>,
     ) -> Outcome<()> {
         let (low, high) = (self.value(low)?, self.value(high)?);
+        self.spend(found.as_ref().map_or(0, |(_, value)| value.size()))?;
         match found {
             Some((length, value))
                 if value.compare(&low)?.is_ge() && value.compare(&high)?.is_le() =>
@@ -201,26 +202,38 @@ impl<'a> Machine<'a> {
     fn set(&mut self, variable: &Variable, value: Value) -> Outcome<()> {
         let indices = self.indices(variable)?;
         let cell = &mut self.cells[variable.name];
+        if self.script.searched_names.contains(&variable.name)
+            && cell.history.insert(value.clone().into_key())
+        {
+            let size = ENTRY_BYTES + value.size();
+            (cell.bytes, self.stored_bytes) = (cell.bytes + size, self.stored_bytes + size);
+        }
         if indices.is_empty() {
             cell.single = Some(value);
-            return Ok(());
+            return self.check_memory();
         }
         let size = |value: &Value| {
             ENTRY_BYTES + value.size() + indices.iter().map(|index| 24 + index.size()).sum::<u64>()
         };
         let (added, old) = (size(&value), cell.array.get(&indices).cloned());
         let removed = old.as_ref().map_or(0, size);
-        if let Some(tally) = &mut cell.tally {
-            *tally.entry(value.clone().into_key()).or_default() += 1;
-            if let Some(old) = old.map(Value::into_key)
-                && let Some(count @ 2..) = tally.remove(&old)
-            {
-                tally.insert(old, count - 1);
-            }
-        }
+
         cell.array.insert(indices, value);
         (cell.bytes, self.stored_bytes) =
             (cell.bytes + added - removed, self.stored_bytes + added - removed);
+        self.check_memory()
+    }
+
+    /// The original fails on an array that has no element, too.
+    fn defined(&self, name: Name) -> Outcome<&Cell> {
+        let cell =
+            Some(&self.cells[name]).filter(|cell| cell.single.is_some() || !cell.array.is_empty());
+        cell.ok_or_else(|| {
+            Stop::Invalid(format!("`{}` has no value here", self.script.variable_names[name]))
+        })
+    }
+
+    fn check_memory(&self) -> Outcome<()> {
         if self.stored_bytes > MAX_STORED_BYTES { Err(Stop::TooLarge("memory")) } else { Ok(()) }
     }
 
@@ -261,25 +274,22 @@ impl<'a> Machine<'a> {
                 let letters = self.value(letters)?.text()?.clone();
                 self.rest().first().is_some_and(|next| letters.contains(next))
             }
-            Test::Unique(names) => self.are_unique(names)?,
+            // In the original a repeat fails the input at once, even under a `!` or an `IF`.
+            Test::Unique(names) if self.are_unique(names)? => true,
+            Test::Unique(_) => return Err(Stop::Invalid("the values are not unique".to_owned())),
             Test::InArray(value, name) => {
-                let (value, Cell { array, tally, .. }) =
-                    (self.value(value)?.into_key(), &mut self.cells[*name]);
-                let count_all = || {
-                    let mut tally = HashMap::new();
-                    array
-                        .values()
-                        .for_each(|value| *tally.entry(value.clone().into_key()).or_default() += 1);
-                    tally
-                };
-                tally.get_or_insert_with(count_all).contains_key(&value)
+                let value = self.value(value)?.into_key();
+                self.defined(*name)?.history.contains(&value)
             }
         })
     }
 
     fn are_unique(&mut self, names: &[Name]) -> Outcome<bool> {
         self.spend(self.cells[names[0]].array.len() as u64)?;
-        let arrays: Vec<_> = names.iter().map(|&name| &self.cells[name].array).collect();
+        let arrays = names
+            .iter()
+            .map(|&name| Ok(&self.defined(name)?.array))
+            .collect::<Outcome<Vec<_>>>()?;
         let mut seen = HashSet::new();
         let is_new = |indices: &Vec<Value>| {
             let tuple = arrays.iter().map(|array| array.get(indices).cloned().map(Value::into_key));

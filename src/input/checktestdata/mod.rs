@@ -25,10 +25,13 @@ pub const EXTENSION: &str = "ctd";
 
 impl Script {
     pub fn parse(path: &Path, text: Arc<str>) -> Result<Self> {
-        let (steps, variable_names, patterns) = Default::default();
-        let script = Self { path: path.to_owned(), text, steps, variable_names, patterns };
+        let (steps, variable_names, searched_names, patterns) = Default::default();
+        let script =
+            Self { path: path.to_owned(), text, steps, variable_names, searched_names, patterns };
         match parse::parse(&script.text) {
-            Ok((steps, variable_names)) => Ok(Self { steps, variable_names, ..script }),
+            Ok((steps, variable_names, searched_names)) => {
+                Ok(Self { steps, variable_names, searched_names, ..script })
+            }
             Err((at, why)) => Err(Error::package(why).at(Some(&script.place(at)))),
         }
     }

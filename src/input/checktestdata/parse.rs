@@ -28,18 +28,24 @@ struct Parser<'a> {
     next: usize,
     depth: usize,
     names: Vec<String>,
+    searched: Vec<Name>,
 }
 
-/// The steps, and the names of the variables.
-pub fn parse(script: &str) -> Parsed<(Vec<Step>, Vec<String>)> {
-    let mut parser =
-        Parser { tokens: tokens::split(script)?, next: 0, depth: 0, names: Vec::new() };
+/// The steps, the names of the variables, and those that `INARRAY` looks in.
+pub fn parse(script: &str) -> Parsed<(Vec<Step>, Vec<String>, Vec<Name>)> {
+    let mut parser = Parser {
+        tokens: tokens::split(script)?,
+        next: 0,
+        depth: 0,
+        names: Vec::new(),
+        searched: Vec::new(),
+    };
     let mut steps = parser.block()?;
     if !parser.peek().text.is_empty() {
         return Err(parser.expected("a command"));
     }
     steps.push(Step { at: script.trim_end().len(), action: Action::End });
-    Ok((steps, parser.names))
+    Ok((steps, parser.names, parser.searched))
 }
 
 impl<'a> Parser<'a> {
@@ -246,7 +252,10 @@ impl<'a> Parser<'a> {
         } else if self.takes("UNIQUE") {
             Ok(Test::Unique(self.bracketed(|p| p.list(Self::name))?))
         } else if self.takes("INARRAY") {
-            self.bracketed(|p| Ok(Test::InArray(p.expr()?, p.need(",").and_then(|()| p.name())?)))
+            let (value, name) =
+                self.bracketed(|p| Ok((p.expr()?, p.need(",").and_then(|()| p.name())?)))?;
+            self.searched.push(name);
+            Ok(Test::InArray(value, name))
         } else if self.opens_test() {
             self.bracketed(Self::test)
         } else {

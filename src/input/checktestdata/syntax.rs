@@ -82,5 +82,7 @@ pub struct Script {
     pub text: Arc<str>,
     pub steps: Vec<Step>,
     pub variable_names: Vec<String>,
+    /// Those that `INARRAY` looks in.
+    pub searched_names: Vec<Name>,
     pub patterns: pattern::Cache,
 }

@@ -7,7 +7,17 @@ fn rejection(script: &str, input: &str) -> Result<Option<String>> {
 
 #[test]
 fn each_command_takes_what_it_should_and_nothing_near_it() {
-    let cases: [(&str, &str, &[&str]); 13] = [
+    let cases: [(&str, &str, &[&str]); 19] = [
+        ("FLOAT(1E-100000, 1E100000)", "1e99999", &["1.1e100000", "9e-100001", "0"]),
+        (
+            "FLOAT(0, 1, a[0]) SPACE FLOAT(0, 1, a[1]) ASSERT(UNIQUE(a))",
+            "0.5 0.25",
+            &["0.50 5e-1", "0.0 0"],
+        ),
+        (r#"REGEX("a+?b")"#, "b", &["ac"]),
+        (r#"REGEX("[[:d:][.-.]]+.")"#, "1-x", &["d1", "1\0"]),
+        ("INT(0,1,n) IF(n==1) SET(a[0]=1) END ASSERT(!INARRAY(5,a))", "1", &["0"]),
+        ("INT(0,1,a[0]) SET(a[1]=1) ASSERT(UNIQUE(a) || 1==1)", "0", &["1"]),
         (
             "INT(-5, 10^30) NEWLINE",
             "999999999999999999999999999999\n",
@@ -30,9 +40,9 @@ fn each_command_takes_what_it_should_and_nothing_near_it() {
             &["1 1 1 2 1 1"],
         ),
         (
-            "WHILEI(i,!ISEOF) INT(0,9,v) NEWLINE ASSERT(!INARRAY(v,a)) SET(a[0]=v) END",
-            "1\n2\n1\n",
-            &["1\n1\n"],
+            "SET(a=0) WHILEI(i,!ISEOF) INT(0,9,v) NEWLINE ASSERT(!INARRAY(v,a)) SET(a[0]=v) END",
+            "1\n2\n",
+            &["1\n1\n", "1\n2\n1\n", "0\n"],
         ),
         (r#"IF(MATCH("xy")) REGEX(".") ELSE INT(1,1) END"#, "y", &["z", "2"]),
         (
@@ -40,7 +50,11 @@ fn each_command_takes_what_it_should_and_nothing_near_it() {
             "-7",
             &["-6"],
         ),
-        ("SET(a[1]=1, a[2]=1.0) INT(0,1,n) IF(n==1) UNSET(a) END ASSERT(UNIQUE(a))", "1", &["0"]),
+        (
+            "SET(a[1]=1, a[2]=1.0) INT(0,1,n) IF(n==1) UNSET(a) SET(a[1]=1) END ASSERT(UNIQUE(a))",
+            "1",
+            &["0"],
+        ),
     ];
     for (script, valid, invalid) in cases {
         assert_eq!(rejection(script, valid).unwrap(), None, "{script}");
@@ -66,6 +80,8 @@ fn a_broken_or_greedy_script_is_an_error_at_its_line() {
         ("WHILE(0 < 1) END", "too much time"),
         ("SET(a = 9^4000000000)", "too much memory"),
         ("REGEX(\"(\")", "cannot be used"),
+        (r#"REGEX("\\d")"#, "POSIX has no `\\d`"),
+        (r#"REGEX("(?i)a")"#, "POSIX has no `(?`"),
         (&format!("ASSERT({}", "(".repeat(9999)), "nested more than"),
         (&format!("SET(a = a{})", "+a".repeat(99999)), "nested more than"),
     ] {

@@ -13,6 +13,8 @@ const MAX_BITS: u64 = 1 << 22;
 /// Reducing a fraction takes time that grows with the square of this.
 const MAX_FRACTION_BITS: u64 = 1 << 16;
 
+const MAX_EXPONENT: u64 = 200_000;
+
 /// Each number has one form, so that equal numbers of a type hash alike.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -55,15 +57,21 @@ impl Value {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let shift = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
-        if shift.unsigned_abs() + text.len() as u64 > MAX_FRACTION_BITS / 4 {
+        if text.len() as u64 > MAX_FRACTION_BITS / 4 || shift.unsigned_abs() > MAX_EXPONENT {
             return None;
         }
-        let (digits, scale): (BigInt, BigInt) = (
-            format!("{whole}{fraction}").parse().ok()?,
-            BigInt::from(10).pow(shift.unsigned_abs()),
-        );
-        let value =
-            if shift < 0 { BigRational::new(digits, scale) } else { (digits * scale).into() };
+        let (mut digits, mut scale) =
+            (format!("{whole}{fraction}").parse::<BigInt>().ok()?, BigInt::from(1));
+        digits *= BigInt::from(10).pow(shift.max(0).unsigned_abs());
+        // Finding the common factor in the general way would take minutes for a large exponent.
+        for factor in [2_u32, 5].into_iter().filter(|_| shift < 0) {
+            let mut left = if digits.is_zero() { 0 } else { shift.unsigned_abs() };
+            while left > 0 && (&digits % factor).is_zero() {
+                (digits, left) = (digits / factor, left - 1);
+            }
+            scale *= BigInt::from(factor).pow(left);
+        }
+        let value = BigRational::new_raw(digits, scale);
         Some(Self::Float(Arc::new(value)))
     }
 

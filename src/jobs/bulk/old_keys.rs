@@ -7,7 +7,7 @@ use crate::problem::{JudgingRules, Objective, Problem, ProblemLimits, RunSetting
 use crate::util::Digest;
 
 pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
-    // A rule that this release could not state has to make the hash differ, so none is left out.
+    // Every field is named, so that adding a rule brings up the question of what to do with it here.
     let JudgingRules {
         kind,
         limits,
@@ -20,8 +20,14 @@ pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
         flags,
         sanitizes: _,
         retries_helpers,
+        uses_icpc_settings,
     } = &snapshot.rules;
-    let ProblemLimits { time, memory_mib, output_mib, helper_time, processes } = limits;
+    let ProblemLimits { time, memory_mib, output_mib, helper_time, processes, allows_any_stderr } =
+        limits;
+    if *uses_icpc_settings || *allows_any_stderr {
+        // That release judged such a problem by other rules, so its results are made again.
+        return Digest::of_value(&snapshot.rules);
+    }
     let interactor = kind.interactor();
     let tests =
         snapshot.tests.iter().map(|SnapshotTest { name, group, points, settings, data }| {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::jobs::options::PackageOptions;
-use crate::judge::Helpers;
+use crate::judge::{Helpers, Outcome};
 use crate::problem::TestSet;
+use crate::util::Verdict;
 
 /// Of the time. The rest is for shrinking.
 pub const SEARCH_SHARE: f64 = 0.85;
@@ -38,12 +39,24 @@ pub struct Context<'a> {
     pub set: &'a TestSet,
     pub options: &'a HardenOptions,
     pub started: Instant,
+    pub checker_warning: &'a std::sync::Once,
 }
 
 impl Context<'_> {
     pub fn is_past(&self, share: f64) -> bool {
         self.helpers.host.progress.is_interrupted()
             || self.started.elapsed().as_secs_f64() >= self.options.time.as_secs_f64() * share
+    }
+
+    /// Whether the checker failed, so that the run says nothing about the program. It warns once.
+    pub fn is_undecided(&self, outcome: &Outcome) -> bool {
+        let is_undecided = outcome.verdict == Verdict::JudgeError;
+        if is_undecided {
+            let meaning = "such runs neither kill a program nor prove a hole";
+            let warning = format!("{}\nnote: {meaning}", outcome.reason);
+            self.checker_warning.call_once(|| self.helpers.host.progress.warn(&warning));
+        }
+        is_undecided
     }
 
     pub fn should_stop(&self) -> bool {

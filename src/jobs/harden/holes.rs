@@ -1,4 +1,4 @@
-//! From the survivors' proofs to small inputs, and to the fewest new tests that stop them all.
+//! From the survivors' proofs to small inputs, and to a few new tests that stop them all.
 
 use std::sync::{Arc, OnceLock};
 
@@ -39,7 +39,7 @@ pub fn choose_tests<'a>(
     let failures =
         parallel::try_map(host.jobs, &survivors, |own| chooser.failures(own, &witnesses))?;
     let choices = failures.iter().map(|failed| failed.iter().map(|(index, _)| *index).collect());
-    let chosen = set_cover::smallest(&Vec::from_iter(choices));
+    let (chosen, _) = set_cover::smallest(&Vec::from_iter(choices));
     hardening.tests = chosen.iter().map(|&index| witnesses[index].clone()).collect();
     for (survivor, failed) in survivors.iter().zip(failures) {
         let test = chosen.iter().position(|chosen| failed.iter().any(|(index, _)| index == chosen));

@@ -48,7 +48,8 @@ pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Ha
     host.progress.warn_all(&problem.warnings);
     let helpers = &Helpers::new(&problem, &host)?;
     let set = &build_tests(helpers, options.package.locking(Locking::Check)?, &[])?;
-    let mut hardening = find_holes(Context { helpers, set, options, started: Instant::now() })?;
+    let (started, checker_warning) = (Instant::now(), &std::sync::Once::new());
+    let mut hardening = find_holes(Context { helpers, set, options, started, checker_warning })?;
     hardening.root = problem.root.clone().unwrap_or_default();
     hardening.names = fresh_names(&problem).take(hardening.tests.len()).collect();
     hardening.save_error = save_tests(&mut hardening, helpers, options).err();
@@ -76,7 +77,7 @@ fn with_sources_found(
 }
 
 fn find_holes(
-    context @ Context { helpers, set, options, started }: Context<'_>,
+    context @ Context { helpers, set, options, started, .. }: Context<'_>,
 ) -> Result<Hardening> {
     let progress = helpers.host.progress;
     if helpers.problem.reference.is_none() {
@@ -167,6 +168,7 @@ fn screen(
         Screening::Passed => {
             (SuspectStatus::Unresolved, Some(Survivor { index, program, record, proof: None }))
         }
+        Screening::Undecided => (SuspectStatus::Unresolved, None),
         Screening::Unfinished => (SuspectStatus::Untried, None),
         Screening::Failed => {
             // Thousands of these would push all else out of the cache.

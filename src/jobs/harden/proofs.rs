@@ -68,7 +68,7 @@ impl<'a> Prover<'a> {
     /// A checker's crash is no failure of the program.
     fn confirmed(&self, program: &Program, case: Case) -> Result<Option<Case>> {
         let counts =
-            case.outcome.verdict != Verdict::JudgeError && self.tester(program).confirms(&case)?;
+            !self.context.is_undecided(&case.outcome) && self.tester(program).confirms(&case)?;
         Ok(counts.then(|| worded(case)))
     }
 
@@ -97,7 +97,7 @@ impl<'a> Prover<'a> {
 
     fn prove(&self, program: &Program, case: Case) -> Result<Option<Case>> {
         let counts =
-            case.outcome.verdict != Verdict::JudgeError && self.is_agreed(&case.candidate)?;
+            !self.context.is_undecided(&case.outcome) && self.is_agreed(&case.candidate)?;
         if counts { self.confirmed(program, case) } else { Ok(None) }
     }
 

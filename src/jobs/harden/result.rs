@@ -27,7 +27,7 @@ pub struct Hardening {
     pub holes: Vec<Hole>,
     /// Valid inputs on which an accepted solution fails, if the reference is right.
     pub disputes: Vec<Hole>,
-    /// The fewest inputs that stop every hole.
+    /// A few inputs that stop every hole.
     pub tests: Vec<Arc<Candidate>>,
     pub slow: Vec<SlowSearch>,
     pub is_interrupted: bool,
@@ -63,6 +63,12 @@ pub struct SlowSearch {
 impl Hardening {
     pub fn is_finished(&self) -> bool {
         !self.is_interrupted && self.suspects.iter().all(|(_, own)| *own != SuspectStatus::Untried)
+    }
+
+    /// How many programs were run on the tests to the end, and how many there were to run.
+    pub fn tried(&self) -> (usize, usize) {
+        let [killed, holes, unresolved, untried, _] = self.counts(|_| true);
+        (killed + holes + unresolved, killed + holes + unresolved + untried)
     }
 
     /// How many are killed, holes, unresolved, untried and dropped.

@@ -26,7 +26,7 @@ pub fn check_can_save(options: &HardenOptions, problem: &Problem) -> Result<()> 
 
 pub fn save_tests(
     hardening: &mut Hardening,
-    Helpers { problem, host, .. }: &Helpers<'_>,
+    helpers @ Helpers { problem, host, .. }: &Helpers<'_>,
     options: &HardenOptions,
 ) -> Result<()> {
     let new_test = |(index, (name, test)): (usize, (&String, _))| {
@@ -39,6 +39,7 @@ pub fn save_tests(
         let comment = format!("Stops {first}{}.", more.unwrap_or_default());
         NewTest {
             name: name.clone(),
+            group: None,
             input,
             answer,
             comment: text::snippet(comment.as_bytes(), 300),
@@ -59,6 +60,8 @@ pub fn save_tests(
         false => Ok(()),
     };
     unless_interrupted().map_err(|error| error.context("nothing was added"))?;
+    let placed = tests.into_iter().map(|test| crate::jobs::placing::place(helpers, test));
+    let tests = placed.collect::<Result<Vec<_>>>()?.concat();
     let count_before = load_package(&hardening.root)?.tests.len();
     hardening.changed = addition_for(problem, &tests)?.commit(|| {
         let grown = load_package(&hardening.root)?;

@@ -19,6 +19,8 @@ const GRACE: Duration = Duration::from_millis(250);
 pub enum Screening {
     Passed,
     Failed,
+    /// No test rejects it, but the checker failed on one.
+    Undecided,
     Unfinished,
 }
 
@@ -77,6 +79,7 @@ impl<'a> Screener<'a> {
                 + Duration::from_millis(2);
             cost / (1 + 4 * self.kills[index].load(Ordering::Relaxed))
         });
+        let mut screening = Screening::Passed;
         for index in order {
             if self.context.should_stop() {
                 return Ok(Screening::Unfinished);
@@ -84,6 +87,10 @@ impl<'a> Screener<'a> {
             let (id, test) = self.tests[index];
             let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
             let outcome = self.outcome(program, test, time.min(problem.rules.limits.time))?;
+            if self.context.is_undecided(&outcome) {
+                screening = Screening::Undecided;
+                continue;
+            }
             let amount = |score| match score {
                 Some(Score::Points(amount) | Score::Share(amount))
                     if problem.rules.objective == Objective::Minimise =>
@@ -102,6 +109,6 @@ impl<'a> Screener<'a> {
             }
             record.passed.insert(id, PassedTest { cpu: outcome.run.cpu, score: outcome.score });
         }
-        Ok(Screening::Passed)
+        Ok(screening)
     }
 }

@@ -69,7 +69,8 @@ pub fn statement_alone(
         );
     }
     options.settle(&mut problem, &host)?;
-    let (helpers, mut warnings) = (Helpers::new(&problem, &host)?, Vec::new());
+    let helpers = Helpers::new(&problem, &host)?;
+    let mut warnings = Vec::from_iter(problem.warnings.iter().map(Error::package));
     let samples = problem.tests.iter().filter(|plan| plan.sample);
     let samples = Vec::from_iter(samples.map(|plan| plan.name.clone()));
     let set =

@@ -97,11 +97,14 @@ pub fn judge_there<'a>(
         uploaded,
         resends,
     };
+    let mut outage = super::server::Outage::default();
     loop {
         match client.serve(&mut backlogs) {
             Ok(()) => return Ok(()),
             Err(Interruption::Own(error)) => return Err(error),
-            Err(Interruption::Server(cause)) => server.allows_retry(&cause)?,
+            Err(Interruption::Server(cause)) => {
+                server.allows_retry(&cause, &mut outage, Some(wait), progress)?
+            }
             Err(Interruption::Emptied) => {}
         }
         client.connection = server.reconnect(Some(wait), progress)?;

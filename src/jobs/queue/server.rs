@@ -16,6 +16,20 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 /// What a server says while it restarts or changes its role, or when it has lost a stream.
 const PASSING_CODES: [&str; 6] =
     ["LOADING", "NOGROUP", "UNBLOCKED", "READONLY", "MASTERDOWN", "BusyLoading"];
+/// What it says while it is full, cannot save, or is busy with someone else.
+const STRAINED_CODES: [&str; 7] =
+    ["OOM", "MISCONF", "BUSY", "NOREPLICAS", "TRYAGAIN", "TryAgain", "max number of clients"];
+
+/// A spell in which the server refuses requests.
+#[derive(Default)]
+pub struct Outage {
+    started_and_last: Option<(Instant, Instant)>,
+}
+
+fn is_strained(cause: &RedisError) -> bool {
+    let said = cause.to_string();
+    STRAINED_CODES.iter().any(|code| said.contains(code))
+}
 
 #[derive(Clone)]
 pub struct Server {
@@ -61,7 +75,10 @@ impl Server {
             let mut connection = client.get_connection_with_timeout(CONNECTING)?;
             connection.set_read_timeout(Some(REPLYING))?;
             connection.set_write_timeout(Some(REPLYING))?;
-            redis::cmd("PING").exec(&mut connection).map(|()| connection)
+            match redis::cmd("PING").exec(&mut connection) {
+                Err(cause) if !is_strained(&cause) => Err(cause),
+                _ => Ok(connection),
+            }
         };
         // Looking up a name has no time limit of its own.
         thread::Builder::new()
@@ -106,10 +123,27 @@ impl Server {
         }
     }
 
-    /// `Ok` if a new connection may do better.
-    pub fn allows_retry(&self, cause: &RedisError) -> Result<()> {
-        let said = cause.to_string();
-        if cause.is_io_error()
+    /// `Ok` if asking again may do better. A strained server gets `wait` to recover, or for ever.
+    pub fn allows_retry(
+        &self,
+        cause: &RedisError,
+        outage: &mut Outage,
+        wait: Option<Duration>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (said, now) = (cause.to_string(), Instant::now());
+        if is_strained(cause) {
+            let ongoing = outage.started_and_last.filter(|(_, last)| now - *last < REPLYING);
+            let started = ongoing.map_or(now, |(started, _)| started);
+            outage.started_and_last = Some((started, now));
+            if ongoing.is_none() {
+                progress
+                    .warn(&format!("the queue at {} refuses: {said}; trying again", self.address));
+            }
+            if wait.is_none_or(|wait| now - started < wait) {
+                return Ok(());
+            }
+        } else if cause.is_io_error()
             || cause.is_unrecoverable_error()
             || PASSING_CODES.iter().any(|code| said.contains(code))
         {

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::blobs;
 use super::claims::{self, Claim, EntryId};
 use super::protocol::{BLOCK_MS, JobMessage, Reply};
-use super::server::Server;
+use super::server::{Outage, Server};
 use super::worker_info::WorkerInfo;
 use crate::host::{CacheKey, Host, ReadProgram};
 use crate::jobs::bulk::{Blob, Snapshot};
@@ -93,8 +93,12 @@ impl<'a> Worker<'a> {
         self.fault.get().cloned().unwrap_or_else(|| Error::host("the worker stopped"))
     }
 
+    fn connect(&self) -> Result<Connection> {
+        self.server.connect().or_else(|_| self.server.reconnect(None, self.host.progress))
+    }
+
     fn send_heartbeats(&self, running: &AtomicUsize) -> Result<()> {
-        let mut connection = self.server.connect()?;
+        let mut connection = self.connect()?;
         while running.load(Relaxed) > 0 {
             self.with_retries(&mut connection, |connection| {
                 let held = self.held.lock().clone();
@@ -112,10 +116,13 @@ impl<'a> Worker<'a> {
         connection: &mut Connection,
         mut ask: impl FnMut(&mut Connection) -> RedisResult<T>,
     ) -> Result<T> {
+        let mut outage = Outage::default();
         loop {
             match ask(connection) {
                 Ok(answer) => return Ok(answer),
-                Err(cause) => self.server.allows_retry(&cause)?,
+                Err(cause) => {
+                    self.server.allows_retry(&cause, &mut outage, None, self.host.progress)?
+                }
             }
             *connection = self.server.reconnect(None, self.host.progress)?;
         }
@@ -123,7 +130,7 @@ impl<'a> Worker<'a> {
 
     fn slot(&self, on_judged: &(dyn Fn(&Judgement) + Sync)) -> Result<()> {
         let (mut connection, mut streams, mut looked) =
-            (self.server.connect()?, Vec::new(), None::<Instant>);
+            (self.connect()?, Vec::new(), None::<Instant>);
         while self.fault.get().is_none() {
             let (claims, _alone) = self.with_retries(&mut connection, |connection| {
                 // After a failure, and after a takeover, the next try looks again.

@@ -43,8 +43,9 @@ pub fn in_random(
     let within = time.map(|time| format!(", for up to {} s", time.as_secs_f64()));
     host.progress.stage(&format!("inputs{}", within.unwrap_or_default()), count);
     let deadline = time.and_then(|time| Instant::now().checked_add(time));
+    let (levels, (refused, first_refusal, has_valid)) = (SIZE_LEVELS.len(), Default::default());
     let mut inputs =
-        RandomInputs { helpers, seed, deadline, levels: SIZE_LEVELS.len(), refused: 0.into() };
+        RandomInputs { helpers, seed, deadline, levels, refused, first_refusal, has_valid };
     let (search, mut numbers) = (Search::new(tester), 0..count.unwrap_or(usize::MAX / 2));
     let tried = loop {
         let (tried, found) = search.run(&inputs, numbers.clone(), host.jobs, |number, case| {
@@ -65,13 +66,10 @@ pub fn in_random(
         host.progress.warn(&format!("{reason}; going on with smaller inputs only"));
         (numbers.start, inputs.levels) = (tried, level);
     };
-    match inputs.refused.into_inner() {
-        0 => Ok((tried, None)),
-        refused if refused >= tried => {
-            Err(Error::package("the validator program refused every input that the spec generated")
-                .hint("tighten the spec, or name a generator with --gen"))
-        }
-        refused => {
+    match (inputs.refused.into_inner(), inputs.first_refusal.into_inner()) {
+        (_, None) => Ok((tried, None)),
+        (refused, Some((_, error))) if refused >= tried => Err(error),
+        (refused, _) => {
             host.progress.warn(&format!(
                 "the validator program refused {refused} of the inputs that the spec generated"
             ));

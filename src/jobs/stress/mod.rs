@@ -12,7 +12,7 @@ use super::options::PackageOptions;
 use crate::formats::{NewTest, check_new_name, save_test};
 use crate::host::{Host, HostSettings};
 use crate::judge::{Failure, Helpers, Reproducer};
-use crate::problem::Problem;
+
 use crate::search::{Oracle, REPEATS, Tester, can_shrink, recipe_for, shrink_case};
 use crate::util::{Error, Result, Verdict, files, text};
 pub use finding::Inputs;
@@ -40,9 +40,11 @@ pub fn stress(settings: &HostSettings<'_>, options: &StressOptions) -> Result<St
     }
     let host = Host::start(settings)?;
     options.package.settle(&mut problem, &host)?;
-    let reproducer = options.package.reproducer(&problem, settings);
-    let mut result = search(&Helpers::new(&problem, &host)?, &reproducer, options)?;
-    result.save_error = save(&mut result, &problem, options).err();
+    host.progress.warn_all(&problem.warnings);
+    let (reproducer, helpers) =
+        (options.package.reproducer(&problem, settings), Helpers::new(&problem, &host)?);
+    let mut result = search(&helpers, &reproducer, options)?;
+    result.save_error = save(&mut result, &helpers, options).err();
     Ok(result)
 }
 
@@ -133,7 +135,7 @@ fn examine(
     Ok(Counterexample { case, origin, is_flaky, shrunk })
 }
 
-fn save(result: &mut StressResult, problem: &Problem, options: &StressOptions) -> Result<()> {
+fn save(result: &mut StressResult, helpers: &Helpers<'_>, options: &StressOptions) -> Result<()> {
     let has_input = |found: &&Counterexample| found.case.failure.verdict != Verdict::CompileError;
     let Some(found) = result.found.as_ref().filter(has_input) else { return Ok(()) };
     let (case, how) =
@@ -147,8 +149,11 @@ fn save(result: &mut StressResult, problem: &Problem, options: &StressOptions) -
             (result.source.file_name().unwrap_or_default().display(), case.failure.verdict);
         let comment = format!("Gives {program} {verdict}. {how} {}.", found.case.failure.subject);
         let comment = text::snippet(comment.as_bytes(), 300);
-        let test = NewTest { name, input: &case.input, answer: &case.expected, comment };
-        result.saved = Some(save_test(problem, test)?);
+        let test =
+            NewTest { name, group: None, input: &case.input, answer: &case.expected, comment };
+        let copies = super::placing::place(helpers, test)?;
+        helpers.host.progress.hold_signals();
+        result.saved = Some(save_test(helpers.problem, &copies)?);
     }
     Ok(())
 }

@@ -41,18 +41,40 @@ impl Timing {
         })
     }
 
-    /// In whole half seconds.
-    pub fn suggested_limit(&self) -> Duration {
-        Duration::from_millis(500)
-            * ((2.0 * ACCEPTED_MARGIN * self.slowest_accepted.0.as_secs_f64()).ceil() as u32).max(1)
+    /// In half seconds if one leaves both margins, or else in tenths. `None` if no limit is known to.
+    pub fn suggested_limit(&self) -> Option<Duration> {
+        let least = self.slowest_accepted.0.mul_f64(ACCEPTED_MARGIN);
+        let rounded = |step: Duration| step * (least.div_duration_f64(step).ceil() as u32).max(1);
+        let separates = |limit: &Duration| {
+            self.fastest_too_slow
+                .as_ref()
+                .is_none_or(|(time, _)| limit.mul_f64(TOO_SLOW_MARGIN) <= *time)
+        };
+        [500, 100].map(Duration::from_millis).map(rounded).into_iter().find(separates)
+    }
+
+    /// What to say of the limit, in a few words.
+    pub fn advice(&self) -> String {
+        let was_stopped =
+            self.fastest_too_slow.as_ref().is_some_and(|(time, _)| *time >= 2 * self.limit);
+        match self.suggested_limit() {
+            Some(limit) => format!("{} s would do", limit.as_secs_f64()),
+            None if was_stopped => {
+                "no limit is known to separate them well; --time-limit tries a higher one"
+                    .to_owned()
+            }
+            None => "no limit separates them well".to_owned(),
+        }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = Error> {
         let (slowest, source) = &self.slowest_accepted;
         let tight = (slowest.mul_f64(ACCEPTED_MARGIN) > self.limit).then(|| {
-            let seconds = self.suggested_limit().as_secs_f64();
-            Error::package(format!("{} takes more than half the time limit", source.display()))
-                .help(format!("a limit of {seconds} s would leave it room on a slower machine"))
+            let help = match self.suggested_limit() {
+Some(limit) => format!("a limit of {} s would leave it room on a slower machine", limit.as_secs_f64()),
+None => "a higher limit could let a slow solution pass; make this one faster, or add a test that takes the slow ones longer".to_owned(),
+};
+Error::package(format!("{} takes more than half the time limit", source.display())).help(help)
         });
         let margin = self.limit.mul_f64(TOO_SLOW_MARGIN);
         let close = self.fastest_too_slow.iter().filter(move |(time, _)| *time < margin).map(

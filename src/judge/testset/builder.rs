@@ -1,13 +1,16 @@
 //! Making one test: get its input, validate it and answer it.
 
-use std::collections::HashSet;
-use std::time::Duration;
+use std::collections::{BTreeMap, HashSet};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::generators::test_seed;
 use crate::input::spec::SpecOptions;
 use crate::judge::checker::CheckerResult;
 use crate::judge::helpers::Helpers;
 use crate::judge::programs::Caching;
+use crate::judge::validators::Invalid;
 use crate::problem::{
     Cleaning, Command, Data, Draw, Generator, Hashes, Input, PlannedTest, Storage, Stored, Test,
     TestCase,
@@ -17,9 +20,14 @@ use crate::util::{Digest, Error, ErrorKind, Result, text};
 /// A generator that prints one input for this many seeds in a row ignores its seed.
 const SAME_IN_A_ROW: u64 = 50;
 
+/// When a validator has refused every draw for this long, the usual number of tries is not waited for.
+const ALL_REFUSED_FOR: Duration = Duration::from_secs(4);
+
 pub struct TestBuilder<'a> {
     pub helpers: &'a Helpers<'a>,
     pub storage: &'a Storage,
+    /// The edge cases that a validator program refused, each with its reason.
+    pub refused: Mutex<BTreeMap<String, Invalid>>,
 }
 
 impl TestBuilder<'_> {
@@ -69,6 +77,7 @@ impl TestBuilder<'_> {
         taken: &HashSet<Digest>,
     ) -> Result<Option<Test>> {
         let (mut tried, mut has_repeat, mut first_unkept) = (HashSet::new(), false, None);
+        let (started, mut refusal, mut has_valid) = (Instant::now(), None, false);
         for attempt in 0..draw.tries {
             let seed = test_seed(self.helpers.problem.seed, &plan.name, attempt);
             // The first draw is made twice, so that a generator that is not deterministic is named for that.
@@ -81,13 +90,13 @@ impl TestBuilder<'_> {
                     return Ok(false);
                 }
                 // A spec cannot know what a validator program beside it will refuse.
-                let may_retry = draw.is_edge_case || attempt + 1 < draw.tries;
                 if draw.recipe.is_from_spec()
-                    && may_retry
-                    && self.helpers.validators.validate(&input, caching)?.is_err()
+                    && let Err(invalid) = self.helpers.validators.validate(&input, caching)?
                 {
+                    refusal.get_or_insert(invalid);
                     return Ok(false);
                 }
+                has_valid = true;
                 let Some(keep) = &draw.keep else { return Ok(true) };
                 self.validate(plan, &input, caching)?;
                 let answer = self.helpers.reference.answer(&input, caching)?;
@@ -97,9 +106,20 @@ impl TestBuilder<'_> {
             if is_wanted().map_err(|error| error.context(draw.recipe.with_seed(seed)))? {
                 return self.seeded(plan, draw, seed).map(Some);
             }
-            if tried.len() == 1 && attempt >= SAME_IN_A_ROW {
+            let is_hopeless = !has_valid
+                && refusal.is_some()
+                && draw.tries == Draw::USUAL_TRIES
+                && started.elapsed() > ALL_REFUSED_FOR;
+            if is_hopeless || tried.len() == 1 && attempt >= SAME_IN_A_ROW {
                 break;
             }
+        }
+        match refusal.filter(|_| !has_valid && !has_repeat) {
+            Some(invalid) if draw.is_edge_case => {
+                drop(self.refused.lock().insert(plan.name.clone(), invalid))
+            }
+            Some(invalid) => return Err(invalid.of_all_from_spec()),
+            None => {}
         }
         if draw.is_edge_case {
             return first_unkept.map(|(seed, _)| self.seeded(plan, draw, seed)).transpose();

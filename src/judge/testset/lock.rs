@@ -195,6 +195,13 @@ pub fn update_lock(
         let message = format!("{path} is out of date, and --locked forbids changing it: {change}");
         return Err(Error::package(message).hint("run without --locked, and commit the file"));
     }
+    if let Some(archive) = &helpers.problem.archive {
+        helpers.programs.warn(format!(
+            "the tests.lock in {} is missing or out of date, and cannot be written there",
+            archive.display()
+        ));
+        return Ok(false);
+    }
     match new.write(path) {
         // A package on a read-only disk can still be used.
         Err(error) if locking == Locking::Follow => {

@@ -32,7 +32,7 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
     helpers.prepare(plans.iter().filter_map(|plan| plan.generator()))?;
 
     let storage = Storage::new(helpers.host.cache.scratch());
-    let builder = TestBuilder { helpers, storage: &storage };
+    let builder = TestBuilder { helpers, storage: &storage, refused: Default::default() };
     helpers.host.progress.stage("building tests", Some(plans.len()));
     let made = parallel::try_map(helpers.host.jobs, &plans, |&plan| {
         let made = first_try(&builder, plan, settled_seed, locking)
@@ -40,6 +40,13 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
         made.inspect(|_| helpers.host.progress.step())
     })?;
     let mut tests = without_duplicates(&builder, made.into_iter().flatten().collect())?;
+    let refused = builder.refused.into_inner();
+    if let Some(first) = refused.values().next() {
+        let (names, why) = (text::some_of(refused.keys()), first.error("the first").message);
+        helpers.programs.warn(format!(
+            "these edge cases are left out, since the spec lacks a validator's rule: {names}\n{why}"
+        ));
+    }
     if locking != Locking::Update {
         tests.iter().try_for_each(|test| {
             hold_to_lock(test, problem, &old, locking).map_err(|e| name_test(e, &test.plan))
@@ -118,7 +125,7 @@ fn first_try(
     }
     if let Some(error) = builder.out_of_reach(plan, draw) {
         let warning = format!("test `{}` is left out: {}", plan.name, error.message);
-        builder.helpers.host.progress.warn(&warning);
+        builder.helpers.programs.warn(warning);
         return Ok(None);
     }
     Ok(builder.drawn(plan, draw, &HashSet::new())?.map(|test| (test, Priority::Fresh)))

@@ -78,7 +78,7 @@ pub fn matrix(overview: &Overview) -> Option<Markup> {
             p.faint { "Cut: these are the first " (previews.len()) " of " (plural(overview.previews.len(), "test")) "." }
         }
         @if let Some(pretests) = &verification.audit.pretests {
-            p { "The fewest tests that catch every wrong solution: " (excerpt(pretests.names.join(", ").as_bytes(), 2000)) "." }
+            p { @if pretests.are_fewest { "The fewest" } @else { "A few" } " tests that catch every wrong solution: " (excerpt(pretests.names.join(", ").as_bytes(), 2000)) "." }
         }
     })
 }

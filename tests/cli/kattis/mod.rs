@@ -1,7 +1,9 @@
 //! Kattis packages, used in place.
 
+mod as_specified;
 mod generated;
 pub mod graded;
+mod ignored;
 mod newer;
 mod programs;
 mod zipped;
@@ -39,7 +41,7 @@ fn each_folder_is_held_to_its_verdict_and_nothing_is_written() {
         .exits(0)
         .says("4 solutions as expected")
         .says("f.rb")
-        .says("odd: its name is not a verdict");
+        .says("e.c: `odd` is not a verdict");
     assert_eq!(work.feed("solve -p t", "4").stdout, "8\n");
     work.run("replay t/submissions/mixed/d.c -p t --input t/data/secret/a/1.in --save x")
         .exits(2)

@@ -22,15 +22,15 @@ fn a_submission_can_be_a_folder_in_any_language() {
             "java/b.java",
             "public class Start { public static void main(String[] a) throws Exception { System.out.println(A.twice(System.in.read() - '0')); } }",
         ),
-        ("both/a.c", ""),
+        ("both/a.c", DOUBLE_C),
         ("both/a.py", ""),
     ] {
         work.write(&format!("t/submissions/accepted/{name}"), source);
     }
     work.run("verify t --time-limit 5")
         .exits(0)
-        .says("4 solutions as expected")
-        .says("mixes languages: c, python");
+        .says("5 solutions as expected")
+        .says("mixes languages");
     work.edit("t/submissions/accepted/c/lib/twice.c", "2 *", "3 *");
     work.paste(work.run("verify t --time-limit 5").exits(1).reproduction())
         .exits(1)

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use zip::write::SimpleFileOptions;
 
-use crate::support::{BUGGY_C, DOUBLE_C, Workspace, needs};
+use crate::support::{BUGGY_C, DOUBLE_C, Output, Workspace, needs};
 
 const PACKAGE: [(&str, &str); 5] = [
     ("problem.yaml", "name: Zipped"),
@@ -99,4 +99,45 @@ fn a_zip_file_cannot_unpack_to_more_than_the_limit_or_than_it_claims() {
         }
         work.write("p.zip", bytes).run("build p.zip").exits(2).says("cannot unzip").says(complaint);
     }
+}
+
+#[test]
+fn a_damaged_copy_is_unpacked_again_and_copies_keep_to_the_cache_s_cap() {
+    needs!("gcc");
+    let work = Workspace::new().with_empty_cache();
+    let copies = || work.list("../cache/v1/unpacked");
+    zip(&work, "a.zip", "", &[("data/secret/0.in", "1\n"), ("data/secret/0.ans", "2\n")]);
+    work.write("b.c", BUGGY_C).run("judge b.c -p a.zip").exits(1);
+    let tests = format!("../cache/v1/unpacked/{}/package/data/secret/a", copies()[0]);
+    work.write(&format!("{tests}/1.ans"), "15\n").run("judge b.c -p a.zip").exits(1);
+    std::fs::remove_dir_all(work.path(&tests)).unwrap();
+    work.run("judge b.c -p a.zip").exits(1);
+    for filler in ["a", "b", "c"] {
+        zip(&work, "a.zip", "", &[("statement/big.pdf", &filler.repeat(2 << 20))]);
+        Output::of(work.command("build a.zip").env("RINKSIDE_CACHE_MIB", "1"), b"").exits(0);
+        assert_eq!(copies().len(), 1);
+    }
+}
+
+#[test]
+fn messages_and_commands_name_the_zip_file_and_not_the_cache() {
+    needs!("gcc");
+    let work = Workspace::new();
+    zip(&work, "a $b.zip", "p/", &[("submissions/accepted/b.c", BUGGY_C)]);
+    let output = work.run("verify 'a $b.zip'");
+    output.exits(1).says("a $b.zip/submissions/accepted/b.c should get").never_says("unpacked");
+    work.paste(output.reproduction()).exits(1).says("WA");
+    zip(&work, "b.zip", "", &[("data/testdata.yaml", "[")]);
+    work.run("build b.zip --json").exits(2).says("b.zip/data/testdata.yaml").never_says("unpacked");
+}
+
+#[test]
+fn harden_proves_a_hole_in_a_zip_file() {
+    needs!("gcc");
+    let work = Workspace::new();
+    zip(&work, "a.zip", "", &[("input_validators/v.ctd", "INT(0,9) NEWLINE")]);
+    work.write("b.c", "int main(void) { __builtin_puts(\"14\"); }");
+    work.run("harden a.zip --no-mutants --suspects b.c")
+        .exits(1)
+        .says("tried 1 of 1 program: 1 hole");
 }

@@ -197,12 +197,15 @@ impl<'a> Exporter<'a> {
         let mut checker_words = settings.run.checker_arguments.clone();
         checker_words.retain(|_| self.shared_flags.is_none());
         if let Some(worth) = worth.filter(|_| self.passes_worth) {
-            let is_all_or_nothing = self.problem.rules.groups.iter().any(|group| {
-                test.plan.group.as_ref() == Some(&group.name) && group.scoring == Scoring::PassFail
-            });
-            if is_all_or_nothing && worth > 0.0 {
-                let own = test.plan.points.map(|own| own.to_string());
-                checker_words.push(format!("whole={}", own.unwrap_or_default()));
+            let group =
+                self.problem.rules.group_of(&test.plan).map(|at| &self.problem.rules.groups[at]);
+            match (group.map(|group| &group.scoring), test.plan.points) {
+                _ if worth == 0.0 => {}
+                (Some(Scoring::PassFail), _) => checker_words.push("whole=yes".to_owned()),
+                (Some(Scoring::Min), Some(own)) if own > 0.0 => {
+                    checker_words.push(format!("own={own}"))
+                }
+                _ => {}
             }
             checker_words.push(format!("worth={worth}"));
         }

@@ -30,7 +30,7 @@ pub struct Exporter<'a> {
     pub problem: &'a Problem,
     pub set: &'a TestSet,
     pub facts: &'a dyn ProgramFacts,
-    pub writer: PackageWriter,
+    pub writer: PackageWriter<'a>,
     /// The checker's flags, if every test has the same.
     pub shared_flags: Option<String>,
     /// Whether the checker is told each test's worth, and gives its score.

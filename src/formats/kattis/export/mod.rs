@@ -29,12 +29,13 @@ pub fn write_export(
     set: &TestSet,
     facts: &dyn ProgramFacts,
     destination: &Destination<'_>,
+    progress: &dyn crate::util::Progress,
 ) -> Result<Vec<String>> {
     let is_kattis = destination.target == Target::Kattis;
     let stem = destination.path.file_stem().unwrap_or_default().to_string_lossy();
     let zip_folder =
         destination.is_zip().then(|| if is_kattis { format!("{stem}/") } else { String::new() });
-    let writer = PackageWriter::new(destination.path, zip_folder)?;
+    let writer = PackageWriter::new(destination.path, zip_folder, progress)?;
     let mut exporter = Exporter {
         problem,
         set,

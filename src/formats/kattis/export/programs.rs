@@ -46,10 +46,7 @@ impl Exporter<'_> {
                 let (mut options, mut builds) = (String::new(), "set -e".to_owned());
                 for (role, path, convention) in programs {
                     self.add_scripted(&format!("{CHECKER}/{role}"), path)?;
-                    options += &format!(
-                        " {role}={}",
-                        if convention == Convention::Kattis { "kattis" } else { "testlib" }
-                    );
+                    options += &format!(" {role}={}", convention.name());
                     builds += &format!("\n(cd {role} && if [ -e build ]; then ./build; fi)");
                 }
                 let points = match problem.rules.testlib_points {

@@ -1,7 +1,8 @@
 //! Writing a package as a folder or a zip file, which appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -11,21 +12,57 @@ use zip::{DateTime, ZipWriter};
 use crate::formats::format::Format;
 use crate::host::create_file;
 use crate::problem::Problem;
-use crate::util::{Error, ErrorKind, Result, files};
+use crate::util::{Error, ErrorKind, Progress, Result, files};
 
-pub struct PackageWriter {
+pub struct PackageWriter<'a> {
+    progress: &'a dyn Progress,
     out: PathBuf,
     /// Beside `out`, so that a rename finishes the job.
     draft: TempDir,
+    _lock: File,
     /// With the folder that its entries go in.
-    zip: Option<(ZipWriter<File>, String)>,
+    zip: Option<(ZipWriter<ZipFile>, String)>,
 }
 
 /// The first line of an export's `problem.yaml`.
 pub const MARK: &str = "# Exported by Rinkside.\n";
 const NEW: &str = "new";
 
-impl PackageWriter {
+/// Keeps its first error to itself. `ZipWriter` would print one when it is dropped.
+struct ZipFile {
+    file: File,
+    position: u64,
+    size: u64,
+    error: Option<io::Error>,
+}
+
+impl Write for ZipFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.error.is_none() {
+            self.error = self.file.write_all_at(bytes, self.position).err();
+        }
+        self.position += bytes.len() as u64;
+        self.size = self.size.max(self.position);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for ZipFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(offset) => offset,
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+            SeekFrom::End(offset) => self.size.saturating_add_signed(offset),
+        };
+        Ok(self.position)
+    }
+}
+
+impl<'a> PackageWriter<'a> {
     /// Only a zip file, an empty folder or an earlier export is ever replaced.
     pub fn check(out: &Path, is_zip: bool, force: bool, problem: &Problem) -> Result<()> {
         let refuse = |why: &str, help: &str| {
@@ -64,20 +101,27 @@ impl PackageWriter {
         }
     }
 
-    pub fn new(out: &Path, zip_folder: Option<String>) -> Result<Self> {
+    pub fn new(out: &Path, zip_folder: Option<String>, progress: &'a dyn Progress) -> Result<Self> {
+        progress.hold_signals();
+        files::remove_old_drafts(files::folder_of(out));
         let open = || -> io::Result<Self> {
             fs::create_dir_all(files::folder_of(out))?;
-            let draft =
-                tempfile::Builder::new().prefix(".rinkside-").tempdir_in(files::folder_of(out))?;
+            let draft = tempfile::Builder::new()
+                .prefix(files::DRAFT_PREFIX)
+                .tempdir_in(files::folder_of(out))?;
+            let _lock = File::open(draft.path()).inspect(|folder| drop(folder.try_lock()))?;
             let zip = zip_folder.map(|folder| {
-                File::create(draft.path().join(NEW)).map(|file| (ZipWriter::new(file), folder))
+                File::create(draft.path().join(NEW)).map(|file| {
+                    (ZipWriter::new(ZipFile { file, position: 0, size: 0, error: None }), folder)
+                })
             });
-            Ok(Self { out: out.to_owned(), zip: zip.transpose()?, draft })
+            Ok(Self { out: out.to_owned(), zip: zip.transpose()?, draft, _lock, progress })
         };
         open().map_err(|cause| Error::io(ErrorKind::Host, "write", out, cause))
     }
 
     pub fn add(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.progress.stop_if_interrupted()?;
         let bytes = bytes.as_ref();
         let is_script = name.ends_with("/build")
             || name.ends_with("/run")
@@ -99,10 +143,12 @@ impl PackageWriter {
     }
 
     pub fn finish(self) -> Result<()> {
+        self.progress.stop_if_interrupted()?;
         let (new, old) = (self.draft.path().join(NEW), self.draft.path().join("old"));
         let finish = || -> io::Result<()> {
             if let Some((zip, _)) = self.zip {
-                zip.finish()?.sync_all()?;
+                let ZipFile { file, error, .. } = zip.finish()?;
+                error.map_or_else(|| file.sync_all(), Err)?;
             } else if self.out.symlink_metadata().is_ok() {
                 fs::rename(&self.out, &old)?;
             }

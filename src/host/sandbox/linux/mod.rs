@@ -91,6 +91,15 @@ pub fn file_stamp(path: &Path) -> Option<FileStamp> {
     })
 }
 
+/// Whether the disk, or the user's quota on it, has no room for a file of this size.
+pub fn lacks_room(folder: &Path, size: u64) -> bool {
+    use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+    let reserve =
+        |file| Ok(rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, size)?);
+    let reserved = tempfile::tempfile_in(folder).and_then(reserve);
+    reserved.is_err_and(|cause| matches!(cause.kind(), StorageFull | QuotaExceeded))
+}
+
 /// Changes with this executable, and with whatever about the host could change a sandbox.
 pub fn host_stamp() -> Digest {
     let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();

@@ -11,7 +11,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use crate::host::sandbox::call::Limit;
+use crate::host::sandbox::call::{Limit, Limits};
 
 pub const PIPE_CAPACITY: usize = 64 << 10;
 /// Compilers say what matters first, and crashes last, so this much is kept of each end.
@@ -70,9 +70,11 @@ impl<'a> Streams<'a> {
         Ok(taken)
     }
 
-    pub fn exceeded(&self, limit: u64) -> Option<Limit> {
-        let streams = [(&self.stdout, Limit::Stdout), (&self.stderr, Limit::Stderr)];
-        streams.into_iter().find(|(pipe, _)| pipe.total > limit).map(|(_, which)| which)
+    pub fn exceeded(&self, limits: &Limits) -> Option<Limit> {
+        let is_flooded = limits.limits_stderr && self.stderr.total > limits.output;
+        (self.stdout.total > limits.output)
+            .then_some(Limit::Stdout)
+            .or(is_flooded.then_some(Limit::Stderr))
     }
 
     pub fn into_stderr(mut self) -> Vec<u8> {

@@ -60,7 +60,7 @@ pub fn run(
     let exceeded = (memory > limits.memory)
         .then_some(Limit::Memory)
         .or((cpu > limits.cpu).then_some(Limit::Cpu))
-        .or(streams.exceeded(limits.output));
+        .or(streams.exceeded(limits));
     let end = stopped_for.or(exceeded.map(End::Exceeded)).unwrap_or(remains.end);
     let saw_end_of_input = control.is_some_and(|control| control.has_ended_input());
     let stdout_size = streams.stdout.total;
@@ -117,7 +117,7 @@ fn watch(
             return Ok(Some(End::Stopped));
         }
         napping = (1..PIPE_CAPACITY / 16).contains(&streams.drain()?);
-        let mut exceeded = streams.exceeded(limits.output);
+        let mut exceeded = streams.exceeded(limits);
         if exceeded.is_none() && Instant::now() >= next_check {
             exceeded = meter.check();
             control.iter_mut().for_each(|control| control.check(|| meter.is_idle()));

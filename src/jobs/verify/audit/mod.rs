@@ -37,7 +37,7 @@ impl Audit {
     ) -> Result<(Self, Vec<Error>)> {
         let mut warnings = answers::warnings(helpers, set)?;
         warnings.extend(helpers::warnings(helpers, set)?);
-        warnings.extend(wrong::caught_by_luck(set, solutions));
+        warnings.extend(wrong::caught_by_luck(helpers, set, solutions));
         let closest = closest(solutions);
         warnings.extend(closest.iter().filter(|closest| closest.share > SAFE_SHARE).map(|Closest { share, source, test }| {
             Error::package(format!("{} uses {:.0}% of the float tolerance on test `{test}`", source.display(), 100.0 * share))

@@ -1,0 +1,147 @@
+"""Lists each verdict and score on which Rinkside and problemtools differ.
+
+Both tools judge the same Kattis packages, one package at a time, with the time limit that Rinkside
+reads or infers. docs/foreign.md has the results.
+"""
+
+import argparse
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+# As in "   WA submission a.cpp (C++) OK: WA [...]", or "ERROR ... a.py (Python 3) got AC (30) [...]".
+RESULT = re.compile(
+    r"\b(AC|PAC|WA|RTE|TLE) submission (.+?) \(.*?\) (?:OK:|got|was fully accepted:) "
+    r"([A-Z]+)(?: \((-?\d+)\))?(?! on sample)(?: \[|$)"
+)
+LIMIT_SENSITIVE = re.compile(
+    r"\b(AC|PAC|WA|RTE|TLE) submission (.+?) \(.*?\) sensitive to time limit: .*? -> "
+    r"([A-Z]+)(?: \((-?\d+)\))?"
+)
+NO_COMPILE = re.compile(r"Compile error for (AC|PAC|WA|RTE|TLE) submission (.+?) \(")
+FOLDERS = {
+    "AC": "accepted",
+    "PAC": "partially_accepted",
+    "WA": "wrong_answer",
+    "RTE": "run_time_error",
+    "TLE": "time_limit_exceeded",
+}
+# problemtools limits address space, so to it running out of memory is a crash.
+VERDICTS = {"RE": "RTE", "MLE": "RTE"}
+
+Results = dict[str, str]
+
+
+class StoppedError(Exception):
+    """A tool passed the cap on memory or on time."""
+
+
+def family(pid: int) -> list[int]:
+    members = [pid]
+    for member in members:
+        for children in Path(f"/proc/{member}/task").glob("*/children"):
+            members += map(int, children.read_text().split())
+    return members
+
+
+def resident_mib(pid: int) -> int:
+    try:
+        pages = [Path(f"/proc/{own}/statm").read_text().split()[1] for own in family(pid)]
+    except OSError:
+        return 0
+    return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") >> 20
+
+
+def run(command: list[str], options: argparse.Namespace, stderr: int) -> str:
+    """A limit on address space would break Java, so resident memory is watched instead."""
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(command, stdout=output, stderr=stderr, start_new_session=True)
+        deadline = time.monotonic() + options.seconds
+        try:
+            while process.poll() is None:
+                if resident_mib(process.pid) > options.memory:
+                    raise StoppedError(f"{command[0]} took over {options.memory} MiB")
+                if time.monotonic() > deadline:
+                    raise StoppedError(f"{command[0]} took over {options.seconds} s")
+                time.sleep(0.1)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
+        output.seek(0)
+        return output.read().decode(errors="replace")
+
+
+def by_rinkside(package: Path, options: argparse.Namespace) -> tuple[Results, float]:
+    command = [options.rinkside, "verify", str(package), "--json", "-j", options.jobs]
+    verified = json.loads(run(command, options, subprocess.DEVNULL))["packages"][0]
+    results = {}
+    for solution in verified["submissions"]:
+        verdict = solution["graded"] or solution["verdict"] or "skipped"
+        has_score = verdict == "AC" and solution["score"] is not None
+        name = "/".join(Path(solution["path"]).parts[-2:])
+        results[name] = shown(verdict, f"{solution['score']:.0f}" if has_score else "")
+    if not verified["timing"]:
+        raise StoppedError("Rinkside ran no accepted solution")
+    return results, verified["timing"]["limit_ms"] / 1000
+
+
+def shown(verdict: str, score: str) -> str:
+    return f"{VERDICTS.get(verdict, verdict)} {score}".strip()
+
+
+def read_problemtools(said: str) -> Results:
+    """
+    >>> read_problemtools("   PAC submission a.py (Python 3 (w/PyPy3)) OK: AC (30) [CPU: 1s]")
+    {'partially_accepted/a.py': 'AC 30'}
+    >>> read_problemtools("ERROR in submissions: TLE submission b.c (C) got WA [testcase: 1]")
+    {'time_limit_exceeded/b.c': 'WA'}
+    """
+    found = RESULT.findall(said.replace("\n", " [\n")) + LIMIT_SENSITIVE.findall(said)
+    found += [(folder, name, "CE", "") for folder, name in NO_COMPILE.findall(said)]
+    return {f"{FOLDERS[folder]}/{name}": shown(*result) for folder, name, *result in found}
+
+
+def compare(package: Path, options: argparse.Namespace) -> list[bool]:
+    """Whether each solution that both tools judged gets the same result."""
+    ours, limit = by_rinkside(package, options)
+    command = [options.verifyproblem, str(package), "-p", "submissions", "-j", options.jobs]
+    said = run([*command, "-t", f"{limit:g}"], options, subprocess.STDOUT)
+    theirs = read_problemtools(said)
+    if not theirs:
+        raise StoppedError(f"problemtools judged nothing: {said.strip()[-300:]}")
+    for name in sorted(ours.keys() | theirs.keys()):
+        here, there = ours.get(name, "not run"), theirs.get(name, "not run")
+        if here != there:
+            print(f"{package.name}/{name}: Rinkside {here}, problemtools {there}", flush=True)
+    return [ours[name] == theirs[name] for name in ours.keys() & theirs.keys()]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="packages, or folders of them")
+    parser.add_argument("--rinkside", default="rinkside")
+    parser.add_argument("--verifyproblem", default="verifyproblem")
+    parser.add_argument("--jobs", default="2")
+    parser.add_argument("--memory", type=int, default=8192, help="MiB for one tool on one package")
+    parser.add_argument("--seconds", type=float, default=1800, help="for one tool on one package")
+    options = parser.parse_args()
+    agreements: list[bool] = []
+    for marker in sorted(path for top in options.folders for path in top.rglob("problem.yaml")):
+        try:
+            own = compare(marker.parent.resolve(), options)
+        except StoppedError as stopped:
+            print(f"{marker.parent.name}: not compared: {stopped}", flush=True)
+            continue
+        print(f"{marker.parent.name}: {sum(own)} of {len(own)} agree", flush=True)
+        agreements += own
+    print(f"in all: {sum(agreements)} of {len(agreements)} agree")
+
+
+if __name__ == "__main__":
+    main()
