@@ -14,23 +14,12 @@ import tempfile
 import time
 from pathlib import Path
 
-# As in "   WA submission a.cpp (C++) OK: WA [...]", or "ERROR ... a.py (Python 3) got AC (30) [...]".
-RESULT = re.compile(
-    r"\b(AC|PAC|WA|RTE|TLE) submission (.+?) \(.*?\) (?:OK:|got|was fully accepted:) "
-    r"([A-Z]+)(?: \((-?\d+)\))?(?! on sample)(?: \[|$)"
-)
-LIMIT_SENSITIVE = re.compile(
-    r"\b(AC|PAC|WA|RTE|TLE) submission (.+?) \(.*?\) sensitive to time limit: .*? -> "
-    r"([A-Z]+)(?: \((-?\d+)\))?"
-)
-NO_COMPILE = re.compile(r"Compile error for (AC|PAC|WA|RTE|TLE) submission (.+?) \(")
-FOLDERS = {
-    "AC": "accepted",
-    "PAC": "partially_accepted",
-    "WA": "wrong_answer",
-    "RTE": "run_time_error",
-    "TLE": "time_limit_exceeded",
-}
+SOLUTION = r"(\w+/\S+) \(.*?\)"
+VERDICT = r"([A-Z]+)(?: \((-?\d+)\))?"
+RESULT = re.compile(rf"{SOLUTION} (?:OK:|got|was fully accepted:) {VERDICT}(?: \[|$)", re.MULTILINE)
+# The first of its two results is the one under the time limit itself.
+LIMIT_SENSITIVE = re.compile(rf"{SOLUTION} sensitive to time limit: .*? -> {VERDICT}")
+NO_COMPILE = re.compile(rf"Compile error for {SOLUTION}(.*)")
 # problemtools limits address space, so to it running out of memory is a crash.
 VERDICTS = {"RE": "RTE", "MLE": "RTE"}
 
@@ -97,14 +86,15 @@ def shown(verdict: str, score: str) -> str:
 
 def read_problemtools(said: str) -> Results:
     """
-    >>> read_problemtools("   PAC submission a.py (Python 3 (w/PyPy3)) OK: AC (30) [CPU: 1s]")
+    >>> read_problemtools("  partially_accepted/a.py (Python 3 (w/PyPy3)) OK: AC (30) [CPU: 1s]")
     {'partially_accepted/a.py': 'AC 30'}
-    >>> read_problemtools("ERROR in submissions: TLE submission b.c (C) got WA [testcase: 1]")
-    {'time_limit_exceeded/b.c': 'WA'}
+    >>> read_problemtools("ERROR accepted/b.c (C) got WA\\nERROR Compile error for accepted/c.c (C)")
+    {'accepted/b.c': 'WA', 'accepted/c.c': 'CE'}
     """
-    found = RESULT.findall(said.replace("\n", " [\n")) + LIMIT_SENSITIVE.findall(said)
-    found += [(folder, name, "CE", "") for folder, name in NO_COMPILE.findall(said)]
-    return {f"{FOLDERS[folder]}/{name}": shown(*result) for folder, name, *result in found}
+    found = RESULT.findall(said) + LIMIT_SENSITIVE.findall(said)
+    for name, why in NO_COMPILE.findall(said):
+        found.append((name, "skipped" if "is it installed" in why else "CE", ""))
+    return {name: shown(*result) for name, *result in found}
 
 
 def compare(package: Path, options: argparse.Namespace) -> list[bool]:
@@ -114,12 +104,13 @@ def compare(package: Path, options: argparse.Namespace) -> list[bool]:
     said = run([*command, "-t", f"{limit:g}"], options, subprocess.STDOUT)
     theirs = read_problemtools(said)
     if not theirs:
-        raise StoppedError(f"problemtools judged nothing: {said.strip()[-300:]}")
+        raise StoppedError(f"problemtools judged nothing: {said.strip()[-200:]!r}")
     for name in sorted(ours.keys() | theirs.keys()):
         here, there = ours.get(name, "not run"), theirs.get(name, "not run")
         if here != there:
             print(f"{package.name}/{name}: Rinkside {here}, problemtools {there}", flush=True)
-    return [ours[name] == theirs[name] for name in ours.keys() & theirs.keys()]
+    both = [(ours[name], theirs[name]) for name in ours.keys() & theirs.keys()]
+    return [here == there for here, there in both if "skipped" not in (here, there)]
 
 
 def main() -> None:

@@ -72,7 +72,8 @@ impl Reply<'_> {
 
     /// The score, if this is how a CMS checker ends.
     pub fn cms_share(&self) -> Option<f64> {
-        let share = decimal::approximate(self.stdout.trim_ascii());
+        let first_line = self.stdout.trim_ascii().split(|&byte| byte == b'\n').next()?;
+        let share = decimal::approximate(first_line.trim_ascii());
         share.filter(|share| self.exit_code == 0 && (0.0..=1.0).contains(share))
     }
 }

@@ -87,7 +87,7 @@ pub struct Overrides {
     /// An input spec, or a program that reads an input and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "FILE")]
     pub validator: Vec<PathBuf>,
-    /// tokens, caseless, exact, unordered, float:1e-6, or a program
+    /// tokens, caseless, exact, unordered, float:1e-6, or a program (testlib:, kattis: or cms: states its kind)
     #[arg(long, value_name = "NAME|SOURCE")]
     pub checker: Option<String>,
     /// CPU time for each test [default: the package's, or 2]

@@ -15,7 +15,7 @@ const SOURCES: &[&str] = &[
 /// Notes, pictures and what builds leave behind.
 const NO_SOURCES: &[&str] = &[
     "md", "txt", "pdf", "tex", "png", "jpg", "svg", "yaml", "desc", "in", "ans", "out", "o",
-    "class", "pyc", "exe", "jar", "zip", "bak",
+    "class", "pyc", "exe", "jar", "zip", "bak", "bin",
 ];
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const MAX_DEPTH: usize = 16;

@@ -12,8 +12,8 @@ use crate::util::{Progress, Result};
 pub use cache::{Cache, CacheKey};
 pub use sandbox::{
     Call, Dialogue, End, File, FileStamp, Limit, Limits, Route, Run, Sandbox, Speaker, Tier,
-    Transcript, WorkerSandbox, attachment_path, converse, create_file, file_stamp,
-    hard_stack_limit, host_name, host_stamp, serve_if_worker, take_file,
+    Transcript, WorkerSandbox, attachment_path, converse, create_file, file_stamp, host_name,
+    host_stamp, serve_if_worker, take_file, tighter_host_limits,
 };
 pub use settings::HostSettings;
 pub use toolchain::{

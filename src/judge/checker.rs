@@ -211,8 +211,8 @@ fn complaint(role: Helper, program: &Program, run: &Run, limits: &Limits) -> Str
 
 fn decision(checker: &Program, convention: Convention, run: &Run) -> Option<bool> {
     match run.end {
-        // An uncaught exception exits with 1, which testlib would take for a wrong answer.
-        End::Exited(1) if checker.crashed(run) => None,
+        // An uncaught exception exits with 1 or 2, which testlib would take for a wrong answer.
+        End::Exited(1 | 2) if checker.crashed(run) => None,
         _ => convention.accepts(reply(run)?),
     }
 }

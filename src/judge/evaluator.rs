@@ -97,6 +97,13 @@ impl<'a> Evaluator<'a> {
                 );
             }
         }
+        if verdict == WrongAnswer
+            && case.answer.contains(&b'\r')
+            && !run.stdout.contains(&b'\r')
+            && tokens::compare(&case.answer, &run.stdout, |a, b| a == b).is_ok()
+        {
+            reason += "\nnote: the test's answer has CRLF line ends, and is used as it is";
+        }
         let builtin =
             rules.builtin(case.settings).filter(|_| verdict == Accepted && transcript.is_none());
         let tolerance_used =

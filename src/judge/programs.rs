@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use crate::host::{
     BuildSettings, CacheKey, Call, Compiled, End, File, Host, Limit, Program, ReadProgram, Role,
-    Run, Template, Toolchains, hard_stack_limit, host_stamp, take_file,
+    Run, Template, Toolchains, host_stamp, take_file, tighter_host_limits,
 };
 use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
 use crate::util::aliases;
-use crate::util::{Digest, Error, ErrorKind, MIB, Result, text};
+use crate::util::{Digest, Error, ErrorKind, Result, text};
 
 /// Older libraries' headers brought in more of the others, and each standard drops or takes some names.
 const LENIENT_FLAGS: [&str; 4] = [
@@ -72,12 +72,7 @@ pub struct Programs<'a> {
 
 impl<'a> Programs<'a> {
     pub fn new(rules: JudgingRules, sources: Sources<'a>, host: &'a Host<'a>) -> Result<Self> {
-        if let Some(stack) = hard_stack_limit().map(|stack| stack / MIB)
-            && stack < rules.limits.memory_mib
-        {
-            let warning = format!("`ulimit -Hs` holds the stack to {stack} MiB");
-            host.progress.warn(&format!("{warning}, so deep recursion will crash early"));
-        }
+        host.progress.warn_all(&tighter_host_limits(&rules.solution_limits(rules.limits.time, 0)));
         let mut changed =
             rules.uses_icpc_settings.then(|| host.toolchains.table.with_icpc_settings());
         for (id, Flags { words, place }) in &rules.flags {

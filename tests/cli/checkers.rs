@@ -132,3 +132,18 @@ fn compare_rules_on_two_files() {
         .says("--input");
     work.run("compare answer same --checker kattis:no.c --input half").exits(1);
 }
+
+#[test]
+fn a_checker_that_cannot_start_or_that_panics_rejects_nothing() {
+    for (tool, name, source) in [
+        ("javac", "Check.java", "public class Check {}"),
+        ("go", "check.go", "package main\nfunc main() { panic(1) }"),
+    ] {
+        if crate::support::has_all(&[tool, "gcc"], false) {
+            let work = Workspace::new();
+            work.one_test("1", "2").write(name, source);
+            work.judge("a.c", crate::support::DOUBLE_C, &format!("--checker testlib:{name}"))
+                .is("JE");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Programs that break a limit, or only seem to, get the right verdict in every sandbox.
 
+use crate::support::needs;
 use crate::support::{Workspace, fixture};
 
 /// Each case is what to tell `misbehave.c`, its verdict, and a phrase of the reason.
@@ -187,4 +188,18 @@ fn node_loses_no_output_to_a_full_pipe() {
         work.one_test("", &answer).judge("a.js", source, "").is("AC");
         work.judge("flood.js", "for (;;) console.log('x'.repeat(999));", "").is("OLE");
     }
+}
+
+#[test]
+fn a_tighter_limit_of_the_shell_is_named() {
+    needs!("gcc");
+    let work = Workspace::new();
+    work.one_test("1", "2").write("a.c", crate::support::DOUBLE_C);
+    let judge =
+        format!("'{}' judge a.c -p t --memory-limit 8000 --time-limit 500", crate::support::BINARY);
+    work.paste(&format!("ulimit -d 4000000 -t 400; {judge}"))
+        .exits(0)
+        .says("`ulimit -d`")
+        .says("`ulimit -Ht`");
+    work.paste(&judge).exits(0).never_says("`ulimit -d`");
 }

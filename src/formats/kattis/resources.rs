@@ -35,6 +35,9 @@ impl Loader<'_> {
     pub fn set_limits(&mut self) -> Result<()> {
         let given = self.config.get("limits");
         self.problem.warnings.extend(given.unknown_keys(&KEYS));
+        self.problem.warnings.extend(
+            given.get("time_multipliers").unknown_keys(&["ac_to_time_limit", "time_limit_to_tle"]),
+        );
         let size = |key, usual: f64, most| {
             let size = given.get(key);
             ProblemLimits::mebibytes(size.positive()?.unwrap_or(usual).ceil() as u64, most)

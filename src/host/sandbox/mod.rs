@@ -16,7 +16,7 @@ pub use call::{
 };
 pub use linux::{
     Dialogue, FileStamp, Route, converse, create_file, create_private_folder, describe_signal,
-    file_stamp, hard_stack_limit, host_name, host_stamp, make_readable, serve_if_worker,
+    file_stamp, host_name, host_stamp, make_readable, serve_if_worker, tighter_host_limits,
 };
 pub use runner::{Runner, Sandbox};
 pub use transcript::{Speaker, Transcript};

@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 use super::bulk::{no_sources, sources_in};
 use super::options::find_source;
 use crate::formats::fresh_names;
-use crate::host::{Host, HostSettings, Program, Table};
+use crate::host::{Host, HostSettings, Program};
 use crate::judge::{Helpers, Locking, build_tests};
 use crate::problem::Problem;
 use crate::search::Pool;
@@ -41,7 +41,7 @@ const ACCEPTED_SHARE: f64 = 0.4;
 
 pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Hardening> {
     let mut problem = options.package.problem()?;
-    let options = &with_sources_found(options, &problem, &settings.table()?)?;
+    let options = &with_sources_found(options, &problem, settings)?;
     check_can_save(options, &problem)?;
     let host = Host::start(settings)?;
     options.package.settle(&mut problem, &host)?;
@@ -60,15 +60,23 @@ pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Ha
 fn with_sources_found(
     options: &HardenOptions,
     problem: &Problem,
-    table: &Table,
+    settings: &HostSettings<'_>,
 ) -> Result<HardenOptions> {
     let mut found = HardenOptions { submissions: Vec::new(), ..options.clone() };
+    let table = &settings.table()?;
     let find = |path: &Path| find_source(path, problem.root.as_deref());
     for path in &options.submissions {
-        match if path.is_dir() { sources_in(path, table)?.0 } else { vec![find(path)?] } {
-            none if none.is_empty() => return Err(no_sources(path)),
-            sources => found.submissions.extend(sources),
+        let (sources, mut others) =
+            if path.is_dir() { sources_in(path, table)? } else { (vec![find(path)?], Vec::new()) };
+        if sources.is_empty() {
+            return Err(no_sources(path));
         }
+        others.retain(|other| !table.is_header(other));
+        if !others.is_empty() {
+            let others = crate::util::text::some_of(others.iter().map(|other| other.display()));
+            settings.progress.warn(&format!("left out, as in no known language: {others}"));
+        }
+        found.submissions.extend(sources);
     }
     for path in found.only.iter_mut().chain(&mut found.slow) {
         *path = find(path)?;

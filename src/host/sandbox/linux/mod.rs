@@ -33,9 +33,35 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
-/// The most stack that this host lets a program have, if it sets a bound.
-pub fn hard_stack_limit() -> Option<u64> {
-    getrlimit(Resource::Stack).maximum
+/// A warning of each limit of the user's shell that would end a run before its own `limits` do.
+pub fn tighter_host_limits(limits: &super::call::Limits) -> Vec<String> {
+    let [stack, space, data, cpu, file] = host_limits();
+    let all = [
+        ("-Hs", stack, limits.memory, "deep recursion"),
+        ("-v", space, limits.memory, "a program that needs much memory"),
+        ("-d", data, limits.memory, "a program that needs much memory"),
+        ("-Ht", cpu, limits.cpu.as_secs() + 1, "a slow program"),
+        ("-Hf", file, limits.file_size(), "a compiler that writes a large file"),
+    ];
+    let tighter =
+        all.into_iter().filter(|(_, own, needed, _)| own.is_some_and(|own| own < *needed));
+    tighter
+        .map(|(flag, .., what)| {
+            format!("`ulimit {flag}` is below this problem's limit, so {what} will crash early")
+        })
+        .collect()
+}
+
+/// Those that a run inherits, or cannot be given more than.
+fn host_limits() -> [Option<u64>; 5] {
+    let (soft, hard) = (|own| getrlimit(own).current, |own| getrlimit(own).maximum);
+    [
+        hard(Resource::Stack),
+        soft(Resource::As),
+        soft(Resource::Data),
+        hard(Resource::Cpu),
+        hard(Resource::Fsize),
+    ]
 }
 
 pub fn describe_signal(signal: i32) -> String {
@@ -104,5 +130,5 @@ pub fn lacks_room(folder: &Path, size: u64) -> bool {
 pub fn host_stamp() -> Digest {
     let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     let (executable, user) = (file_stamp(Path::new("/proc/self/exe")), rustix::process::geteuid());
-    Digest::of_value(&(executable, boot, user.as_raw(), hard_stack_limit()))
+    Digest::of_value(&(executable, boot, user.as_raw(), host_limits()))
 }
