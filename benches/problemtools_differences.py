@@ -99,6 +99,9 @@ def read_problemtools(said: str) -> Results:
 
 def compare(package: Path, options: argparse.Namespace) -> list[bool]:
     """Whether each solution that both tools judged gets the same result."""
+    said = run([options.verifyproblem, str(package), "-p", "config"], options, subprocess.STDOUT)
+    if "Failed loading" in said or "validation error" in said:
+        raise StoppedError(f"problemtools cannot load it: {said.strip()[:300]!r}")
     ours, limit = by_rinkside(package, options)
     command = [options.verifyproblem, str(package), "-p", "submissions", "-j", options.jobs]
     said = run([*command, "-t", f"{limit:g}"], options, subprocess.STDOUT)
@@ -123,7 +126,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1800, help="for one tool on one package")
     options = parser.parse_args()
     agreements: list[bool] = []
-    for marker in sorted(path for top in options.folders for path in top.rglob("problem.yaml")):
+    for marker in (path for top in options.folders for path in sorted(top.rglob("problem.yaml"))):
         try:
             own = compare(marker.parent.resolve(), options)
         except StoppedError as stopped:

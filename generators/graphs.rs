@@ -54,7 +54,17 @@ pub fn edges(
         edges.truncate(count);
     }
     fill(&mut edges, vertices, count, traits, sampler);
+    shuffled(edges, vertices, traits, sampler)
+}
 
+/// The same graph, with its labels, its edges and their ends in a random order.
+pub fn shuffled(
+    mut edges: Vec<(u64, u64)>,
+    vertices: u64,
+    traits: Traits,
+    sampler: &mut Sampler,
+) -> Vec<(u64, u64)> {
+    let count = edges.len();
     // Labels are shuffled unless the vertices are too many to list.
     let mut labels: Vec<u64> = (0..vertices)
         .take(if vertices <= 4 * count as u64 + 1_000_000 { usize::MAX } else { 0 })
@@ -73,7 +83,7 @@ pub fn edges(
 }
 
 /// Adds random edges until there are `count`.
-fn fill(
+pub fn fill(
     edges: &mut Vec<(u64, u64)>,
     vertices: u64,
     count: usize,

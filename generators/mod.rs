@@ -4,12 +4,14 @@
 pub mod arrays;
 mod family;
 mod general;
+pub mod geometry;
 pub mod graphs;
 pub mod numbers;
 mod params;
 mod rink;
 mod sampler;
 pub mod strings;
+pub mod structured_graphs;
 #[cfg(test)]
 pub mod tests;
 pub mod trees;

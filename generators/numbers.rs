@@ -49,7 +49,7 @@ pub fn draw(kind: Kind, low: i128, high: i128, sampler: &mut Sampler) -> Option<
 const SMALL_PRIMES: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
 
 /// Miller–Rabin. The first twelve primes as bases leave no doubt below 2^64.
-fn is_prime(number: u64) -> bool {
+pub fn is_prime(number: u64) -> bool {
     if number < 2 || SMALL_PRIMES.iter().any(|&prime| number.is_multiple_of(prime)) {
         return SMALL_PRIMES.contains(&number);
     }

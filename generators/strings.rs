@@ -79,3 +79,20 @@ pub fn draw(shape: Shape, length: usize, letters: &[u8], sampler: &mut Sampler) 
         }
     }
 }
+
+/// Any letter but `opening` closes a bracket.
+pub fn is_balanced(text: &[u8], opening: u8) -> bool {
+    let step = |depth: usize, &letter| {
+        if letter == opening { Some(depth + 1) } else { depth.checked_sub(1) }
+    };
+    text.iter().try_fold(0, step) == Some(0)
+}
+
+/// Changes as few letters as it must, so that a text of one letter becomes nested or flat brackets.
+pub fn balance(text: &mut [u8], [opening, closing]: [u8; 2]) {
+    let (mut depth, length) = (0, text.len());
+    for (at, letter) in text.iter_mut().enumerate() {
+        let opens = depth == 0 || depth < length - at && *letter == opening;
+        (*letter, depth) = if opens { (opening, depth + 1) } else { (closing, depth - 1) };
+    }
+}

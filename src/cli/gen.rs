@@ -10,7 +10,7 @@ use crate::util::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in family, `spec` or a source file, with its arguments
+    /// A built-in family, `spec`, `auto` or a source file, with its arguments
     #[arg(value_name = "RECIPE", required_unless_present_any = ["list", "recipe"], conflicts_with = "recipe", allow_negative_numbers = true)]
     words: Vec<String>,
     /// The seed [default: a fresh one, shown on standard error]
@@ -27,7 +27,7 @@ pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<St
     if args.list {
         return console.result(terminal::families, json::families);
     }
-    let (mut options, mut words) = (args.overrides.options(None), args.words);
+    let (mut options, mut words) = (args.overrides.for_new_inputs(None), args.words);
     words.extend(options.recipe.take());
     let seed = args.seed.unwrap_or_else(fresh_seed);
     let (recipe, input) = generate(&context.host(), &options, &words, seed)?;

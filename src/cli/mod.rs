@@ -10,6 +10,7 @@ mod doctor;
 mod export;
 mod r#gen;
 mod harden;
+mod infer;
 mod judge;
 mod new;
 mod options;
@@ -65,6 +66,9 @@ enum Command {
     /// Print one generated input, or list the built-in families
     #[command(after_help = "Example: rinkside gen 'rink.planted rows=4 cols=5' --seed 7")]
     Gen(r#gen::Args),
+    /// Print an input spec, guessed from the tests and the validator
+    #[command(after_help = "Example: rinkside infer my-problem > input.spec")]
+    Infer(infer::Args),
     /// Search for an input on which a program fails, and shrink it
     #[command(
         after_help = "Example: rinkside stress fast.cpp --ref slow.py --gen 'gen.py 10 {seed}'"
@@ -135,6 +139,7 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(context, args),
         Command::Solve(args) => solve::run(context, args),
         Command::Gen(args) => r#gen::run(context, args),
+        Command::Infer(args) => infer::run(context, args),
         Command::Stress(args) => stress::run(context, args),
         Command::Replay(args) => replay::run(context, args),
         Command::Shrink(args) => shrink::run(context, args),

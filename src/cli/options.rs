@@ -108,6 +108,11 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// For a job that is about new inputs, and not about the package's tests.
+    pub fn for_new_inputs(self, named: Option<PathBuf>) -> PackageOptions {
+        PackageOptions { needs_no_tests: true, ..self.options(named) }
+    }
+
     /// `named` is a package that is given without `-p`.
     pub fn options(self, named: Option<PathBuf>) -> PackageOptions {
         PackageOptions {

@@ -19,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<Status> {
-    let answer = solve(&context.host(), &args.overrides.options(None), args.file.as_deref())?;
+    let answer =
+        solve(&context.host(), &args.overrides.for_new_inputs(None), args.file.as_deref())?;
     console.show_bytes(&answer)?;
     console.result(String::new, || json!({ "answer": json::text(&answer) }))
 }

@@ -69,7 +69,8 @@ impl AfterFailure {
         shrink_for: Option<Duration>,
         overrides: Overrides,
     ) -> Result<Status> {
-        let package = PackageOptions { sanitizes: self.build.sanitize, ..overrides.options(None) };
+        let package =
+            PackageOptions { sanitizes: self.build.sanitize, ..overrides.for_new_inputs(None) };
         let options =
             StressOptions { package, source, inputs, shrink_for, out: self.out, save: self.save };
         let result = stress(&context.host(), &options)?;

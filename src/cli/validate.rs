@@ -28,7 +28,7 @@ pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<St
         console
             .show(|| invalid.as_ref().map_or_else(valid, |own| terminal::error(&own.error(name))))
     };
-    let (options, group) = (args.overrides.options(None), args.group.as_deref());
+    let (options, group) = (args.overrides.for_new_inputs(None), args.group.as_deref());
     let all = validate(&context.host(), &options, &args.files, group, &show)?;
     let each = all.iter().map(|own| json::validity(&own.name, own.invalid.as_ref()));
     console.document(|| json!({ "inputs": each.collect::<Value>() }))?;

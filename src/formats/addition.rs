@@ -18,8 +18,8 @@ pub struct NewTest<'a> {
 #[derive(Default)]
 pub struct Addition<'a> {
     pub files: Vec<(PathBuf, &'a [u8])>,
-    /// The file that lists the tests, as it is to be. It is written last.
-    pub listing: Option<(PathBuf, Vec<u8>)>,
+    /// The files that list the tests, as they are to be. They are written last.
+    pub listings: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl<'a> Addition<'a> {
@@ -37,7 +37,7 @@ impl<'a> Addition<'a> {
 
     /// Writes everything, and takes it all back unless `check` then passes. Returns the paths.
     pub fn commit(self, check: impl FnOnce() -> Result<()>) -> Result<Vec<PathBuf>> {
-        let (mut created, mut folders, mut old_listing) = (Vec::new(), Vec::new(), None);
+        let (mut created, mut folders, mut old_listings) = (Vec::new(), Vec::new(), Vec::new());
         let write = || {
             for (path, bytes) in &self.files {
                 let missing =
@@ -46,17 +46,20 @@ impl<'a> Addition<'a> {
                 files::create(path, bytes)?;
                 created.push(path.clone());
             }
-            if let Some((path, bytes)) = &self.listing {
+            for (path, bytes) in &self.listings {
                 let old = files::read(path, limits::TOML_BYTES, "a list of tests")?;
                 files::replace(path, bytes)?;
-                old_listing = Some((path, old));
+                old_listings.push((path, old));
             }
             check()
         };
         let Err(error) = write() else {
-            return Ok(created.into_iter().chain(self.listing.map(|(path, _)| path)).collect());
+            return Ok(created
+                .into_iter()
+                .chain(self.listings.into_iter().map(|(path, _)| path))
+                .collect());
         };
-        if let Some((path, old)) = old_listing {
+        for (path, old) in old_listings {
             files::replace(path, &old)?;
         }
         created.iter().for_each(|path| drop(fs::remove_file(path)));
@@ -77,7 +80,7 @@ mod tests {
         fs::write(path("list"), "old").unwrap();
         for (second, check) in [("list", Ok(())), ("b", Err(Error::usage("interrupted")))] {
             let files = vec![(path("new/deep/a"), &b"a"[..]), (path(second), b"b")];
-            let addition = Addition { files, listing: Some((path("list"), b"new".to_vec())) };
+            let addition = Addition { files, listings: vec![(path("list"), b"new".to_vec())] };
             assert!(addition.commit(|| check).is_err());
             assert_eq!(files::entries(folder.path()).unwrap(), [path("list")]);
             assert_eq!(fs::read(path("list")).unwrap(), b"old");

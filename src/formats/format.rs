@@ -9,14 +9,18 @@ pub const KATTIS_FILE: &str = "problem.yaml";
 /// A Kattis package that DOMjudge wrote may have only this.
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 pub const POLYGON_FILE: &str = "problem.xml";
+pub const LIBRARY_CHECKER_FILE: &str = "info.toml";
+pub const LIBRARY_CHECKER_HASHES: &str = "hash.json";
 /// Any of these makes a folder a package.
-pub const MARKERS: [&str; 4] = [MANIFEST, KATTIS_FILE, DOMJUDGE_FILE, POLYGON_FILE];
+pub const MARKERS: [&str; 5] =
+    [MANIFEST, KATTIS_FILE, DOMJUDGE_FILE, POLYGON_FILE, LIBRARY_CHECKER_FILE];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Native,
     Kattis,
     Polygon,
+    LibraryChecker,
     /// Tests and nothing else.
     Folder,
 }
@@ -30,12 +34,20 @@ impl Format {
             (DOMJUDGE_FILE, Self::Kattis),
             (MANIFEST, Self::Native),
         ];
-        order.into_iter().find(|(name, _)| has(root, name)).map_or(Self::Folder, |(_, own)| own)
+        // The name alone is too common to go by.
+        let has_info = has(root, LIBRARY_CHECKER_FILE) && has(root, "sol/correct.cpp");
+        match order.into_iter().find(|(name, _)| has(root, name)) {
+            None | Some((_, Self::Native)) if has_info => Self::LibraryChecker,
+            found => found.map_or(Self::Folder, |(_, own)| own),
+        }
     }
 
     /// Whether the problem comes from another tool's package.
     pub fn is_foreign(problem: &Problem) -> bool {
-        matches!(problem.root.as_deref().map(Self::of_folder), Some(Self::Kattis | Self::Polygon))
+        matches!(
+            problem.root.as_deref().map(Self::of_folder),
+            Some(Self::Kattis | Self::Polygon | Self::LibraryChecker)
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::discover::{packages_in, root_of};
 use super::folder::load_tests;
 use super::format::{Format, MANIFEST, has_manifest};
-use super::{archive, kattis, native, polygon};
+use super::{archive, kattis, library_checker, native, polygon};
 use crate::host::{Cache, Unpacked};
 use crate::problem::Problem;
 use crate::util::aliases;
@@ -38,6 +38,7 @@ fn load_folder(root: &Path) -> Result<Problem> {
         Format::Folder => return load_plain(root),
         Format::Kattis => kattis::load(root),
         Format::Polygon => polygon::load(root),
+        Format::LibraryChecker => library_checker::load(root),
     };
     let added = |base| if has_manifest(root) { native::load(root, Some(base)) } else { Ok(base) };
     let mut problem = foreign.and_then(added).map_err(Error::in_package)?;

@@ -6,6 +6,7 @@ mod discover;
 mod folder;
 mod format;
 mod kattis;
+mod library_checker;
 mod links;
 mod load;
 pub mod native;

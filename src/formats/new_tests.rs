@@ -6,6 +6,7 @@ use super::addition::{Addition, NewTest};
 use super::folder;
 use super::format::{Format, has_manifest};
 use super::kattis::add_to_kattis;
+use super::library_checker::add_to_library_checker;
 use super::native::{NEW_TESTS_FOLDER, add_to_manifest, check_name};
 use super::polygon::add_to_polygon;
 use crate::problem::{NEW_TEST_PREFIX, PlannedTest, Problem};
@@ -28,6 +29,7 @@ pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addi
         Format::Native => add_to_manifest(problem, root, tests),
         Format::Kattis => add_to_kattis(problem, root, tests),
         Format::Polygon => add_to_polygon(root, tests),
+        Format::LibraryChecker => add_to_library_checker(root, tests),
         Format::Folder => Ok(folder::addition(problem, root, tests)),
     }
 }
@@ -35,7 +37,8 @@ pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addi
 /// Names that no test has, and no file that a test of that name would need.
 pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
     let is_free = |name: &String| {
-        let is_planned = problem.tests.iter().any(|test| test.name.ends_with(name));
+        let is_planned =
+            problem.tests.iter().any(|test| test.name.ends_with(name) || test.entry == *name);
         !is_planned && problem.root.as_ref().is_none_or(|root| !is_taken(problem, root, name))
     };
     (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)

@@ -18,7 +18,7 @@ pub use sandbox::{
 pub use settings::HostSettings;
 pub use toolchain::{
     ANY_LANGUAGE, BuildSettings, CompileError, Compiled, Part, Program, ReadProgram, Role, SCRIPT,
-    Source, Table, Template, Toolchains, locate, split_words,
+    Source, SourceTree, Table, Template, Toolchains, locate, split_words,
 };
 pub use unpacked::Unpacked;
 

@@ -3,7 +3,9 @@
 pub mod checktestdata;
 pub mod edits;
 pub mod guess;
+pub mod infer;
 pub mod layout;
 pub mod picture;
 pub mod shrink;
 pub mod spec;
+pub mod trace;

@@ -36,7 +36,7 @@ pub fn generate(
             let host = Host::start(settings)?;
             let Helpers { generators, validators, .. } = Helpers::new(&problem, &host)?;
             let input = generators.generate(&recipe, seed, Caching::None)?;
-            if validates {
+            if validates && !recipe.is_auto() {
                 validators
                     .validate(&input, Caching::None)?
                     .map_err(|invalid| invalid.error("the input"))?;

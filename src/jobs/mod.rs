@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod export;
 pub mod generate;
 pub mod harden;
+pub mod infer;
 pub mod judge;
 pub mod new;
 pub mod options;

@@ -30,6 +30,8 @@ pub struct PackageOptions {
     pub helper_time_limit: Option<Duration>,
     pub processes: bool,
     pub sanitizes: bool,
+    /// Whether the job can do without the secret tests.
+    pub needs_no_tests: bool,
     /// What to do with the lock, if not the job's usual.
     pub locking: Option<Locking>,
 }
@@ -79,6 +81,9 @@ impl PackageOptions {
     }
 
     pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(error) = problem.unfinished.clone().filter(|_| !self.needs_no_tests) {
+            return Err(error);
+        }
         let root = problem.root.clone();
         let find = |path: &Path| find_source(path, root.as_deref());
         if let Some(reference) = &self.reference {

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use super::auto::Auto;
 use super::programs::{Caching, Programs, not_deterministic};
 use crate::host::{CacheKey, Call, Run, take_file};
 use crate::problem::{Command, Generator, Helper, Recipe};
@@ -32,7 +33,10 @@ fn within_limit(input: Vec<u8>) -> Result<Vec<u8>> {
     .hint("lower the sizes in the recipe or in the spec"))
 }
 
-pub struct Generators<'a>(pub Arc<Programs<'a>>);
+pub struct Generators<'a> {
+    pub programs: Arc<Programs<'a>>,
+    pub auto: Arc<Auto<'a>>,
+}
 
 impl Generators<'_> {
     pub fn generate(&self, recipe: &Recipe, seed: u64, caching: Caching) -> Result<Vec<u8>> {
@@ -41,15 +45,22 @@ impl Generators<'_> {
                 return within_limit(family.generate(values, seed)?);
             }
             Generator::Spec(spec, options) => return within_limit(spec.generate(options, seed)?),
+            Generator::Auto => {
+                return within_limit(self.auto.generate(recipe.written_arguments(), seed)?);
+            }
             Generator::Program(path) => path,
         };
         let (generator, arguments) =
-            (self.0.helper(Helper::Generator, path)?, recipe.arguments(seed));
-        let input =
-            self.0.output(Helper::Generator, path, self.0.helper_call(b"", &arguments), caching)?;
+            (self.programs.helper(Helper::Generator, path)?, recipe.arguments(seed));
+        let input = self.programs.output(
+            Helper::Generator,
+            path,
+            self.programs.helper_call(b"", &arguments),
+            caching,
+        )?;
         if caching == Caching::Confirmed && generator.may_read_clock {
             // Two runs in a row do not expose `srand(time(0))`, so one more is made in the next second.
-            self.0.host.cache.get_or_make(&IgnoresClock(generator.identity), || {
+            self.programs.host.cache.get_or_make(&IgnoresClock(generator.identity), || {
                 let into_second =
                     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_millis();
                 // `time()` can lag by a clock tick.
@@ -73,11 +84,12 @@ impl Generators<'_> {
     /// The input that a fixed command makes, and the answer if it makes that too.
     pub fn run_command(&self, command: &Command) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
         let (generator, mut made) =
-            (self.0.helper(Helper::Generator, &command.program)?, Ok(Run::default()));
+            (self.programs.helper(Helper::Generator, &command.program)?, Ok(Run::default()));
         for arguments in &command.arguments {
-            let call = Call { collect_files: true, ..self.0.helper_call(b"", arguments) };
+            let call = Call { collect_files: true, ..self.programs.helper_call(b"", arguments) };
             let run = || generator.run(call);
-            made = self.0.run_cached(Helper::Generator, &generator, call, Caching::Once, run);
+            made =
+                self.programs.run_cached(Helper::Generator, &generator, call, Caching::Once, run);
             made =
                 made.map_err(|error| error.context(format!("with `{}`", shell::join(arguments))));
             if !made.as_ref().is_err_and(|error| error.kind == ErrorKind::Package) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::auto::Auto;
 use super::evaluator::Evaluator;
 use super::generators::Generators;
 use super::programs::{Caching, Programs, Sources};
@@ -20,7 +21,7 @@ pub struct Helpers<'a> {
     pub programs: Arc<Programs<'a>>,
     pub evaluator: Evaluator<'a>,
     pub generators: Generators<'a>,
-    pub validators: Validators<'a>,
+    pub validators: Arc<Validators<'a>>,
     pub reference: Reference<'a>,
 }
 
@@ -42,7 +43,9 @@ impl<'a> Helpers<'a> {
             (programs.uses_fork_servers, programs.kept_warnings) = (true, Some(Mutex::default()));
         });
         // The checker runs in the ordinary way, so it need not be built and tried again.
-        Some(Self { evaluator: self.evaluator.clone(), ..helpers.ok()? })
+        let mut helpers = Self { evaluator: self.evaluator.clone(), ..helpers.ok()? };
+        helpers.generators.auto = self.generators.auto.clone();
+        Some(helpers)
     }
 
     fn with(
@@ -56,11 +59,13 @@ impl<'a> Helpers<'a> {
         change(&mut programs);
         let programs = Arc::new(programs);
         let evaluator = Evaluator::new(programs.clone());
+        let validators = Arc::new(Validators::new(problem, programs.clone()));
+        let auto = Arc::new(Auto::new(problem, programs.clone(), validators.clone()));
         Ok(Self {
             problem,
             host,
-            generators: Generators(programs.clone()),
-            validators: Validators::new(problem, programs.clone()),
+            generators: Generators { programs: programs.clone(), auto },
+            validators,
             reference: Reference::new(problem, evaluator.clone()),
             evaluator,
             programs,

@@ -1,5 +1,6 @@
 //! From a plan to tests, and from a program to a verdict.
 
+mod auto;
 mod checker;
 mod evaluator;
 mod evidence;

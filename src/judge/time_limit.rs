@@ -14,6 +14,7 @@ use crate::util::{Digest, Error, ErrorKind, Result, Verdict, limits, parallel};
 
 /// The limit while measuring.
 const GENEROUS: Duration = Duration::from_secs(60);
+const WITHOUT_TESTS: Duration = Duration::from_secs(5);
 
 /// It is cached, so that the limit stays put from one command to the next.
 #[derive(Serialize)]
@@ -30,6 +31,15 @@ impl CacheKey for LongestRun {
 pub fn infer_time_limit(problem: &mut Problem, host: &Host<'_>) -> Result<MeasuredRuns> {
     let mut measured = MeasuredRuns::new();
     let Some(TimeRule { factor, step }) = problem.time_rule.take() else { return Ok(measured) };
+    if problem.unfinished.is_some() {
+        // Samples say nothing of how long a solution takes on a large input.
+        problem.rules.limits.time = WITHOUT_TESTS;
+        let seconds = WITHOUT_TESTS.as_secs();
+        problem.warnings.push(format!(
+            "no time limit is stated, and there are no tests to infer one from; {seconds} s is used"
+        ));
+        return Ok(measured);
+    }
     problem.rules.limits.time = GENEROUS;
     let slowest = slowest(&Helpers::keeping_warnings(problem, host)?, &mut measured)?;
     let steps = (slowest.as_secs_f64() * factor / step).ceil().max(1.0);

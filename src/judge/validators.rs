@@ -105,7 +105,7 @@ impl<'a> Validators<'a> {
         Ok(Ok(()))
     }
 
-    fn usable(&self) -> impl Iterator<Item = &Validator> {
+    pub fn usable(&self) -> impl Iterator<Item = &Validator> {
         let all = self.problem.validators.iter();
         all.filter(
             |validator| !matches!(validator, Validator::Program(path) if !self.is_usable(path)),
@@ -177,8 +177,7 @@ impl<'a> Validators<'a> {
     ) -> Result<Validity> {
         let (validator, files) =
             (self.programs.helper(Helper::Validator, path)?, settings.run.read_files()?);
-        let own = settings.arguments_by_validator.get(path).map_or(&[][..], Vec::as_slice);
-        let arguments = [own, &settings.validator_arguments, &settings.run.arguments].concat();
+        let arguments = settings.validator_arguments_for(path);
         let call = Call { files: &files, ..self.programs.helper_call(input, &arguments) };
         let (program, exits_with_42) =
             (validator.identity, self.problem.policy.validators_exit_with_42);

@@ -16,7 +16,7 @@ mod test_set;
 pub use helpers::{Checker, Validator};
 pub use keep::Keep;
 pub use kind::{Interactor, Kind, NamedFiles};
-pub use model::{Policy, Problem};
+pub use model::{Policy, Problem, StatedHashes};
 pub use planned::{
     Cleaning, Command, Data, Draw, HelperCheck, Input, NEW_TEST_PREFIX, PlannedTest, RunSettings,
     TestSettings,

@@ -27,6 +27,7 @@ pub struct Problem {
     pub _archive_hold: Option<std::fs::File>,
     /// Where generated tests are pinned, if the package pins them.
     pub lock: Option<PathBuf>,
+    pub stated_hashes: Option<StatedHashes>,
     pub rules: JudgingRules,
     /// Set while the time limit is still to be inferred.
     pub time_rule: Option<TimeRule>,
@@ -48,6 +49,16 @@ pub struct Problem {
     pub warnings: Vec<String>,
     /// The package names a checker that it does not hold, so the user has to give one.
     pub missing_checker: Option<crate::util::Error>,
+    /// It has only samples so far, which is an error for a job that is about its tests.
+    pub unfinished: Option<crate::util::Error>,
+}
+
+/// What another tool has noted of the tests that it made.
+#[derive(Debug)]
+pub struct StatedHashes {
+    pub path: PathBuf,
+    /// The SHA-256 of each test's input and answer, in hexadecimal.
+    pub tests: BTreeMap<String, [String; 2]>,
 }
 
 /// What a format's own tools allow. The default is the strictest.
@@ -130,7 +141,7 @@ impl Problem {
             match &draw.recipe.generator {
                 Generator::Program(path) => programs.push(path),
                 Generator::Spec(spec, _) => others.push(&spec.path),
-                Generator::Family(..) => {}
+                Generator::Family(..) | Generator::Auto => {}
             }
         }
         (

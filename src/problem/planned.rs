@@ -1,7 +1,7 @@
 //! Tests as a package describes them, before they are made.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -155,6 +155,13 @@ pub struct TestSettings {
     pub run: RunSettings,
     /// Gives the answer in the reference's place.
     pub reference: Option<PathBuf>,
+}
+
+impl TestSettings {
+    pub fn validator_arguments_for(&self, validator: &Path) -> Vec<String> {
+        let own = self.arguments_by_validator.get(validator).map_or(&[][..], Vec::as_slice);
+        [own, &self.validator_arguments, &self.run.arguments].concat()
+    }
 }
 
 /// The settings that a verdict depends on.

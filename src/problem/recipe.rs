@@ -1,4 +1,4 @@
-//! A recipe: a built-in family, a spec or a generator program, with its arguments.
+//! A recipe: a built-in family, a spec, `auto` or a generator program, with its arguments.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,6 +13,9 @@ use crate::util::{Error, Result, shell, text};
 /// The recipe that generates from the package's spec.
 pub const SPEC: &str = "spec";
 
+/// The recipe that draws from the best that the package has.
+pub const AUTO: &str = "auto";
+
 pub struct Recipe {
     pub generator: Generator,
     /// As written, with the generator first.
@@ -24,6 +27,7 @@ pub enum Generator {
     Family(&'static Family, Values),
     Spec(Arc<Spec>, SpecOptions),
     Program(PathBuf),
+    Auto,
 }
 
 impl Recipe {
@@ -60,6 +64,14 @@ impl Recipe {
                 };
                 from_spec(spec.ok_or_else(missing)?, arguments)?
             }
+            // A package may have had a generator of this name first.
+            None if name == AUTO && find(Path::new(name)).is_err() => {
+                let is_general =
+                    |word: &&String| word.starts_with("size=") || word.starts_with("style=");
+                let general = Vec::from_iter(arguments.iter().filter(is_general).cloned());
+                SpecOptions::parse(spec.map_or(&Spec::default(), |own| own), &general)
+                    .map(|_| Generator::Auto)?
+            }
             None => match Validator::load(
                 find(Path::new(name)).map_err(|error| not_found(&words, error))?,
             )? {
@@ -71,6 +83,12 @@ impl Recipe {
             },
         };
         Ok(Self { generator, words })
+    }
+
+    /// `arguments` are as for a spec.
+    pub fn auto(arguments: &str) -> Self {
+        let words = [AUTO].into_iter().chain(arguments.split_whitespace()).map(String::from);
+        Self { generator: Generator::Auto, words: words.collect() }
     }
 
     pub fn of_program(path: PathBuf, name: &str, arguments: &[String]) -> Self {
@@ -97,7 +115,7 @@ impl Recipe {
                 Generator::Family(family, Values::parse(family.params, &arguments)?)
             }
             Generator::Spec(spec, _) => from_spec(spec, &arguments)?,
-            Generator::Program(_) => self.generator.clone(),
+            Generator::Program(_) | Generator::Auto => self.generator.clone(),
         };
         Ok(Self { generator, words: [&self.words[..1], &arguments].concat() })
     }
@@ -110,9 +128,14 @@ impl Recipe {
         matches!(self.generator, Generator::Spec(..))
     }
 
+    pub fn is_auto(&self) -> bool {
+        matches!(self.generator, Generator::Auto)
+    }
+
     /// Whether its seed says how large the input is.
     pub fn takes_size_from_seed(&self) -> bool {
         matches!(&self.generator, Generator::Spec(_, options) if options.is_bare())
+            || self.is_auto() && self.words.len() == 1
     }
 
     /// A program with each larger number among its arguments lowered to `most`.
@@ -135,7 +158,9 @@ impl Recipe {
         let path = match &self.generator {
             Generator::Spec(spec, _) if self.words[0] != SPEC => &spec.path,
             Generator::Program(path) => path,
-            Generator::Family(..) | Generator::Spec(..) => return self.to_string(),
+            Generator::Family(..) | Generator::Spec(..) | Generator::Auto => {
+                return self.to_string();
+            }
         };
         shell::join(std::iter::once(&path.to_string_lossy().into_owned()).chain(&self.words[1..]))
     }
@@ -160,7 +185,7 @@ fn not_found(words: &[String], error: Error) -> Error {
         return error;
     }
     let similar =
-        text::suggest(name, generators::families().map(|family| family.name).chain([SPEC]));
+        text::suggest(name, generators::families().map(|family| family.name).chain([SPEC, AUTO]));
     Error::usage(format!("`{name}` is neither a built-in family nor a file"))
         .hint("`rinkside gen --list` shows the families")
         .help(similar.filter(|help| help.starts_with("did you mean")))

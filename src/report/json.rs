@@ -143,6 +143,7 @@ pub fn search(search: &StressResult) -> Value {
     json!({
         "seed": search.seed.map(|seed| seed.to_string()),
         "iterations": search.iterations,
+        "auto_iterations": search.auto_iterations,
         "failure": search.found.as_ref().map(failure),
         "saved": search.saved.as_deref().map(path),
     })

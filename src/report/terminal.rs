@@ -151,13 +151,19 @@ pub fn search(search: &StressResult) -> String {
     let (path, time) = (paint(STRONG, style::path(&search.source)), style::time(search.elapsed));
     let seed = search.seed.map_or_else(|| "this input".to_owned(), |seed| format!("seed {seed}"));
     let Some(found) = &search.found else {
-        let inputs = plural(search.iterations, "input");
+        let mut inputs = plural(search.iterations, "input");
+        if search.auto_iterations > 0 {
+            inputs += &format!(", and {} from `auto`,", search.auto_iterations);
+        }
         let extent = if search.is_stress { format!("{inputs} in {time} ({seed})") } else { seed };
         return format!("{} {path}  passed {extent}\n", style::verdict(Verdict::Accepted));
     };
     let mut shown = format!("{} {path}", style::verdict(found.case.failure.verdict));
     if search.is_stress && search.iterations > 0 {
-        shown += &format!("  failed on input {} after {time} (stress {seed})", search.iterations);
+        shown += &format!(
+            "  failed on input {} after {time} (stress {seed})",
+            search.iterations + search.auto_iterations
+        );
     }
     shown.push('\n');
     if found.is_flaky {

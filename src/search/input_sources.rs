@@ -6,7 +6,7 @@ use crate::judge::Helpers;
 use crate::problem::{Generator, Recipe, SPEC};
 use crate::util::Result;
 
-/// The `spec` recipes that are drawn again and again, from small to large.
+/// The arguments of the `spec` or `auto` recipes that are drawn again and again, from small to large.
 const SMALL_SPECS: [&str; 9] = [
     "size=0..3 style=small",
     "size=0..6 style=mixed",
@@ -72,6 +72,12 @@ impl InputSources {
             {
                 let recipes =
                     list.iter().filter_map(|arguments| spec_recipe(helpers, arguments).ok());
+                sources.add(recipes.map(InputSource::Recipe), is_large);
+            }
+        }
+        if problem.spec().is_none() && is_validated {
+            for (list, is_large) in [(&SMALL_SPECS[..], false), (&LARGE_SPECS, true)] {
+                let recipes = list.iter().map(|arguments| Arc::new(Recipe::auto(arguments)));
                 sources.add(recipes.map(InputSource::Recipe), is_large);
             }
         }

@@ -1,12 +1,14 @@
 //! Whether a new input is valid, and what its answer is.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::input::guess::guess_parsers;
 use crate::input::layout::LayoutParser;
-use crate::judge::{Caching, Helpers, Validity};
+use crate::input::spec::Spec;
+use crate::judge::{Caching, Helpers, Invalid, Validity};
 use crate::problem::Problem;
 use crate::util::Result;
 
@@ -27,21 +29,30 @@ pub struct Oracle<'a> {
     pub group: Option<&'a str>,
     /// The most that the reference may take.
     pub reference_time: Duration,
+    /// Stands in for a spec that the package lacks. With no validator, inputs have to meet it.
+    pub inferred: Option<&'a Arc<Spec>>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(helpers: &'a Helpers<'a>) -> Self {
-        Self { helpers, group: None, reference_time: Duration::MAX }
+        Self { helpers, group: None, reference_time: Duration::MAX, inferred: None }
     }
 
     /// For inputs that may become tests, on which the reference has to meet the time limit.
     pub fn for_new_tests(helpers: &'a Helpers<'a>) -> Self {
         let Problem { new_test_group, rules, .. } = helpers.problem;
-        Self { helpers, group: new_test_group.as_deref(), reference_time: rules.limits.time }
+        Self {
+            group: new_test_group.as_deref(),
+            reference_time: rules.limits.time,
+            ..Self::new(helpers)
+        }
     }
 
     pub fn validate(&self, input: &[u8]) -> Result<Validity> {
         let Helpers { validators, problem, .. } = self.helpers;
+        if let Some(spec) = self.inferred.filter(|_| !validators.exist()) {
+            return Ok(spec.validate(input).map(drop).map_err(Invalid::BySpec));
+        }
         validators.validate_in(input, self.group, &problem.settings, Caching::None)
     }
 
@@ -65,9 +76,14 @@ impl<'a> Oracle<'a> {
         input: &[u8],
         others: impl FnOnce() -> Vec<Vec<u8>>,
     ) -> Vec<LayoutParser<'static>> {
-        match self.helpers.problem.spec().cloned() {
-            Some(spec) => vec![Box::new(move |input| spec.layout(input))],
-            None => guess_parsers(input, &others(), self.helpers.validators.exist()),
+        let (own, is_validated) = (self.helpers.problem.spec(), self.helpers.validators.exist());
+        let of_spec = |spec: Arc<Spec>| {
+            Box::new(move |input: &[u8]| spec.layout(input)) as LayoutParser<'static>
+        };
+        let mut parsers = Vec::from_iter(own.or(self.inferred).cloned().map(of_spec));
+        if own.is_none() {
+            parsers.extend(guess_parsers(input, &others(), is_validated));
         }
+        parsers
     }
 }

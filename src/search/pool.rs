@@ -98,7 +98,7 @@ impl<'a> Pool<'a> {
                     }
                 }
                 Generator::Spec(spec, _) => Some(Digest::of(spec.text.as_bytes())),
-                Generator::Family(..) => None,
+                Generator::Family(..) | Generator::Auto => None,
             };
             Ok(Digest::of_value(&(generator, recipe.to_string())))
         };

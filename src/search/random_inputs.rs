@@ -10,7 +10,7 @@ use super::run::{Attempt, Draw, Source};
 use crate::generators::iteration_seed;
 use crate::input::spec::{SIZE_LEVELS, seed_at_level};
 use crate::judge::{Helpers, Invalid};
-use crate::problem::{Problem, Recipe};
+use crate::problem::Recipe;
 use crate::util::{Error, Result};
 
 /// A spec's inputs go up a size level this often.
@@ -39,16 +39,17 @@ fn level_of(iteration: usize) -> usize {
 }
 
 /// The seed alone picks the recipe, so that `replay --seed` needs no `--gen`.
-pub fn recipe_for(problem: &Problem, seed: u64) -> Result<&Arc<Recipe>> {
-    let index = (seed & RECIPE_BITS).checked_rem(problem.stress.len() as u64).ok_or_else(|| {
-        let help = "name one with --gen RECIPE (`rinkside gen --list` shows the built-in ones), or a spec with --validator";
-        Error::usage("there is no generator to draw inputs from").hint(help)
+pub fn recipe_for(recipes: &[Arc<Recipe>], seed: u64) -> Result<&Arc<Recipe>> {
+    let index = (seed & RECIPE_BITS).checked_rem(recipes.len() as u64).ok_or_else(|| {
+        let help = "name one with --gen RECIPE (`rinkside gen --list` shows the built-in ones), a validator with --validator, or a folder of samples with -p";
+        Error::usage("there is no generator, validator or test to draw inputs from").hint(help)
     })?;
-    Ok(&problem.stress[index as usize])
+    Ok(&recipes[index as usize])
 }
 
 pub struct RandomInputs<'a> {
     pub helpers: &'a Helpers<'a>,
+    pub recipes: &'a [Arc<Recipe>],
     pub seed: u64,
     pub deadline: Option<Instant>,
     /// How many of the size levels are in use.
@@ -64,7 +65,7 @@ impl RandomInputs<'_> {
     /// An input's recipe and seed, and its size level if the search chose that.
     pub fn origin(&self, number: usize) -> Result<(&Arc<Recipe>, u64, Option<usize>)> {
         let seed = iteration_seed(self.seed, number as u64);
-        let recipe = recipe_for(self.helpers.problem, seed)?;
+        let recipe = recipe_for(self.recipes, seed)?;
         let level = recipe.takes_size_from_seed().then(|| level_of(number) % self.levels);
         Ok((recipe, level.map_or(seed, |level| seed_at_level(seed, level)), level))
     }

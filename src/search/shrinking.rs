@@ -8,6 +8,7 @@ use super::oracle::{Candidate, Oracle};
 use super::run::{Attempt, Draw, Search};
 use super::small_inputs::{small_inputs, written_tests};
 use crate::input::shrink::{Predicate, Shrinker};
+use crate::input::spec::Spec;
 use crate::judge::{Caching, Helpers};
 use crate::util::{Error, ErrorKind, MIB, Progress, Result, Verdict, limits};
 
@@ -89,14 +90,16 @@ pub fn shrink_case(
     time: Duration,
     small: &OnceLock<Vec<Vec<u8>>>,
 ) -> Result<Option<(Case, Shrinking)>> {
-    let (Candidate { input, origin, .. }, started) = (&*original.candidate, Instant::now());
+    let Candidate { input, origin, .. } = &*original.candidate;
     let Helpers { host, problem, validators, reference, .. } = tester.oracle.helpers;
+    let inferred = inferred_spec(tester.oracle.helpers, input)?;
+    let started = Instant::now();
     host.progress.catch_interrupts();
     host.progress.stage("tries at shrinking", None);
     // An edit can make either program loop, and a smaller input should not take longer.
     reference.answer(input, Caching::None)?;
-    let oracle =
-        Oracle { reference_time: 4 * started.elapsed() + Duration::from_secs(1), ..tester.oracle };
+    let reference_time = 4 * started.elapsed() + Duration::from_secs(1);
+    let oracle = Oracle { reference_time, inferred: inferred.as_ref(), ..tester.oracle };
     let limit = problem.rules.limits.time;
     let program_time = match original.outcome.verdict {
         // Shrinking to the very edge of the limit would give a failure that does not repeat.
@@ -125,11 +128,29 @@ pub fn shrink_case(
     }
 }
 
+/// For a package with no spec, if the input meets it. What a generator prints can go beyond the tests,
+/// so with no validator it is only for a package that has no generator either.
+fn inferred_spec(helpers: &Helpers<'_>, input: &[u8]) -> Result<Option<Arc<Spec>>> {
+    let Helpers { problem, validators, generators, .. } = helpers;
+    let has_generator = problem.stress.iter().any(|recipe| !recipe.is_auto());
+    if problem.spec().is_some()
+        || !generators.auto.is_possible()
+        || has_generator && !validators.exist()
+    {
+        return Ok(None);
+    }
+    match generators.auto.small_spec() {
+        Err(error) if error.kind == ErrorKind::Host => Err(error),
+        spec => Ok(spec.ok().flatten().filter(|spec| spec.validate(input).is_ok())),
+    }
+}
+
 fn run_passes(predicate: &StillFails<'_>, input: &[u8], small: &OnceLock<Vec<Vec<u8>>>) -> Vec<u8> {
     let (oracle @ Oracle { helpers, .. }, started) =
         (predicate.search.tester.oracle, Instant::now());
+    let spec = helpers.problem.spec().or(oracle.inferred).map(|own| &**own);
     let is_enough = || predicate.should_stop() || started.elapsed() > SAMPLING_TIME;
-    let small = small.get_or_init(|| small_inputs(helpers, is_enough));
+    let small = small.get_or_init(|| small_inputs(helpers, spec, is_enough));
     let drawn = small.iter().step_by(small.len() / 20 + 1).cloned();
     let parsers =
         oracle.parsers(input, || written_tests(helpers).into_iter().chain(drawn).collect());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::generators::iteration_seed;
-use crate::input::spec::SpecOptions;
+use crate::input::spec::{Spec, SpecOptions};
 use crate::judge::{Caching, Helpers};
 use crate::problem::{Generator, Input, Recipe};
 
@@ -16,7 +16,11 @@ const SMALL_ARGUMENTS: [i64; 4] = [2, 3, 5, 10];
 const TESTS: usize = 20;
 
 /// Small generated inputs, the shortest first. Of each length, the plainest and commonest come first.
-pub fn small_inputs(helpers: &Helpers<'_>, should_stop: impl Fn() -> bool) -> Vec<Vec<u8>> {
+pub fn small_inputs(
+    helpers: &Helpers<'_>,
+    spec: Option<&Spec>,
+    should_stop: impl Fn() -> bool,
+) -> Vec<Vec<u8>> {
     let mut counts = HashMap::<Vec<u8>, usize>::new();
     let mut draw = |most: u64, make: &dyn Fn(u64) -> Option<Vec<u8>>| {
         let mut room = BYTES_PER_RECIPE;
@@ -30,7 +34,7 @@ pub fn small_inputs(helpers: &Helpers<'_>, should_stop: impl Fn() -> bool) -> Ve
             room = left;
         }
     };
-    if let Some(spec) = helpers.problem.spec() {
+    if let Some(spec) = spec {
         (0..SMALL_LEVELS).for_each(|level| {
             draw(CHEAP_DRAWS, &|seed| spec.generate(&SpecOptions::at_level(level), seed).ok())
         });
@@ -40,7 +44,7 @@ pub fn small_inputs(helpers: &Helpers<'_>, should_stop: impl Fn() -> bool) -> Ve
     for recipe in &helpers.problem.stress {
         match recipe.generator {
             Generator::Family(..) => draw(CHEAP_DRAWS, &|seed| generate(recipe, seed)),
-            Generator::Spec(..) => {}
+            Generator::Spec(..) | Generator::Auto => {}
             Generator::Program(_) => {
                 let mut variants: Vec<Recipe> =
                     SMALL_ARGUMENTS.iter().map(|&most| recipe.with_arguments_up_to(most)).collect();

@@ -147,8 +147,12 @@ fn nothing_is_replaced_without_force_and_only_an_export_with_it() {
 #[test]
 fn the_standalone_validator_agrees_with_the_spec_on_damaged_inputs() {
     needs!("g++");
+    ["everything.spec", "structured.spec"].into_iter().for_each(compare_standalone_validator);
+}
+
+fn compare_standalone_validator(spec: &str) {
     let work = Workspace::new();
-    work.write("input.spec", fixture("everything.spec"));
+    work.write("input.spec", fixture(spec));
     let inputs: Vec<String> = (0..12)
         .map(|seed| work.run(&format!("gen input.spec --seed {seed}")).exits(0).stdout.clone())
         .collect();

@@ -1,6 +1,7 @@
 //! End-to-end tests of the `rinkside` command. They are one binary, which links once.
 
 mod audit;
+mod auto;
 mod background;
 mod browser;
 mod build;
@@ -15,6 +16,7 @@ mod isolation;
 mod judge;
 mod kattis;
 mod languages;
+mod library_checker;
 mod manifests;
 mod manual;
 mod partial_credit;

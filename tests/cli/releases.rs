@@ -133,10 +133,14 @@ fn a_bulk_run_goes_on_from_its_journal_and_compares_with_its_results() {
         work.write("missing.c", work.read("broken.c")).write("before.json", stored.to_string());
         work.run("judge --list submissions.csv -p packages --out judged --compare before.json")
             .exits(1)
-            .says("14 from the interrupted run")
+            // The Kattis and Polygon packages now have other rules, so their four are judged again.
+            .says("10 from the interrupted run")
             .says("1 changed");
         let now: Value = serde_json::from_str(&work.read("judged/results.json")).unwrap();
         let first = |results: &Value| results["submissions"].as_array().unwrap()[..14].to_vec();
-        assert_eq!(first(&now), first(&stored));
+        assert_eq!(first(&now)[..10], first(&stored)[..10]);
+        for (now, stored) in first(&now).iter().zip(first(&stored)) {
+            assert_eq!((&now["path"], &now["verdict"]), (&stored["path"], &stored["verdict"]));
+        }
     }
 }

@@ -87,7 +87,7 @@ fn a_checker_gives_partial_scores_only_to_what_it_accepts() {
         5.0
     );
     work.write("t/problem.toml", "tests = [{ name = 'a', input = '7', answer = 0 }]");
-    work.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("JE").because("is not scored");
+    work.judge("a.c", DOUBLE_C, "--checker testlib:quitp.c").is("WA").because("points 0.5");
 }
 
 #[test]
@@ -139,7 +139,8 @@ fn verify_measures_the_margin_on_both_sides_of_the_time_limit() {
         timing["slowest_accepted_ms"].as_f64().unwrap() >= 240.0
             && timing["fastest_too_slow_ms"].as_f64().unwrap() >= 500.0
     );
-    assert!(timing["suggested_limit_ms"].as_f64().unwrap() >= 500.0);
+    // The two are too close for any limit to separate them well.
+    assert!(timing["suggested_limit_ms"].is_null());
 }
 
 #[test]

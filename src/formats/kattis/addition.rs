@@ -38,7 +38,7 @@ fn add_to_group<'a>(
     if plan.is_file() {
         let read = || files::read(&plan, limits::TOML_BYTES, "a YAML file");
         let text =
-            String::from_utf8(addition.listing.take().map_or_else(read, |(_, text)| Ok(text))?);
+            String::from_utf8(addition.listings.pop().map_or_else(read, |(_, text)| Ok(text))?);
         let (listing, is_numbered) =
             text.ok().and_then(|text| with_entries(&text, home, tests)).ok_or_else(|| {
                 Error::package(format!("cannot find the list of `{home}` in {}", plan.display()))
@@ -46,7 +46,7 @@ fn add_to_group<'a>(
             })?;
         let copies = files::folder_of(&plan).join(NEW_TEST_PREFIX);
         tests.iter().for_each(|test| addition.add_pair(&copies, &test.name, "ans", test));
-        addition.listing = Some((plan, listing.into_bytes()));
+        addition.listings.push((plan, listing.into_bytes()));
         let number = |name: &str| name.rsplit('/').next()?.split('-').next()?.parse::<usize>().ok();
         next_number =
             neighbours().filter_map(|test| number(&test.name)).max().filter(|_| is_numbered);

@@ -113,7 +113,14 @@ impl Loader<'_> {
             "it tests neither the input validators nor a checker of one output",
         );
         let Some(last) = self.problem.tests.iter().rfind(|test| !test.sample) else {
-            return Err(Error::package(format!("{} has no tests", data.join("secret").display())));
+            let error = Error::package(format!("{} has no tests", data.join("secret").display()));
+            self.problem.unfinished =
+                Some(error.hint("`gen`, `infer` and `stress` work without them"));
+            let groups = settings.0.keys().filter(|name| part_of(name) == "secret");
+            let last =
+                groups.max_by(|a, b| text::natural_order(a, b)).map_or("secret", String::as_str);
+            self.problem.settings = Arc::new(self.test_settings(&settings, last)?);
+            return Ok(());
         };
         // The last group usually has the widest bounds.
         let folder = settings::folder_of(&last.name).to_owned();

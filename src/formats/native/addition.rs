@@ -31,7 +31,7 @@ pub fn add_to_manifest<'a>(
         entry.decor_mut().set_prefix(format!("\n# {comment}\n"));
         entries.push(entry);
     }
-    Ok(Addition { files, listing: Some((manifest.clone(), with_tests(&manifest, entries)?)) })
+    Ok(Addition { files, listings: vec![(manifest.clone(), with_tests(&manifest, entries)?)] })
 }
 
 fn with_tests(manifest: &Path, entries: Vec<Table>) -> Result<Vec<u8>> {

@@ -216,6 +216,12 @@ impl Loader<'_> {
         let parse =
             |text: &str| Recipe::parse(text, self.spec.as_ref(), |path| self.find_source(path));
         let mut parsed = parse(recipe)?;
+        if parsed.is_auto() {
+            return Err(Error::usage(
+                "`auto` may draw other inputs in a later release, so a test cannot use it",
+            )
+            .hint("store what it draws as a file: rinkside gen auto > tests/NAME.in"));
+        }
         let has_bounds = |group: &&Text| {
             self.spec.as_ref().is_some_and(|spec| spec.in_group(Some(group.get_ref())).is_ok())
         };

@@ -56,5 +56,5 @@ pub fn add_to_polygon<'a>(root: &Path, tests: &[NewTest<'a>]) -> Result<Addition
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut edited = text.to_owned();
     edits.into_iter().for_each(|(span, new)| edited.replace_range(span, &new));
-    Ok(Addition { listing: Some((path, format!("{lead}{edited}").into_bytes())), ..addition })
+    Ok(Addition { listings: vec![(path, format!("{lead}{edited}").into_bytes())], ..addition })
 }

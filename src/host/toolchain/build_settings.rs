@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::host::sandbox::File;
+
 /// The language of a folder with a `build` or a `run` script.
 pub const SCRIPT: &str = "script";
 /// Stands for every language that has no included files of its own.
@@ -25,10 +27,27 @@ pub struct BuildSettings {
     pub included: BTreeMap<String, Vec<Part>>,
     /// Searched for headers after a source's own folder.
     pub header_folder: Option<PathBuf>,
+    pub tree: Option<SourceTree>,
     /// Whether the package's own judge runs Python submissions with PyPy.
     pub prefers_pypy: bool,
 
     programs: BTreeMap<PathBuf, ProgramSettings>,
+}
+
+/// A folder whose programs include each other's headers, also by paths with `..`.
+#[derive(Debug)]
+pub struct SourceTree {
+    pub root: PathBuf,
+    /// They count as files in `root`.
+    pub made_headers: Vec<File>,
+}
+
+impl SourceTree {
+    /// A source's path from the root, if it is under that.
+    pub fn name_of(&self, source: &Path) -> Option<String> {
+        let root = real(crate::util::files::or_here(&self.root));
+        Some(real(source).strip_prefix(root).ok()?.to_str()?.to_owned())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +58,8 @@ pub struct ProgramSettings {
     pub entry: Option<String>,
     /// After the language's own.
     pub flags: Vec<String>,
+    /// A source with the `main` that calls this program. The headers beside it can be included.
+    pub grader: Option<PathBuf>,
     pub has_broken_link: bool,
     /// Whether constants are filled in. They are not in a contestant's program.
     pub has_constants: bool,

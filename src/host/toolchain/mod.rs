@@ -24,7 +24,7 @@ use serde::Serialize;
 use super::cache::{Cache, CacheKey};
 use super::sandbox::Sandbox;
 use crate::util::{Digest, Error, Result, files, limits};
-pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT};
+pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT, SourceTree};
 use compiler::Compiler;
 pub use compiler::{CompileError, Compiled};
 pub use locate::locate;

@@ -54,10 +54,25 @@ impl Source {
             Self::of_parts(path, &notes, included, language, build)?
         };
         if notes.parts.is_empty() {
-            let folders =
-                [files::folder_of(path)].into_iter().chain(build.header_folder.as_deref());
+            let mut folders = vec![files::folder_of(path)];
+            if let Some(tree) = build.tree.as_ref().filter(|_| !language.headers.is_empty())
+                && let Some(name) = tree.name_of(path)
+            {
+                (source.files[0].name, source.units[0]) = (name.clone(), name);
+                source.files.extend(tree.made_headers.iter().cloned());
+                folders = vec![files::or_here(&tree.root)];
+                if let Some((grader, name)) =
+                    notes.grader.as_ref().and_then(|grader| Some((grader, tree.name_of(grader)?)))
+                {
+                    let bytes = files::read_clean(grader, limits::SOURCE_BYTES, "a source")?;
+                    source.units.push(name.clone());
+                    source.files.push(File { name, bytes });
+                    folders.push(files::folder_of(grader));
+                }
+            }
+            folders.extend(build.header_folder.as_deref());
             let fill = |bytes| build.fill_if(notes.has_constants, bytes);
-            source.add_headers(&folders.collect::<Vec<_>>(), language, fill)?;
+            source.add_headers(&folders, language, fill)?;
         }
         Ok(Self { flags: notes.flags, ..source })
     }

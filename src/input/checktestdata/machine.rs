@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::syntax::{Action, Expr, Name, Script, Step, Test, Until, Variable};
 use super::value::{Stop, Value};
+use crate::generators::Sampler;
+use crate::input::trace::{Read, Wanted, scaled_bound};
 use crate::util::{MIB, text};
 
 const MAX_STORED_BYTES: u64 = 2048 * MIB;
@@ -23,6 +25,14 @@ struct Cell {
     bytes: u64,
 }
 
+#[derive(Default)]
+pub struct Watcher {
+    pub reads: Vec<Read>,
+    /// Set while the input may go on. It decides what the script sees when it looks past the end.
+    pub chooser: Option<Sampler>,
+    pub needs_more: bool,
+}
+
 pub struct Machine<'a> {
     script: &'a Script,
     input: &'a [u8],
@@ -32,6 +42,7 @@ pub struct Machine<'a> {
     stored_bytes: u64,
     deadline: Instant,
     work: u64,
+    pub watcher: Option<Watcher>,
 }
 
 impl<'a> Machine<'a> {
@@ -46,6 +57,7 @@ impl<'a> Machine<'a> {
             stored_bytes: 0,
             deadline: Instant::now() + time,
             work: 0,
+            watcher: None,
         }
     }
 
@@ -90,9 +102,54 @@ impl<'a> Machine<'a> {
         into.iter().try_for_each(|variable| self.set(variable, value.clone()))
     }
 
+    /// Tells the watcher what an action is about to read.
+    fn announce(&mut self, action: &Action) -> Outcome<()> {
+        let mut pair = |(low, high): &(Expr, Expr)| {
+            Ok([self.value(low)?.to_string(), self.value(high)?.to_string()])
+        };
+        let (wanted, into) = match action {
+            Action::Byte(byte) => (Wanted::Literal(vec![*byte]), &None),
+            Action::Text(text) => (Wanted::Literal(self.value(text)?.text()?.to_vec()), &None),
+            Action::Integer { range, into } => {
+                let [low, high] = pair(range)?.map(|bound| bound.parse().ok());
+                (Wanted::Integer(low.zip(high)), into)
+            }
+            Action::Float { range, decimals, into, .. } => {
+                let [low, high] = pair(range)?.map(|bound| scaled_bound(&bound));
+                let places = decimals.as_ref().map(pair).transpose()?;
+                let places = places.and_then(|[a, b]| a.parse().ok().zip(b.parse().ok()));
+                (Wanted::Decimal { range: low.zip(high), places }, into)
+            }
+            Action::Pattern(pattern, into) => {
+                let pattern = super::pattern::translate(self.value(pattern)?.text()?).ok();
+                (Wanted::Text { lengths: None, pattern: pattern.map(Into::into) }, into)
+            }
+            _ => return Ok(()),
+        };
+        let name = into.as_ref().map(|own| self.script.variable_names[own.name].clone());
+        self.note(name.unwrap_or_default(), wanted)
+    }
+
+    fn note(&mut self, name: String, wanted: Wanted) -> Outcome<()> {
+        let is_at_end = self.rest().is_empty() && wanted != Wanted::Literal(Vec::new());
+        let Some(watcher) = &mut self.watcher else { return Ok(()) };
+        watcher.reads.push(Read { at: self.at, site: self.step_at as u64, name, wanted });
+        watcher.needs_more = is_at_end && watcher.chooser.is_some();
+        if watcher.needs_more { Err(Stop::Invalid(String::new())) } else { Ok(()) }
+    }
+
+    /// Past the end of an input that may go on: a number below `count`.
+    fn choose(&mut self, count: usize) -> Option<usize> {
+        let is_at_end = self.rest().is_empty();
+        Some(self.watcher.as_mut().filter(|_| is_at_end)?.chooser.as_mut()?.index(count))
+    }
+
     fn step(&mut self, step: &Step) -> Outcome<()> {
         self.step_at = step.at;
         self.spend(1)?;
+        if self.watcher.is_some() {
+            self.announce(&step.action)?;
+        }
         let rest = self.rest();
         match &step.action {
             Action::Byte(byte) if rest.first() == Some(byte) => self.at += 1,
@@ -269,9 +326,14 @@ impl<'a> Machine<'a> {
             Test::Compare(holds_if, left, right) => {
                 holds_if[(self.value(left)?.compare(&self.value(right)?)? as i8 + 1) as usize]
             }
-            Test::AtEnd => self.rest().is_empty(),
+            Test::AtEnd => self.choose(4).map_or(self.rest().is_empty(), |choice| choice == 0),
             Test::NextIsOneOf(letters) => {
                 let letters = self.value(letters)?.text()?.clone();
+                if let Some(&letter) =
+                    self.choose(2 * letters.len()).and_then(|own| letters.get(own))
+                {
+                    self.note(String::new(), Wanted::Literal(vec![letter]))?;
+                }
                 self.rest().first().is_some_and(|next| letters.contains(next))
             }
             // In the original a repeat fails the input at once, even under a `!` or an `IF`.

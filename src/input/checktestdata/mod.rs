@@ -10,6 +10,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod tracer;
 mod value;
 
 use std::path::Path;

@@ -69,7 +69,7 @@ fn class(mark: u8, name: &[u8]) -> Result<String, String> {
 }
 
 /// POSIX has no lazy repeats, no flags and no `\d`. Between brackets it has no escapes and no set operations.
-fn translate(mut rest: &[u8]) -> Result<String, String> {
+pub fn translate(mut rest: &[u8]) -> Result<String, String> {
     let literal = |byte: u8| format!("\\x{byte:02x}");
     let (mut translated, mut set_size) = (String::new(), None);
     while let [byte, after @ ..] = rest {

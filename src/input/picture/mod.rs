@@ -1,10 +1,11 @@
-//! Pictures for a page: those that a package brings, made safe, and drawings of grids and graphs.
+//! Pictures for a page: those that a package brings, made safe, and drawings of grids, graphs and points.
 
 mod drawing;
 mod graph;
 mod grid;
 pub mod markup;
 mod placement;
+mod plot;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
@@ -12,6 +13,7 @@ use maud::html;
 use crate::util::{PICTURE_BYTES, text};
 use drawing::INK;
 pub use graph::{Edge, Graph};
+pub use plot::Plot;
 
 const GAP: f64 = 16.0;
 /// An input of many cases shows only its first figures.
@@ -22,6 +24,7 @@ const BITMAPS: [(&[u8], &str); 3] =
 pub enum Figure {
     Grid(Vec<Vec<String>>),
     Graph(Graph),
+    Plot(Plot),
 }
 
 /// A `data:` address. In an `<img>` it can run nothing and load nothing.
@@ -49,6 +52,7 @@ impl Picture {
         let draw = |figure: &Figure| match figure {
             Figure::Grid(rows) => grid::draw(rows),
             Figure::Graph(graph) => graph.draw(),
+            Figure::Plot(plot) => plot.draw(),
         };
         let drawings = Vec::from_iter(figures.iter().take(MOST_FIGURES).filter_map(draw));
         let height = drawings.iter().map(|drawing| drawing.height).reduce(f64::max)? + GAP;

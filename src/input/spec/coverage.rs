@@ -112,6 +112,7 @@ impl Field {
             && self.low != self.high
             && !self.pattern.permutation
             && !self.pattern.parents
+            && !self.is_counter
     }
 }
 

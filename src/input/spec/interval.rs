@@ -3,7 +3,7 @@
 //! The result may be too wide but never too narrow, so a rule that is false here is truly false.
 
 use super::expr::{Expr, Op, SlotId};
-use super::model::{Fold, Kind, Slot, Spec, Summary};
+use super::model::{Fold, Kind, NO_ELEMENT, Slot, Spec, Summary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
@@ -138,6 +138,8 @@ impl Spec {
                             left.high,
                         )
                     }
+                    (Summary::First | Summary::Last, _) if count.low > 0 => each,
+                    (Summary::First | Summary::Last, _) => Interval::new(NO_ELEMENT, each.high),
                     _ => Interval::new(0, count.high),
                 }
             }

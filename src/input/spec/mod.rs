@@ -9,6 +9,8 @@ mod interval;
 mod model;
 mod parse;
 mod read;
+#[cfg(test)]
+mod shape_tests;
 mod standalone;
 #[cfg(test)]
 mod tests;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 
 use crate::util::{Error, Place, Result, files, limits, text};
 pub use coverage::{Bounds, Reach};
+pub use expr::{Expr, Op};
 pub use generate::{SIZE_LEVELS, SpecOptions, seed_at_level};
 pub use model::Spec;
 pub use read::Fault;
@@ -28,7 +31,12 @@ pub const EXTENSION: &str = "spec";
 impl Spec {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = files::read_clean(path, limits::SOURCE_BYTES, "a spec")?;
-        parse::parse(path, String::from_utf8_lossy(&bytes).into())
+        Self::parse(path, &String::from_utf8_lossy(&bytes))
+    }
+
+    /// `path` is what messages call it.
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        parse::parse(path, text.into())
     }
 
     /// The spec as a group tightens it, or the spec itself for no group.

@@ -1,5 +1,6 @@
 //! A parsed spec. Its parts refer to each other by index.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,6 +14,8 @@ pub type FieldId = usize;
 pub type RuleId = usize;
 
 pub const ROOT: BlockId = 0;
+/// The first and the last element of an empty array.
+pub const NO_ELEMENT: i128 = i128::MIN;
 
 #[derive(Clone, Debug, Default)]
 pub struct Spec {
@@ -38,7 +41,58 @@ pub struct Block {
     pub feeds: Vec<SlotId>,
     /// The totals that start afresh with each pass through it.
     pub resets: Vec<SlotId>,
+    /// Holds the number of the pass, from 1.
+    pub counter: Option<FieldId>,
+    pub across: Vec<Across>,
     pub span: Span,
+}
+
+/// What holds between the passes through a block.
+#[derive(Clone, Debug)]
+pub enum Across {
+    /// The values that a single number takes.
+    Column(FieldId, Pattern),
+    Points(Points),
+}
+
+#[derive(Clone, Debug)]
+pub struct Points {
+    pub name: String,
+    pub axes: [FieldId; 2],
+    pub outline: Outline,
+    /// Whether a polygon has no straight angle.
+    pub is_strict: bool,
+    /// `Greater` is counterclockwise, and `Equal` is either way.
+    pub turning: Ordering,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    Any,
+    Distinct,
+    /// No three on a line.
+    General,
+    Simple,
+    Convex,
+}
+
+impl Outline {
+    pub fn is_polygon(self) -> bool {
+        matches!(self, Self::Simple | Self::Convex)
+    }
+}
+
+/// What a graph has besides its traits.
+#[derive(Clone, Debug, Default)]
+pub struct Structure {
+    pub is_loopless: bool,
+    /// Each edge has its smaller end first.
+    pub is_ascending: bool,
+    pub is_bipartite: bool,
+    /// Edges join neighbours, when the vertices are set out in rows of this many.
+    pub grid_width: Option<Expr>,
+    /// The first of these vertices reaches the second.
+    pub path: Option<[Expr; 2]>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +121,7 @@ pub struct Edges {
     pub name: String,
     pub vertices: Expr,
     pub traits: Traits,
+    pub structure: Structure,
     pub is_tree: bool,
     pub base: i128,
     /// Repeats for each edge, and is one line: what follows the two vertices.
@@ -90,11 +145,15 @@ pub struct Field {
     /// Elements on each line.
     pub length: Option<Expr>,
     pub pattern: Pattern,
+    /// What a grid has all along its edge.
+    pub border: Option<u8>,
     /// Holds the latest value that `low` and `high` bound.
     pub slot: SlotId,
     pub summaries: Vec<SlotId>,
     /// Whether it says how many of something there are.
     pub is_size: bool,
+    /// Whether it counts passes, and is not in the input.
+    pub is_counter: bool,
     /// The size that its values are indices into, and the number of the first index.
     pub index_into: Option<(SlotId, i128)>,
 }
@@ -131,9 +190,37 @@ pub struct Pattern {
     pub permutation: bool,
     /// Each element is below its own index.
     pub parents: bool,
+    pub prime: bool,
+    /// Of one string: its first letter opens a bracket, and its second closes one.
+    pub balanced: bool,
+    /// The range then holds only off the diagonal.
+    pub zero_diagonal: bool,
 }
 
 impl Field {
+    /// A single integer, with bounds still to be set.
+    pub fn new(name: String, span: Span, block: BlockId) -> Self {
+        Self {
+            name,
+            span,
+            block,
+            kind: Kind::Integer,
+            low: Expr::Constant(0),
+            high: Expr::Constant(0),
+            floors: Vec::new(),
+            ceilings: Vec::new(),
+            rows: None,
+            length: None,
+            pattern: Pattern::default(),
+            border: None,
+            slot: 0,
+            summaries: Vec::new(),
+            is_size: false,
+            is_counter: false,
+            index_into: None,
+        }
+    }
+
     pub fn is_single(&self) -> bool {
         self.rows.is_none() && self.length.is_none()
     }
@@ -168,6 +255,8 @@ pub enum Summary {
     Fold(Fold),
     Letters(Alphabet),
     Equal(i128),
+    First,
+    Last,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,7 +287,11 @@ impl Fold {
 
 impl Summary {
     pub fn start(&self) -> i128 {
-        if let Self::Fold(fold) = self { fold.start() } else { 0 }
+        match self {
+            Self::Fold(fold) => fold.start(),
+            Self::First | Self::Last => NO_ELEMENT,
+            Self::Letters(_) | Self::Equal(_) => 0,
+        }
     }
 
     /// Takes in one element: its value, or a string's length and text.
@@ -209,6 +302,8 @@ impl Summary {
                 so_far + text.iter().filter(|&&byte| letters.has(byte)).count() as i128
             }
             Self::Equal(wanted) => so_far + i128::from(value == *wanted),
+            Self::First if so_far != NO_ELEMENT => so_far,
+            Self::First | Self::Last => value,
         }
     }
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::util::Hasher;
 
-/// Between them, they use all of the language.
+/// Between them, they use all of the language of format 1.
 const SPECS: [&str; 28] = [
     include_str!("../../../tests/fixtures/shapes/cases.spec"),
     include_str!("../../../tests/fixtures/shapes/ranges.spec"),
@@ -38,16 +38,16 @@ const SPECS: [&str; 28] = [
     "t: int 1..1e4; repeat t { n: int 1..1e6, m: int 1..1e6; g: grid(n, m) of '.#' }; require sum(n * m) <= 1e6",
 ];
 
-fn spec(text: &str) -> Result<Spec> {
+pub fn spec(text: &str) -> Result<Spec> {
     parse::parse(Path::new("input.spec"), text.into())
 }
 
-fn generate(spec: &Spec, arguments: &str, seed: u64) -> Result<Vec<u8>> {
+pub fn generate(spec: &Spec, arguments: &str, seed: u64) -> Result<Vec<u8>> {
     let arguments: Vec<String> = arguments.split_whitespace().map(String::from).collect();
     spec.generate(&SpecOptions::parse(spec, &arguments)?, seed)
 }
 
-fn text_of(spec_text: &str, arguments: &str) -> String {
+pub fn text_of(spec_text: &str, arguments: &str) -> String {
     String::from_utf8(generate(&spec(spec_text).unwrap(), arguments, 1).unwrap()).unwrap()
 }
 

@@ -89,7 +89,7 @@ fn write_folder(folder: &Path, hardening: &Hardening, tests: &[NewTest<'_>]) -> 
     let mutants: Vec<_> = hardening.holes.iter().zip(1..).filter_map(mutant).collect();
     let mut addition = Addition {
         files: mutants.iter().map(|(path, source)| (path.clone(), &source[..])).collect(),
-        listing: None,
+        listings: Vec::new(),
     };
     tests.iter().for_each(|test| addition.add_pair(folder, &test.name, "ans", test));
     for (dispute, number) in hardening.disputes.iter().zip(1..) {

@@ -12,6 +12,9 @@ use crate::problem::{Helper, Recipe};
 use crate::search::{Candidate, Case, LOWEST_CEILING, RandomInputs, Search, Tester, recipe_for};
 use crate::util::{Digest, Error, ErrorKind, Result, files, text};
 
+/// A reference that fails on this many inputs from the start is broken.
+const UNANSWERED_IN_A_ROW: usize = 100;
+
 pub enum Inputs {
     /// Until either bound is reached.
     Random { seed: u64, count: Option<usize>, time: Option<Duration> },
@@ -34,19 +37,33 @@ pub type FoundCase = (Case, Option<(Arc<Recipe>, u64)>);
 /// Returns the number of inputs tried, and the first failure.
 pub fn in_random(
     tester: Tester<'_>,
+    recipes: &[Arc<Recipe>],
     seed: u64,
     count: Option<usize>,
     time: Option<Duration>,
 ) -> Result<(usize, Option<FoundCase>)> {
     let helpers @ Helpers { host, .. } = tester.oracle.helpers;
-    try_out_generators(helpers)?;
+    try_out_generators(helpers, recipes)?;
+    if recipes.iter().any(|recipe| recipe.is_auto()) {
+        host.progress.stage("inferring", None);
+        helpers.generators.auto.generate(&[], 0)?;
+    }
     let within = time.map(|time| format!(", for up to {} s", time.as_secs_f64()));
     host.progress.stage(&format!("inputs{}", within.unwrap_or_default()), count);
     let deadline = time.and_then(|time| Instant::now().checked_add(time));
     let (levels, (refused, first_refusal, has_valid)) = (SIZE_LEVELS.len(), Default::default());
-    let mut inputs =
-        RandomInputs { helpers, seed, deadline, levels, refused, first_refusal, has_valid };
+    let mut inputs = RandomInputs {
+        helpers,
+        recipes,
+        seed,
+        deadline,
+        levels,
+        refused,
+        first_refusal,
+        has_valid,
+    };
     let (search, mut numbers) = (Search::new(tester), 0..count.unwrap_or(usize::MAX / 2));
+    let mut unanswered = Vec::new();
     let tried = loop {
         let (tried, found) = search.run(&inputs, numbers.clone(), host.jobs, |number, case| {
             let (recipe, seed, _) = inputs.origin(number)?;
@@ -59,6 +76,15 @@ pub fn in_random(
         };
         let (recipe, seed, level) = inputs.origin(tried - 1)?;
         let error = error.in_package().context(recipe.with_seed(seed));
+        // A guessed input may be one that the reference has no need to cope with.
+        if recipe.is_auto() && error.kind == ErrorKind::Package {
+            if unanswered.len() >= UNANSWERED_IN_A_ROW && unanswered.len() + 1 == tried {
+                return Err(error);
+            }
+            unanswered.push(error);
+            numbers.start = tried;
+            continue;
+        }
         let (ErrorKind::TooSlow, Some(level @ LOWEST_CEILING..)) = (error.kind, level) else {
             return Err(error);
         };
@@ -66,6 +92,17 @@ pub fn in_random(
         host.progress.warn(&format!("{reason}; going on with smaller inputs only"));
         (numbers.start, inputs.levels) = (tried, level);
     };
+    if let Some(first) = unanswered.first() {
+        if unanswered.len() == tried {
+            return Err(first.clone());
+        }
+        let count = text::plural(unanswered.len(), "input");
+        host.progress.warn(&format!(
+            "left out {count} that the reference failed on; the first is {}",
+            first.message
+        ));
+    }
+    let tried = tried - unanswered.len();
     match (inputs.refused.into_inner(), inputs.first_refusal.into_inner()) {
         (_, None) => Ok((tried, None)),
         (refused, Some((_, error))) if refused >= tried => Err(error),
@@ -78,9 +115,26 @@ pub fn in_random(
     }
 }
 
+/// The search has done its main work, so it is no error if `auto` gets nowhere.
+pub fn beside_generators(
+    tester: Tester<'_>,
+    seed: u64,
+    count: Option<usize>,
+    time: Option<Duration>,
+) -> Result<(usize, Option<FoundCase>)> {
+    match in_random(tester, &[Arc::new(Recipe::auto(""))], seed, count, time) {
+        Err(error) if error.kind != ErrorKind::Host => {
+            let progress = tester.oracle.helpers.host.progress;
+            progress.warn(&format!("only the generators were used: {}", error.message));
+            Ok((0, None))
+        }
+        found => found,
+    }
+}
+
 pub fn at_seed(tester: Tester<'_>, seed: u64, hash: Option<&str>) -> Result<Option<FoundCase>> {
     let (helpers, recipe) =
-        (tester.oracle.helpers, recipe_for(tester.oracle.helpers.problem, seed)?);
+        (tester.oracle.helpers, recipe_for(&tester.oracle.helpers.problem.stress, seed)?);
     let find = || {
         let input = helpers.generators.generate(recipe, seed, Caching::None)?;
         hold_to_hash(&input, hash)?;
@@ -126,8 +180,11 @@ fn repeatable(
 }
 
 /// Names a generator program that is not deterministic, or that ignores its seed.
-fn try_out_generators(Helpers { problem, generators, host, .. }: &Helpers<'_>) -> Result<()> {
-    for recipe in problem.stress.iter().filter(|recipe| recipe.program().is_some()) {
+fn try_out_generators(
+    Helpers { generators, host, .. }: &Helpers<'_>,
+    recipes: &[Arc<Recipe>],
+) -> Result<()> {
+    for recipe in recipes.iter().filter(|recipe| recipe.program().is_some()) {
         let (mut seen, mut seeds) =
             (HashSet::new(), (0..8).map(|number| iteration_seed(0, number)));
         while let Some(seed) = seeds.next().filter(|_| seen.len() < 2) {

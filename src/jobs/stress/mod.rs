@@ -4,7 +4,7 @@ mod finding;
 mod result;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,12 +12,15 @@ use super::options::PackageOptions;
 use crate::formats::{NewTest, check_new_name, save_test};
 use crate::host::{Host, HostSettings};
 use crate::judge::{Failure, Helpers, Reproducer};
-
+use crate::problem::Recipe;
 use crate::search::{Oracle, REPEATS, Tester, can_shrink, recipe_for, shrink_case};
 use crate::util::{Error, Result, Verdict, files, text};
 pub use finding::Inputs;
-use finding::{FoundCase, at_seed, in_given, in_random};
+use finding::{FoundCase, at_seed, beside_generators, in_given, in_random};
 pub use result::{Counterexample, FailedInput, StressResult};
+
+/// Of the time and the inputs, for `auto` beside generators.
+const AUTO_SHARE: f64 = 0.25;
 
 pub struct StressOptions {
     pub package: PackageOptions,
@@ -41,6 +44,9 @@ pub fn stress(settings: &HostSettings<'_>, options: &StressOptions) -> Result<St
     let host = Host::start(settings)?;
     options.package.settle(&mut problem, &host)?;
     host.progress.warn_all(&problem.warnings);
+    if problem.stress.is_empty() && !(problem.validators.is_empty() && problem.tests.is_empty()) {
+        problem.stress.push(Arc::new(Recipe::auto("")));
+    }
     let (reproducer, helpers) =
         (options.package.reproducer(&problem, settings), Helpers::new(&problem, &host)?);
     let mut result = search(&helpers, &reproducer, options)?;
@@ -60,7 +66,7 @@ pub fn search(
     }
     let seed = match *inputs {
         Inputs::Random { seed, .. } | Inputs::Seed { seed, .. } => {
-            recipe_for(problem, seed).map(|_| Some(seed))?
+            recipe_for(&problem.stress, seed).map(|_| Some(seed))?
         }
         Inputs::Given { .. } => None,
     };
@@ -88,8 +94,23 @@ pub fn search(
         (Tester::new(Oracle::new(helpers), &program), Instant::now(), false);
     result.iterations = 1;
     match inputs {
-        Inputs::Random { seed, count, time } => {
-            (result.iterations, found) = in_random(tester, *seed, *count, *time)?
+        &Inputs::Random { seed, count, time } => {
+            let adds_auto = options.package.recipe.is_none()
+                && problem.spec().is_none()
+                && helpers.validators.exist()
+                && !problem.stress.iter().any(|recipe| recipe.is_auto());
+            // The generators go first and undisturbed, since released seeds pin their inputs.
+            let share =
+                |part: f64| time.map(|time| if adds_auto { time.mul_f64(part) } else { time });
+            let mut first;
+            (result.iterations, first) =
+                in_random(tester, &problem.stress, seed, count, share(1.0 - AUTO_SHARE))?;
+            if first.is_none() && adds_auto {
+                let count = count.map(|count| (count as f64 * AUTO_SHARE).ceil() as usize);
+                (result.auto_iterations, first) =
+                    beside_generators(tester, seed, count, share(AUTO_SHARE))?;
+            }
+            found = first;
         }
         Inputs::Seed { seed, hash } => found = at_seed(tester, *seed, hash.as_deref())?,
         // Someone who asks to shrink an input has seen it fail, so a pass is tried again.
@@ -121,7 +142,7 @@ fn examine(
         }
     }
     let command = match (&origin, inputs) {
-        (Some((recipe, seed)), _) => {
+        (Some((recipe, seed)), _) if !recipe.is_auto() => {
             reproducer.replay(source, recipe, *seed, &case.candidate.input)
         }
         (_, Inputs::Given { path: Some(path), .. }) => reproducer.replay_file(source, path),

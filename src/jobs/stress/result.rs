@@ -16,6 +16,8 @@ pub struct StressResult {
     /// Whether it went through many inputs.
     pub is_stress: bool,
     pub iterations: usize,
+    /// The further inputs that came from `auto`, after those of the generators.
+    pub auto_iterations: usize,
     pub elapsed: Duration,
     pub found: Option<Counterexample>,
     /// Where the input went as a test of the package, and as a file.

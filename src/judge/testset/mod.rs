@@ -52,6 +52,7 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
             hold_to_lock(test, problem, &old, locking).map_err(|e| name_test(e, &test.plan))
         })?;
     }
+    warn_of_stated_hashes(helpers, &tests);
     let wrote_lock = only.is_empty() && update_lock(helpers, &tests, &old, locking)?;
     tests.retain(|test| test.plan.is_selected(only));
     if tests.is_empty() {
@@ -70,6 +71,19 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
         wrote_lock,
         storage: Arc::new(storage),
     })
+}
+
+fn warn_of_stated_hashes(helpers: &Helpers<'_>, tests: &[Test]) {
+    let Some(stated) = &helpers.problem.stated_hashes else { return };
+    let differs = |test: &&Test| {
+        let made = test.hashes.map(|own| [own.input, own.answer].map(|hash| hash.to_string()));
+        made.as_ref() != stated.tests.get(&test.plan.name)
+    };
+    let names = Vec::from_iter(tests.iter().filter(differs).map(|test| &test.plan.name));
+    if !names.is_empty() {
+        let (path, names) = (stated.path.display(), text::some_of(names.iter()));
+        helpers.programs.warn(format!("these tests do not match {path}: {names}"));
+    }
 }
 
 fn select<'p>(problem: &'p Problem, only: &[String]) -> Result<Vec<&'p PlannedTest>> {

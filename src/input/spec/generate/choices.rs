@@ -35,8 +35,12 @@ impl Generator<'_> {
                     (preference.numbers, preference.window) = (shape, None)
                 }
                 FieldOption::Letters(shape) => preference.letters = shape,
-                FieldOption::Within(..) | FieldOption::Tree(_) => {}
+                _ => {}
             }
+        }
+        if field.pattern.prime {
+            preference.numbers = Shape::Each(Number::Prime);
+            preference.window = preference.window.map(|window| window.max(FEW_PRIMES));
         }
         preference
     }
@@ -82,6 +86,10 @@ impl Generator<'_> {
     /// Chooses a single number, or a string's length, and tells the look-ahead.
     pub fn value(&mut self, id: FieldId, range: Interval) -> Step<i128> {
         let (field, preference) = (&self.spec.fields[id], self.preference(id));
+        if let Some(value) = self.forced[id].take() {
+            self.lookahead.choose(field.slot, value);
+            return Ok(value);
+        }
         let is_size = field.is_size || matches!(field.kind, Kind::Text(_));
         let has_options = self.options.sets_value_of(&field.name);
         let sizes = (is_size && !has_options).then(|| self.sizes(field, &preference));
@@ -185,5 +193,7 @@ impl Generator<'_> {
     }
 }
 
+/// A window this wide holds some.
+const FEW_PRIMES: i128 = 20;
 /// Sizes inside a `repeat` aim for no more than this many elements over all its passes.
 pub const SHARED_ITEMS: i128 = 2_000_000;

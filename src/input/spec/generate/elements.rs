@@ -98,6 +98,9 @@ impl Generator<'_> {
         for index in (0..count).filter(|_| field.pattern.symmetric) {
             values[index] = values[index.min(index % width * width + index / width)];
         }
+        if field.pattern.zero_diagonal {
+            values.iter_mut().step_by(width + 1).take(width).for_each(|value| *value = 0);
+        }
         Ok(values)
     }
 
@@ -115,11 +118,22 @@ impl Generator<'_> {
         let measure = |summary: &Summary, values: &[i128]| {
             values.iter().fold(summary.start(), |so_far, &v| summary.add(so_far, v, &[]))
         };
+        let sort = |values: &mut [i128]| {
+            if field.pattern.ascending || field.pattern.descending {
+                values.sort_unstable_by_key(
+                    |&value| if field.pattern.ascending { value } else { -value },
+                );
+            }
+        };
         for (slot, summary) in spec.summaries(field).filter(|_| count > 0) {
+            if matches!(summary, Summary::First | Summary::Last) {
+                sort(values);
+            }
             let possible = match summary {
                 Summary::Fold(fold) => {
                     Interval::point(fold.start()).fold(*fold, range, Interval::point(count))
                 }
+                Summary::First | Summary::Last => range,
                 _ => Interval::new(0, count),
             };
             let natural = measure(summary, values);
@@ -129,11 +143,7 @@ impl Generator<'_> {
                 bend(values, summary, change, target, range, distinct, &mut self.sampler);
             }
         }
-        if field.pattern.ascending || field.pattern.descending {
-            values.sort_unstable_by_key(
-                |&value| if field.pattern.ascending { value } else { -value },
-            );
-        }
+        sort(values);
         spec.summaries(field)
             .for_each(|(slot, summary)| self.lookahead.choose(slot, measure(summary, values)));
         Ok(())
@@ -197,7 +207,18 @@ impl Generator<'_> {
                 .flat_map(|&length| strings::draw(shape, length as usize, &from, &mut self.sampler))
                 .collect()
         };
-        self.fit_letters(&mut letters, alphabet, &counted)?;
+        if field.pattern.balanced {
+            strings::balance(&mut letters, [alphabet.letters[0], alphabet.letters[1]]);
+        }
+        let (width, size) =
+            (drawn.first().map_or(1, |&width| width.max(1) as usize), letters.len());
+        let is_on_border = |at: usize| {
+            field.border.is_some() && (at < width || at + width >= size || (at + 1) % width <= 1)
+        };
+        for at in (0..size).filter(|&at| is_on_border(at)) {
+            letters[at] = field.border.unwrap_or_default();
+        }
+        self.fit_letters(&mut letters, alphabet, &counted, is_on_border)?;
 
         let mut rest = &letters[..];
         let texts: Vec<Vec<u8>> = drawn
@@ -225,6 +246,7 @@ impl Generator<'_> {
         text: &mut [u8],
         alphabet: &Alphabet,
         counted: &[(SlotId, &Alphabet)],
+        is_fixed: impl Fn(usize) -> bool,
     ) -> Step<()> {
         for (index, &(slot, set)) in counted.iter().enumerate() {
             let is_settled =
@@ -236,7 +258,8 @@ impl Generator<'_> {
             let replacements = Vec::from_iter(alphabet.letters.iter().copied().filter(helps));
             let may_go =
                 |letter| target != natural && set.has(letter) != wants_more && !is_settled(letter);
-            let mut places = Vec::from_iter((0..text.len()).filter(|&at| may_go(text[at])));
+            let mut places =
+                Vec::from_iter((0..text.len()).filter(|&at| may_go(text[at]) && !is_fixed(at)));
             self.sampler.shuffle(&mut places);
             for &at in places.iter().take(target.abs_diff(natural) as usize) {
                 text[at] = self.sampler.pick(&replacements).unwrap_or(text[at]);
@@ -327,6 +350,13 @@ fn bend(
                 values[index] =
                     if change > 0 { wanted } else { other + i128::from(other >= wanted) }
                         .clamp(range.low, range.high);
+            }
+        }
+        Summary::First | Summary::Last => {
+            let end = if *summary == Summary::First { 0 } else { values.len() - 1 };
+            match values.iter().position(|&value| distinct && value == target) {
+                Some(other) => values.swap(end, other),
+                None => values[end] = target,
             }
         }
         Summary::Letters(_) => {}

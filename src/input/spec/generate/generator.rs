@@ -6,7 +6,7 @@ use super::goals;
 use super::lookahead::{Lookahead, Stage};
 use super::options::{FieldOption, MAX_ITEMS, SpecOptions, Style};
 use super::preference::Preference;
-use crate::generators::{Sampler, graphs, trees};
+use crate::generators::{Sampler, trees};
 use crate::input::layout::write_number;
 use crate::input::spec::expr::Expr;
 use crate::input::spec::interval::Interval;
@@ -48,6 +48,8 @@ pub struct Generator<'a> {
     pub slack: i128,
     /// The passes through the current block that the whole input will have.
     pub repetitions: i128,
+    /// The values that were drawn for this pass before it began.
+    pub forced: Vec<Option<i128>>,
     pub out: Vec<u8>,
     pub is_mid_line: bool,
 }
@@ -68,6 +70,7 @@ impl Spec {
             is_retrying: false,
             slack: 0,
             repetitions: 1,
+            forced: vec![None; self.fields.len()],
             out: Vec::new(),
             is_mid_line: false,
         };
@@ -238,6 +241,7 @@ impl<'a> Generator<'a> {
     ) -> Step<()> {
         let block = &self.spec.blocks[body];
         let count = block.count.as_ref().map_or(Ok(1), |count| self.amount(count, &block.span))?;
+        let columns = self.columns(body, count)?;
         let (outer, mut seen) = (self.repetitions, HashSet::new());
         self.repetitions = outer.saturating_mul(count as i128);
         let tries = TRIES_FOR_A_PASS * if is_distinct { count as i128 } else { 1 };
@@ -247,6 +251,14 @@ impl<'a> Generator<'a> {
             self.persist(tries, |generator| {
                 let from = generator.out.len();
                 start(generator, pass);
+                columns
+                    .iter()
+                    .for_each(|(field, values)| generator.forced[*field] = Some(values[pass]));
+                if let Some(counter) = block.counter {
+                    generator
+                        .lookahead
+                        .choose(generator.spec.fields[counter].slot, pass as i128 + 1);
+                }
                 generator.block(body)?;
                 if is_distinct && !seen.insert(Digest::of(&generator.out[from..])) {
                     return Err(DeadEnd::Declaration(
@@ -307,8 +319,13 @@ impl<'a> Generator<'a> {
                 "its edges have to fit its vertices".to_owned(),
             ));
         }
-        let shape = self.tree_shape(&edges.name);
-        let list = graphs::edges(vertices, count, edges.traits, shape, &mut self.sampler);
+        let list = self.edge_list(edges, vertices, count);
+        if list.len() < count {
+            return Err(DeadEnd::Declaration(
+                block.span.clone(),
+                "it has no room for an edge".into(),
+            ));
+        }
         self.repeat(edges.body, false, |generator, index| {
             for vertex in [list[index].0, list[index].1] {
                 generator.start_token();

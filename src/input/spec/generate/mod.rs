@@ -12,5 +12,6 @@ mod goals;
 mod lookahead;
 mod options;
 mod preference;
+mod shapes;
 
 pub use options::{SIZE_LEVELS, SpecOptions, seed_at_level};

@@ -1,6 +1,6 @@
 //! The arguments of a `spec` recipe: `size=100 style=small n=max a=sorted k=1..5`.
 
-use crate::generators::{arrays, integer, strings, trees};
+use crate::generators::{arrays, integer, strings, structured_graphs, trees};
 use crate::input::spec::model::{Field, Kind, Spec};
 use crate::util::{Error, Result, text};
 
@@ -62,6 +62,9 @@ pub enum FieldOption {
     Numbers(arrays::Shape),
     Letters(strings::Shape),
     Tree(trees::Shape),
+    Graph(structured_graphs::Shape),
+    /// The first and the last vertex are far apart, and a path leads from one to the other.
+    Ends,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,6 +79,12 @@ impl SpecOptions {
     pub fn at_level(level: usize) -> Self {
         let (size, style) = SIZE_LEVELS[level];
         Self { size: Some((0, size)), style: Some(style), named: Vec::new() }
+    }
+
+    /// Keeps the size and the style that this seed gives, for draws with other seeds.
+    pub fn with_size_of(self, seed: u64) -> Self {
+        let (size, style) = self.size_and_style(seed);
+        Self { size: Some(size), style: Some(style), ..self }
     }
 
     /// Whether the seed decides how large the input is.
@@ -148,12 +157,22 @@ fn option(
 ) -> Result<std::result::Result<FieldOption, Vec<&'static str>>> {
     let tree =
         || find(&trees::SHAPES, value).map(FieldOption::Tree).ok_or_else(|| names(&trees::SHAPES));
-    let Some(field) = spec.fields.iter().find(|field| field.name == name) else {
+    let Some(field) = spec.fields.iter().find(|field| field.name == name && !field.is_counter)
+    else {
         let graphs = spec.all_edges().map(|edges| edges.name.as_str());
-        let mut known: Vec<&str> =
-            graphs.chain(spec.fields.iter().map(|field| field.name.as_str())).collect();
+        let mut known: Vec<&str> = graphs
+            .chain(
+                spec.fields
+                    .iter()
+                    .filter(|field| !field.is_counter)
+                    .map(|field| field.name.as_str()),
+            )
+            .collect();
         if known.contains(&name) {
-            return Ok(tree());
+            let shape = find(&structured_graphs::SHAPES, value).map(FieldOption::Graph);
+            let others = [names(&structured_graphs::SHAPES), vec!["ends"]].concat();
+            let option = shape.or((value == "ends").then_some(FieldOption::Ends));
+            return Ok(option.map_or_else(tree, Ok).map_err(|trees| [trees, others].concat()));
         }
         known.extend(["size", "style", "group"]);
         return Err(Error::usage(format!("{} has no field `{name}`", spec.path.display()))

@@ -6,7 +6,7 @@ use crate::input::spec::expr::{Expr, Op};
 use crate::input::spec::model::{BlockId, FieldId, Fold, Kind, Slot, Span, Summary};
 use crate::util::{Result, text};
 
-const FUNCTIONS: [&str; 6] = ["sum", "min", "max", "len", "count", "abs"];
+const FUNCTIONS: [&str; 8] = ["sum", "min", "max", "len", "count", "first", "last", "abs"];
 
 /// Each operator's sign, how tightly it binds, and whether its sides are swapped.
 const OPERATORS: [(&str, u8, Op, bool); 16] = [
@@ -209,7 +209,7 @@ impl Parser {
     fn call(&mut self, function: &str, start: &Span) -> Result<Expr> {
         let closed = self.scan.closed.len();
         let fold = match function {
-            "len" | "count" => return self.measure(function),
+            "len" | "count" | "first" | "last" => return self.measure(function),
             "sum" => Fold::Sum,
             "min" => Fold::Min,
             "max" => Fold::Max,
@@ -263,9 +263,13 @@ impl Parser {
         Ok(self.summary(field, Summary::Fold(fold)))
     }
 
-    /// `len(x)`, `count(text, "letters")` or `count(array, value)`.
+    /// `len(x)`, `first(array)`, `last(array)`, `count(text, "letters")` or `count(array, value)`.
     fn measure(&mut self, function: &str) -> Result<Expr> {
-        let example = if function == "len" { "len(s)" } else { "count(s, \"ab\") or count(a, 0)" };
+        let example = match function {
+            "len" => "len(s)",
+            "count" => "count(s, \"ab\") or count(a, 0)",
+            _ => "first(a) or last(a), for an array of integers",
+        };
         let (name, span) = self.name(example)?;
         let id = self.resolve(&name, &span)?;
         let field = self.spec.fields[id].clone();
@@ -273,6 +277,8 @@ impl Parser {
             ("len", Kind::Text(_)) if field.is_single() => Expr::Slot(field.slot),
             ("len", Kind::Text(_)) => self.summary(id, Summary::Fold(Fold::Sum)),
             ("len", _) if !field.is_single() => field.count(),
+            ("first", Kind::Integer) if !field.is_single() => self.summary(id, Summary::First),
+            ("last", Kind::Integer) if !field.is_single() => self.summary(id, Summary::Last),
             ("count", Kind::Text(alphabet)) => {
                 self.expect(",", example)?;
                 let (span, letters) = (self.span(), self.alphabet(example)?);

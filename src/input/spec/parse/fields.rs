@@ -4,11 +4,22 @@ use super::lexer::{self, Token};
 use super::parser::Parser;
 use crate::generators::strings;
 use crate::input::spec::expr::{Expr, Op, SlotId};
-use crate::input::spec::model::{Alphabet, Field, FieldId, Kind, Pattern, Slot, Span};
+use crate::input::spec::model::{Across, Alphabet, Field, FieldId, Kind, Pattern, Slot, Span};
 use crate::util::{Result, text};
 
-const TYPES: [&str; 9] =
-    ["int", "decimal", "word", "string", "grid", "permutation", "parents", "tree", "graph"];
+const TYPES: [&str; 11] = [
+    "int",
+    "decimal",
+    "word",
+    "string",
+    "grid",
+    "permutation",
+    "parents",
+    "tree",
+    "graph",
+    "points",
+    "polygon",
+];
 /// Recipes use the first three as parameters beside the fields' names.
 const RESERVED: [&str; 7] = ["size", "group", "style", "and", "or", "not", "of"];
 const MAX_PLACES: i128 = 15;
@@ -44,32 +55,18 @@ impl Parser {
     }
 
     pub fn field(&mut self, name: String, start: Span) -> Result<FieldId> {
-        let (id, zero) = (self.spec.fields.len(), Expr::Constant(0));
-        let mut field = Field {
-            name,
-            span: start.clone(),
-            block: self.block,
-            kind: Kind::Integer,
-            low: zero.clone(),
-            high: zero,
-            floors: Vec::new(),
-            ceilings: Vec::new(),
-            rows: None,
-            length: None,
-            pattern: Pattern::default(),
-            slot: 0,
-            summaries: Vec::new(),
-            is_size: false,
-            index_into: None,
-        };
+        let mut field = Field::new(name, start.clone(), self.block);
         let (kind, kind_span) = self.name("n: int 1..100")?;
         match kind.as_str() {
             "int" | "decimal" | "word" | "string" => self.elements(&kind, &mut field)?,
             "grid" => self.grid(&mut field)?,
             "permutation" | "parents" => self.indices(&kind, &mut field)?,
-            "tree" | "graph" => {
+            "tree" | "graph" | "points" | "polygon" => {
                 return Err(self
-                    .error(&kind_span, format!("a {kind} takes whole lines"))
+                    .error(
+                        &kind_span,
+                        format!("a {} takes whole lines", kind.replace("points", "set of points")),
+                    )
                     .hint("declare it on a line of its own"));
             }
             _ => {
@@ -90,10 +87,23 @@ impl Parser {
             }
         }
         self.check_range(&field.low.clone().at_most(field.high.clone()), &start)?;
-        (field.span, field.slot) = (self.span_from(&start), self.spec.slots.len());
+        field.span = self.span_from(&start);
+        let column = Pattern { prime: false, balanced: false, ..field.pattern };
+        if field.is_single() && column != Pattern::default() {
+            self.check_is_same_in_each_pass(&field)?;
+            field.pattern = Pattern { prime: field.pattern.prime, ..Pattern::default() };
+            self.spec.blocks[self.block]
+                .across
+                .push(Across::Column(self.spec.fields.len(), column));
+        }
+        Ok(self.add_field(field))
+    }
+
+    pub fn add_field(&mut self, field: Field) -> FieldId {
+        let id = self.spec.fields.len();
+        self.spec.fields.push(Field { slot: self.spec.slots.len(), ..field });
         self.spec.slots.push(Slot::Value(id));
-        self.spec.fields.push(field);
-        Ok(id)
+        id
     }
 
     pub fn check_range(&self, is_ordered: &Expr, start: &Span) -> Result<()> {
@@ -127,19 +137,26 @@ impl Parser {
                 field.kind = Kind::Text(self.alphabet_after_of("s: string 1..n of \"a-z\"")?);
             }
         }
-        let known: &[&str] = match (&field.kind, &field.rows, &field.length) {
-            (_, _, None) => &[],
-            (Kind::Word(_) | Kind::Text(_), ..) => &["distinct"],
-            (_, Some(_), _) => &["distinct", "symmetric"],
-            _ => &["distinct", "sorted", "descending"],
+        let is_repeated = self.spec.blocks[self.block].count.is_some();
+        let mut known = match (&field.kind, &field.rows, &field.length) {
+            (Kind::Word(_) | Kind::Text(_), _, None) => vec![],
+            (_, _, None) if !is_repeated => vec![],
+            (Kind::Word(_) | Kind::Text(_), ..) => vec!["distinct"],
+            (_, Some(_), _) => vec!["distinct", "symmetric", "zero_diagonal"],
+            _ => vec!["distinct", "sorted", "descending"],
         };
-        let (words, _) = self.modifiers(known)?;
-        let [distinct, ascending, descending, symmetric] =
-            ["distinct", "sorted", "descending", "symmetric"].map(|w| words.contains(&w));
+        known.extend(matches!(field.kind, Kind::Integer).then_some("prime"));
+        let has_two_letters = matches!(&field.kind, Kind::Text(own) if own.letters.len() == 2);
+        known.extend((has_two_letters && field.is_single()).then_some("balanced"));
+        let (words, _) = self.modifiers(&known)?;
+        let [distinct, ascending, descending, symmetric, zero_diagonal, prime] =
+            ["distinct", "sorted", "descending", "symmetric", "zero_diagonal", "prime"]
+                .map(|word| words.contains(&word));
+        let plain = Pattern { balanced: words.contains(&"balanced"), ..Pattern::default() };
         field.pattern =
-            Pattern { distinct, ascending, descending, symmetric, ..Pattern::default() };
+            Pattern { distinct, ascending, descending, symmetric, zero_diagonal, prime, ..plain };
         let clash = match () {
-            () if ascending && descending || symmetric && distinct => {
+            () if ascending && descending || (symmetric || zero_diagonal) && distinct => {
                 "these two words exclude each other"
             }
             () if symmetric && field.rows != field.length => "a symmetric matrix is square",
@@ -231,7 +248,15 @@ impl Parser {
         field.low = self.size()?;
         field.high = field.low.clone();
         self.expect(")", EXAMPLE)?;
-        field.kind = Kind::Text(self.alphabet_after_of(EXAMPLE)?);
+        let alphabet = self.alphabet_after_of(EXAMPLE)?;
+        if self.takes("border") {
+            let (span, border) = (self.span(), self.alphabet("border \"#\"")?);
+            match border.letters[..] {
+                [letter] if alphabet.has(letter) => field.border = Some(letter),
+                _ => return Err(self.error(&span, "a border is one of the grid's characters")),
+            }
+        }
+        field.kind = Kind::Text(alphabet);
         Ok(())
     }
 
@@ -253,22 +278,25 @@ impl Parser {
     /// The words of `known` that follow, and the number after `from`, or 1.
     pub fn modifiers(&mut self, known: &[&'static str]) -> Result<(Vec<&'static str>, i128)> {
         let (mut words, mut base) = (Vec::new(), 1);
-        while let (Token::Name(word), false) =
-            (self.peek().clone(), *self.peek_at(1) == Token::Sign(":"))
-        {
-            let Some(&word) = known.iter().find(|known| **known == word) else {
-                let error = self
-                    .error(&self.span(), format!("`{word}` does not apply here"))
-                    .hint("remove it");
-                return Err(error.help(text::suggest(&word, known)));
-            };
-            self.next += 1;
+        while let Some(word) = self.modifier(known)? {
             words.push(word);
             if word == "from" {
                 base = self.fixed_number()?;
             }
         }
         Ok((words, base))
+    }
+
+    pub fn modifier(&mut self, known: &[&'static str]) -> Result<Option<&'static str>> {
+        let (Token::Name(word), false) = (self.peek(), *self.peek_at(1) == Token::Sign(":")) else {
+            return Ok(None);
+        };
+        let Some(&word) = known.iter().find(|known| *known == word) else {
+            let error = self.error(&self.span(), format!("`{word}` does not apply here"));
+            return Err(error.hint("remove it").help(text::suggest(word, known)));
+        };
+        self.next += 1;
+        Ok(Some(word))
     }
 
     fn alphabet_after_of(&mut self, example: &str) -> Result<Alphabet> {

@@ -5,7 +5,7 @@
 use crate::input::spec::expr::{Expr, Op};
 use crate::input::spec::interval::Interval;
 use crate::input::spec::model::{
-    BlockId, Edges, Field, Kind, Rule, Slot, Span, Spec, Statement, Summary,
+    Across, Block, BlockId, Edges, Field, Kind, Outline, Rule, Slot, Span, Spec, Statement, Summary,
 };
 use crate::util::{Error, Result};
 
@@ -16,6 +16,7 @@ pub fn complete(mut spec: Spec) -> Result<Spec> {
     spec.fields.iter().for_each(|field| rules.of_counted_letters(&spec, field));
     spec.all_edges().for_each(|edges| rules.of_edges(&spec, edges));
     for block in &spec.blocks {
+        rules.of_passes(&spec, block);
         for statement in &block.statements {
             if let Statement::Repeat { body, is_distinct } = *statement {
                 rules.of_repeat(&spec, body, is_distinct);
@@ -94,6 +95,12 @@ impl Rules {
         for size in field.rows.iter().chain(&field.length).chain(length) {
             add(Expr::Constant(0).at_most(size.clone()), "a size cannot be negative");
         }
+        if field.pattern.balanced {
+            let length =
+                if field.low == field.high { field.low.clone() } else { Expr::Slot(field.slot) };
+            let rest = Expr::new(Op::Remainder, length, Expr::Constant(2));
+            add(Expr::new(Op::Equal, rest, Expr::Constant(0)), "brackets come in pairs");
+        }
         let is_empty = field.count().at_most(Expr::Constant(0));
         if field.low != field.high {
             add(
@@ -149,16 +156,77 @@ impl Rules {
         }
         let pairs = vertices.clone().times(others.clone());
         let fits = match (traits.simple, traits.directed, traits.acyclic) {
-            (_, false, true) => count.at_most(Expr::new(Op::Max, others, Expr::Constant(0))),
-            (true, true, false) => count.at_most(pairs),
-            (true, ..) => count.times(Expr::Constant(2)).at_most(pairs),
+            (_, false, true) => {
+                count.clone().at_most(Expr::new(Op::Max, others.clone(), Expr::Constant(0)))
+            }
+            (true, true, false) => count.clone().at_most(pairs),
+            (true, ..) => count.clone().times(Expr::Constant(2)).at_most(pairs),
             (false, _, acyclic) => Expr::new(
                 Op::Or,
-                count.at_most(Expr::Constant(0)),
-                Expr::Constant(1 + i128::from(acyclic)).at_most(vertices),
+                count.clone().at_most(Expr::Constant(0)),
+                Expr::Constant(1 + i128::from(acyclic)).at_most(vertices.clone()),
             ),
         };
-        add(fits, "there have to be vertices enough for the edges");
+        let structure = &edges.structure;
+        let at_most =
+            |most: Expr| Expr::new(Op::Or, count.clone().at_most(Expr::Constant(0)), most);
+        let has_pair = at_most(Expr::Constant(2).at_most(vertices.clone()));
+        let has_no_loop =
+            structure.is_loopless || structure.is_bipartite || structure.grid_width.is_some();
+        let mut limits = Vec::from_iter([fits].into_iter().chain(has_no_loop.then_some(has_pair)));
+        if let Some(width) = structure.grid_width.clone().filter(|_| traits.simple) {
+            let minus = |a: Expr, b: Expr| Expr::new(Op::Subtract, a, b);
+            let across = minus(others.clone(), Expr::new(Op::Divide, others, width.clone()));
+            let down = Expr::new(Op::Max, minus(vertices, width), Expr::Constant(0));
+            limits.push(at_most(count.clone().at_most(Expr::new(Op::Add, across, down))));
+        } else if traits.simple && structure.is_bipartite {
+            limits.push(
+                count.clone().times(Expr::Constant(4)).at_most(vertices.clone().times(vertices)),
+            );
+        }
+        limits
+            .into_iter()
+            .for_each(|fits| add(fits, "there have to be vertices enough for the edges"));
+        if let Some([from, to]) = structure.path.clone() {
+            let holds =
+                Expr::new(Op::Or, Expr::new(Op::Equal, from, to), Expr::Constant(1).at_most(count));
+            add(holds, "a path needs an edge");
+        }
+    }
+
+    fn of_passes(&mut self, spec: &Spec, block: &Block) {
+        let (Some(count), Some(outer)) = (&block.count, block.parent) else { return };
+        let mut add = |holds, why| self.add(holds, &block.span, outer, why);
+        for across in &block.across {
+            let points = match across {
+                Across::Points(points) => points,
+                Across::Column(field, pattern) => {
+                    if pattern.distinct {
+                        let fits = count.clone().at_most(choices(&spec.fields[*field]));
+                        add(fits, "there have to be enough different values");
+                    }
+                    continue;
+                }
+            };
+            let [width, height] = points.axes.map(|axis| choices(&spec.fields[axis]));
+            let side = Expr::new(Op::Min, width.clone(), height.clone());
+            let fits = match points.outline {
+                Outline::Any => continue,
+                Outline::Distinct | Outline::Simple => count.clone().at_most(width.times(height)),
+                Outline::General => {
+                    count.clone().at_most(Expr::new(Op::Max, side, Expr::Constant(4)))
+                }
+                // A square of side s holds a convex polygon of about 3.5 s^(2/3) vertices.
+                Outline::Convex => {
+                    let room = side.clone().plus(-1).times(side.plus(-1)).times(Expr::Constant(36));
+                    Expr::new(Op::Power, count.clone(), Expr::Constant(3)).at_most(room.plus(28))
+                }
+            };
+            add(fits, "the bounds have to leave room for that many points");
+            if points.outline.is_polygon() {
+                add(Expr::Constant(3).at_most(count.clone()), "a polygon has at least 3 vertices");
+            }
+        }
     }
 
     fn of_repeat(&mut self, spec: &Spec, body: BlockId, is_distinct: bool) {

@@ -5,6 +5,7 @@ mod fields;
 mod implied;
 mod lexer;
 mod parser;
+mod shapes;
 mod statements;
 
 use std::path::Path;

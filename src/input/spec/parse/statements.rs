@@ -1,10 +1,9 @@
-//! Lines, `repeat`, `choose`, `require`, `let`, `group`, trees and graphs.
+//! Lines, `repeat`, `choose`, `require`, `let` and `group`.
 
 use super::lexer::Token;
 use super::parser::{Group, MAX_NESTING, Parser};
-use crate::generators::Traits;
 use crate::input::spec::expr::{Expr, Op};
-use crate::input::spec::model::{Block, BlockId, Edges, Item, Kind, ROOT, Rule, Span, Statement};
+use crate::input::spec::model::{Block, BlockId, Field, Item, Kind, ROOT, Rule, Span, Statement};
 use crate::util::{Result, text};
 
 const KEYWORDS: [&str; 5] = ["repeat", "choose", "require", "let", "group"];
@@ -67,6 +66,9 @@ impl Parser {
         if matches!(self.peek_at(2), Token::Name(kind) if kind == "tree" || kind == "graph") {
             return self.edges().map(Some);
         }
+        if self.sees_points() {
+            return self.points().map(Some);
+        }
         let items = self.items()?;
         let is_table = |item: &Item| matches!(item, Item::Field(field) if self.spec.fields[*field].rows.is_some());
         match items[..] {
@@ -75,7 +77,7 @@ impl Parser {
         }
     }
 
-    fn items(&mut self) -> Result<Vec<Item>> {
+    pub fn items(&mut self) -> Result<Vec<Item>> {
         let mut items = vec![self.item()?];
         while self.takes(",") {
             items.push(self.item()?);
@@ -94,7 +96,7 @@ impl Parser {
         }
     }
 
-    fn line(&self, items: Vec<Item>) -> Result<Statement> {
+    pub fn line(&self, items: Vec<Item>) -> Result<Statement> {
         for (index, item) in items.iter().enumerate() {
             let Item::Field(field) = item else { continue };
             let field = &self.spec.fields[*field];
@@ -115,7 +117,7 @@ impl Parser {
     }
 
     /// Opens a block, parses it with `body`, and closes it.
-    fn nested(
+    pub fn nested(
         &mut self,
         count: Option<Expr>,
         span: Span,
@@ -135,10 +137,20 @@ impl Parser {
 
     fn repeat(&mut self, start: Span) -> Result<Statement> {
         const EXAMPLE: &str = "repeat q { l: int 1..n, r: int l..n }";
-        let (count, is_distinct) = (self.size()?, self.takes("distinct"));
+        let count = self.size()?;
+        let counter = self.takes("as").then(|| self.new_name("repeat n as i { … }")).transpose()?;
+        let is_distinct = self.takes("distinct");
         let span = self.span_from(&start);
         self.expect("{", EXAMPLE)?;
-        let body = self.nested(Some(count), span.clone(), |parser| parser.statements(false))?;
+        let body = self.nested(Some(count.clone()), span.clone(), |parser| {
+            if let Some((name, span)) = counter {
+                let (low, high) = (Expr::Constant(1), count);
+                let field =
+                    Field { low, high, is_counter: true, ..Field::new(name, span, parser.block) };
+                parser.spec.blocks[parser.block].counter = Some(parser.add_field(field));
+            }
+            parser.statements(false)
+        })?;
         self.expect("}", EXAMPLE)?;
         if self.spec.blocks[body]
             .statements
@@ -169,35 +181,6 @@ impl Parser {
         }
         self.expect("}", CHOOSE)?;
         Ok(Statement::Choose(alternatives))
-    }
-
-    fn edges(&mut self) -> Result<Statement> {
-        const EXAMPLE: &str = "edges: graph(n, m) simple connected, w: int 1..9";
-        let (name, start) = self.new_name(EXAMPLE)?;
-        self.expect(":", EXAMPLE)?;
-        let is_tree = self.name(EXAMPLE)?.0 == "tree";
-        self.expect("(", EXAMPLE)?;
-        let vertices = self.size()?;
-        let count = if is_tree {
-            vertices.clone().plus(-1)
-        } else {
-            self.expect(",", EXAMPLE).and_then(|()| self.size())?
-        };
-        self.expect(")", if is_tree { "edges: tree(n)" } else { EXAMPLE })?;
-        let all = ["simple", "connected", "directed", "acyclic", "from"];
-        let known: &[&str] = if is_tree { &["from"] } else { &all };
-        let (words, base) = self.modifiers(known)?;
-        let [simple, connected, directed, acyclic] =
-            ["simple", "connected", "directed", "acyclic"].map(|word| words.contains(&word));
-        let traits =
-            if is_tree { Traits::TREE } else { Traits { simple, connected, directed, acyclic } };
-        let body = self.nested(Some(count), self.span_from(&start), |parser| {
-            let items = if parser.takes(",") { parser.items()? } else { Vec::new() };
-            let line = parser.line(items)?;
-            parser.spec.blocks[parser.block].statements.push(line);
-            Ok(())
-        })?;
-        Ok(Statement::Edges(Edges { name, vertices, traits, is_tree, base, body }))
     }
 
     /// In a group, a rule about the fields of a `repeat` holds in each pass through it.

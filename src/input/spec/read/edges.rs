@@ -3,10 +3,13 @@
 use super::elements::first_repeat;
 use super::reader::{Read, Reader};
 use crate::generators::Traits;
+use crate::generators::structured_graphs::{leader, reached};
 use crate::input::spec::model::Edges;
 
 /// Its two ends, numbered from 0, and its offset in the input.
 type Edge = ((u64, u64), usize);
+/// The edge at fault, if one is, what was expected and what was found.
+type Flaw = (Option<usize>, &'static str, String);
 
 impl<'a> Reader<'a> {
     pub fn edges(&mut self, edges: &'a Edges) -> Read<()> {
@@ -26,7 +29,8 @@ impl<'a> Reader<'a> {
             recorder.graph(edges, count, bounds);
         }
         self.latest = (&edges.name, &block.span);
-        match flaw(&list, vertices as u64, edges.traits) {
+        let found = flaw(&list, vertices as u64, edges.traits);
+        match found.or_else(|| self.flaw_in_structure(edges, &list, vertices as u64)) {
             None => Ok(()),
             Some((Some(index), expected, found)) => {
                 let name = format!("{}[{}]", edges.name, index + 1);
@@ -36,6 +40,47 @@ impl<'a> Reader<'a> {
                 Err(self.fault(start, edges.name.clone(), expected.to_owned(), found))
             }
         }
+    }
+
+    fn flaw_in_structure(&self, edges: &Edges, list: &[Edge], vertices: u64) -> Option<Flaw> {
+        let structure = &edges.structure;
+        let width = structure.grid_width.as_ref().map(|width| width.value(&self.values).max(1));
+        let in_one_edge = list.iter().enumerate().find_map(|(index, &((from, to), _))| {
+            let (gap, later) = (i128::from(from.abs_diff(to)), i128::from(from.max(to)));
+            let (expected, found) = match width {
+                _ if structure.is_loopless && gap == 0 => ("two different vertices", "a loop"),
+                _ if structure.is_ascending && from > to => {
+                    ("the smaller vertex first", "the larger")
+                }
+                Some(width) if gap != width && (gap != 1 || later % width == 0) => {
+                    ("neighbours in the grid", "two vertices that are not")
+                }
+                _ => return None,
+            };
+            Some((Some(index), expected, found.to_owned()))
+        });
+        let odd_cycle = || {
+            let (size, ends) = structure.is_bipartite.then(|| compact(list, vertices))?;
+            // Each vertex has a copy for each side.
+            let mut leaders = Vec::from_iter(0..2 * size);
+            let index = ends.into_iter().position(|(from, to)| {
+                for side in 0..2 {
+                    let own = leader(&mut leaders, 2 * from + side);
+                    leaders[own] = leader(&mut leaders, 2 * to + 1 - side);
+                }
+                leader(&mut leaders, 2 * from) == leader(&mut leaders, 2 * from + 1)
+            })?;
+            Some((Some(index), "a bipartite graph", "an edge that closes an odd cycle".to_owned()))
+        };
+        let no_path = || {
+            let [from, to] = structure.path.as_ref()?.each_ref().map(|end| end.value(&self.values));
+            let vertex = |end: i128| u64::try_from(end.saturating_sub(edges.base)).ok();
+            let ends = Vec::from_iter(list.iter().map(|&(ends, _)| ends));
+            let leads = |(from, to)| reached(&ends, from, edges.traits.directed).contains(&to);
+            (from != to && !vertex(from).zip(vertex(to)).is_some_and(leads))
+                .then(|| (None, "a path between the two ends", format!("none from {from} to {to}")))
+        };
+        in_one_edge.or_else(odd_cycle).or_else(no_path)
     }
 
     #[inline]
@@ -55,12 +100,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The edge at fault, if one is, what was expected and what was found.
-fn flaw(
-    list: &[Edge],
-    vertices: u64,
-    traits: Traits,
-) -> Option<(Option<usize>, &'static str, String)> {
+fn flaw(list: &[Edge], vertices: u64, traits: Traits) -> Option<Flaw> {
     if (traits.simple || traits.acyclic)
         && let Some(index) = list.iter().position(|&((from, to), _)| from == to)
     {
@@ -106,14 +146,6 @@ fn compact(list: &[Edge], vertices: u64) -> (usize, Vec<(usize, usize)>) {
     used.sort_unstable();
     let rank = |vertex: u64| used.partition_point(|&other| other < vertex);
     (used.len(), ends.map(|(a, b)| (rank(a), rank(b))).collect())
-}
-
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
-    }
-    vertex
 }
 
 /// Peels off vertices that no edge leads to; a cycle is what remains.

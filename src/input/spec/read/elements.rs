@@ -1,6 +1,10 @@
 //! Reading one field: a single value, an array, a grid or a matrix.
 
+use std::cmp::Ordering;
+
 use super::reader::{Fault, Read, Reader};
+use crate::generators::numbers::is_prime;
+use crate::generators::strings;
 use crate::input::layout::{Items, Piece, write_number};
 use crate::input::spec::model::{Field, FieldId, Kind, Pattern};
 use crate::util::text;
@@ -40,6 +44,7 @@ impl FieldState<'_> {
         };
         let (low, high) = (self.low, self.high);
         match &self.field.kind {
+            Kind::Integer if self.field.pattern.prime => format!("a prime from {low} to {high}"),
             Kind::Integer => format!("an integer from {low} to {high}"),
             Kind::Decimal(fewest, most) => {
                 let places = range((*fewest).into(), (*most).into());
@@ -78,10 +83,12 @@ impl<'a> Reader<'a> {
         match &field.rows {
             None => self.row(&mut reading, length)?,
             Some(rows) => {
-                let mut bounds = vec![self.next_piece()];
-                for row in 0..self.size(rows)? {
+                let (mut bounds, height) = (vec![self.next_piece()], self.size(rows)?);
+                for row in 0..height {
+                    let start = self.cursor.at;
                     reading.row = row;
                     self.row(&mut reading, length)?;
+                    self.check_border(&reading, start, row == 0 || row + 1 == height)?;
                     self.end_line()?;
                     bounds.extend(self.recorder.is_some().then(|| self.next_piece()));
                 }
@@ -93,6 +100,17 @@ impl<'a> Reader<'a> {
         self.check_pattern(reading, length)
     }
 
+    fn check_border(&self, reading: &FieldState<'_>, start: usize, is_outer: bool) -> Read<()> {
+        let Some(border) = reading.field.border else { return Ok(()) };
+        let is_on_edge = |&at: &usize| is_outer || at == start || at + 1 == self.cursor.at;
+        let mut edge = (start..self.cursor.at).filter(is_on_edge);
+        edge.find(|&at| self.cursor.input[at] != border).map_or(Ok(()), |at| {
+            let [expected, found] =
+                [border, self.cursor.input[at]].map(|own| format!("`{}`", char::from(own)));
+            Err(self.fault(at, reading.name(), expected + " on the border", found))
+        })
+    }
+
     fn row(&mut self, reading: &mut FieldState<'a>, length: u128) -> Read<()> {
         let (field, first) = (reading.field, self.next_piece());
         for column in 0..length {
@@ -100,7 +118,13 @@ impl<'a> Reader<'a> {
             if field.pattern.parents {
                 reading.high = reading.low + column as i128;
             }
-            self.element(reading)?;
+            if field.pattern.zero_diagonal && column == reading.row {
+                let range = (std::mem::take(&mut reading.low), std::mem::take(&mut reading.high));
+                self.element(reading)?;
+                (reading.low, reading.high) = range;
+            } else {
+                self.element(reading)?;
+            }
         }
         let pieces = first..self.next_piece();
         if let (Some(recorder), Some(length)) = (&mut self.recorder, &field.length) {
@@ -146,10 +170,21 @@ impl<'a> Reader<'a> {
                 if self.cursor.peek().is_some_and(|byte| byte > b' ') {
                     return Err(self.stray_character(reading));
                 }
+                if field.pattern.balanced && !strings::is_balanced(text, alphabet.letters[0]) {
+                    return Err(self.unexpected(
+                        at,
+                        reading.name(),
+                        "balanced brackets".to_owned(),
+                    ));
+                }
                 (Some(text.len() as i128).filter(|&length| length > 0 || is_empty_text), 0, text)
             }
         };
-        let Some(value) = value.filter(|value| (reading.low..=reading.high).contains(value)) else {
+        let fits = |value: &i128| {
+            (reading.low..=reading.high).contains(value)
+                && (!field.pattern.prime || u64::try_from(*value).is_ok_and(is_prime))
+        };
+        let Some(value) = value.filter(fits) else {
             return Err(self.bad_element(reading, at, text));
         };
         (self.values[field.slot], self.offsets[field.slot]) = (value, at);
@@ -207,16 +242,6 @@ impl<'a> Reader<'a> {
     fn check_pattern(&self, mut reading: FieldState<'a>, length: u128) -> Read<()> {
         let (pattern, seen, width) = (reading.field.pattern, &reading.seen, length.max(1) as usize);
         let value = |index: usize| seen[index].0;
-        let out_of_order =
-            (1..seen.len()).find_map(|index| match value(index).cmp(&value(index - 1)) {
-                std::cmp::Ordering::Less if pattern.ascending => {
-                    Some((index, "no less than the element before it".to_owned()))
-                }
-                std::cmp::Ordering::Greater if pattern.descending => {
-                    Some((index, "no more than the element before it".to_owned()))
-                }
-                _ => None,
-            });
         let mirror = |index: usize| index % width * width + index / width;
         let lopsided = (0..seen.len()).find(|&index| {
             pattern.symmetric && mirror(index) < index && value(index) != value(mirror(index))
@@ -225,18 +250,35 @@ impl<'a> Reader<'a> {
             let (row, column) = (index % width + 1, index / width + 1);
             (index, format!("the same as {}[{row}][{column}]", reading.field.name))
         });
-        let repeat = pattern
-            .distinct
-            .then(|| first_repeat(seen).or_else(|| first_repeat(&reading.texts)))
-            .flatten();
-        let repeat = repeat.map(|(index, earlier)| {
-            (index, format!("a value that differs from element {}", earlier + 1))
-        });
-        let Some((index, expected)) = out_of_order.or(lopsided).or(repeat) else { return Ok(()) };
+        let in_texts = || repeated(pattern, &reading.texts);
+        let Some((index, expected)) = out_of_pattern(pattern, seen).or(lopsided).or_else(in_texts)
+        else {
+            return Ok(());
+        };
         let at = seen.get(index).map_or_else(|| reading.texts[index].1, |&(_, at)| at);
         (reading.row, reading.column) = ((index / width) as u128, (index % width) as u128);
         Err(self.unexpected(at, reading.name(), expected))
     }
+}
+
+/// The first element that is out of order or a repeat, and what was expected of it.
+pub fn out_of_pattern(pattern: Pattern, seen: &[(i128, usize)]) -> Option<(usize, String)> {
+    let out_of_order =
+        (1..seen.len()).find_map(|index| match seen[index].0.cmp(&seen[index - 1].0) {
+            Ordering::Less if pattern.ascending => {
+                Some((index, "no less than the element before it"))
+            }
+            Ordering::Greater if pattern.descending => {
+                Some((index, "no more than the element before it"))
+            }
+            _ => None,
+        });
+    out_of_order.map(|(index, why)| (index, why.to_owned())).or_else(|| repeated(pattern, seen))
+}
+
+fn repeated<T: Ord + Copy>(pattern: Pattern, seen: &[(T, usize)]) -> Option<(usize, String)> {
+    let (index, earlier) = pattern.distinct.then(|| first_repeat(seen))??;
+    Some((index, format!("a value that differs from element {}", earlier + 1)))
 }
 
 /// The first element that equals an earlier one, and that earlier one.

@@ -2,6 +2,7 @@
 //!
 //! Nothing is allocated for a size that the input merely claims, only for what it holds.
 
+mod across;
 mod cursor;
 mod edges;
 mod elements;

@@ -45,7 +45,7 @@ impl Spec {
         Some(Reader::read(self, input, Some(Recorder::new(self)), false).ok()?.recorder?.layout)
     }
 
-    /// The grids, trees and graphs in a valid input.
+    /// The grids, graphs and points in a valid input.
     pub fn figures(&self, input: &[u8]) -> Vec<Figure> {
         Reader::read(self, input, None, true)
             .ok()
@@ -238,12 +238,19 @@ impl<'a> Reader<'a> {
         self.latest = (self.spec.quote(&block.span), &block.span);
         let (outer_holder, mut bounds) =
             (self.recorder.as_ref().and_then(|recorder| recorder.holder), vec![self.next_piece()]);
+        let mut seen = vec![Vec::new(); block.across.len()];
         for index in (0..self.size(count)?).map(|index| index as usize) {
             let start = self.cursor.at;
+            if let Some(counter) = block.counter {
+                self.values[self.spec.fields[counter].slot] = index as i128 + 1;
+            }
             if let Some(recorder) = &mut self.recorder {
                 recorder.enter_item(count, index);
             }
             pass(self, index)?;
+            seen.iter_mut()
+                .zip(&block.across)
+                .for_each(|(seen, own)| seen.push(self.note_pass(own)));
             bounds.extend(self.recorder.is_some().then(|| self.next_piece()));
             // A pass that read nothing would do so for ever. A second shows whether repeats matter.
             if self.cursor.at == start && index > 0 {
@@ -251,6 +258,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.recorder.iter_mut().for_each(|recorder| recorder.holder = outer_holder);
+        block.across.iter().zip(&seen).try_for_each(|(own, seen)| self.check_across(own, seen))?;
         Ok(bounds)
     }
 

@@ -3,10 +3,11 @@
 
 use super::expr::{Expr, Op};
 use super::model::{
-    BlockId, Edges, Field, Fold, Item, Kind, Pattern, ROOT, Slot, Spec, Statement, Summary,
+    Across, BlockId, Edges, Field, Fold, Item, Kind, Outline, Pattern, ROOT, Slot, Spec, Statement,
+    Summary,
 };
 
-const PRELUDE: &str = include_str!("prelude.hpp");
+const PRELUDE: &str = concat!(include_str!("prelude.hpp"), include_str!("shapes.hpp"));
 
 impl Spec {
     /// It exits with 42 or 43, and takes the bounds of a group from an argument `group=NAME`.
@@ -124,7 +125,16 @@ impl Writer<'_> {
     }
 
     fn passes(&mut self, body: BlockId, before: &str, after: &str) {
-        let Some(count) = &self.spec.blocks[body].count else { return };
+        let (fields, block) = (&self.spec.fields, &self.spec.blocks[body]);
+        let Some(count) = &block.count else { return };
+        let value = |field: usize| format!("v[{}]", fields[field].slot);
+        let lists = block.across.iter().enumerate();
+        let lists =
+            Vec::from_iter(lists.map(|(index, own)| (format!("across_{body}_{index}"), own)));
+        for (list, across) in &lists {
+            let element = if let Across::Points(_) = across { "Point" } else { "Int" };
+            self.line(format!("std::vector<{element}> {list};"));
+        }
         self.braced(
             format!(
                 "for (Int pass = 0, passes = checked_size({}); pass < passes; pass++)",
@@ -132,10 +142,48 @@ impl Writer<'_> {
             ),
             |writer| {
                 writer.line(format!("size_t start = at; {before}").trim_end());
+                block
+                    .counter
+                    .iter()
+                    .for_each(|&own| writer.line(format!("{} = pass + 1;", value(own))));
                 writer.block(body);
+                for (list, across) in &lists {
+                    let values = match across {
+                        Across::Column(field, _) => value(*field),
+                        Across::Points(points) => points.axes.map(value).join(", "),
+                    };
+                    writer.line(format!("{list}.emplace_back({values});"));
+                }
                 writer.line(format!("{after} if (at == start && pass > 0) break;").trim_start());
             },
         );
+        lists.iter().for_each(|(list, across)| self.across(list, across));
+    }
+
+    fn across(&mut self, list: &str, across: &Across) {
+        let points = match across {
+            Across::Points(points) if points.outline == Outline::Any => return,
+            Across::Points(points) => points,
+            Across::Column(field, pattern) => {
+                return self.braced("", |writer| {
+                    writer.line(format!("Field field(\"\", 0, 0); field.values = {list};"));
+                    writer.pattern(&Field {
+                        pattern: *pattern,
+                        ..writer.spec.fields[*field].clone()
+                    });
+                });
+            }
+        };
+        self.line(format!("require(all_differ({list}), \"different points\");"));
+        if points.outline == Outline::General {
+            self.line(format!("check_general_position({list});"));
+        } else if points.outline.is_polygon() {
+            let (convex, strict) = (points.outline == Outline::Convex, points.is_strict);
+            self.line(format!(
+                "check_polygon({list}, {convex}, {strict}, {});",
+                points.turning as i8
+            ));
+        }
     }
 
     fn edges(&mut self, edges: &Edges) {
@@ -147,6 +195,20 @@ impl Writer<'_> {
             "graph.check({}, {}, {}, {});",
             traits.simple, traits.connected, traits.directed, traits.acyclic
         ));
+        let structure = &edges.structure;
+        if structure.is_loopless {
+            self.line(format!("check_ends(graph, {});", structure.is_ascending));
+        }
+        if structure.is_bipartite {
+            self.line("check_bipartite(graph);");
+        }
+        if let Some(width) = &structure.grid_width {
+            self.line(format!("check_grid(graph, {});", expression(width)));
+        }
+        if let Some(ends) = &structure.path {
+            let ends = ends.each_ref().map(expression).join(", ");
+            self.line(format!("check_path(graph, {}, {ends});", traits.directed));
+        }
     }
 
     fn field(&mut self, field: &Field) {
@@ -173,11 +235,16 @@ impl Writer<'_> {
                 None => row(writer),
                 Some(rows) => writer.braced(
                     format!(
-                        "for (Int rows = checked_size({}); rows > 0; rows--)",
+                        "for (Int row = 0, rows = checked_size({}); row < rows; row++)",
                         expression(rows)
                     ),
                     |writer| {
                         row(writer);
+                        if let Some(border) = field.border {
+                            writer.line(format!(
+                                "check_border(field.text, {border}, row == 0 || row + 1 == rows);"
+                            ));
+                        }
                         writer.line("end_line();");
                     },
                 ),
@@ -202,7 +269,18 @@ impl Writer<'_> {
                 format!("letters({}, {})", quoted(&alphabet.letters), field.length.is_none())
             }
         };
-        self.line(format!("{value} = field.{reader};"));
+        if field.pattern.zero_diagonal {
+            let zero = "Field(field.what, 0, 0)";
+            self.line(format!("{value} = row == column ? {zero}.{reader} : field.{reader};"));
+        } else {
+            self.line(format!("{value} = field.{reader};"));
+        }
+        if let (Kind::Text(alphabet), true) = (&field.kind, field.pattern.balanced) {
+            self.line(format!("check_brackets(field.text, {});", alphabet.letters[0]));
+        }
+        if field.pattern.prime {
+            self.line(format!("require(is_prime({value}), field.what);"));
+        }
         for (slot, summary) in self.spec.summaries(field) {
             self.line(match summary {
                 Summary::Fold(fold) => {
@@ -212,6 +290,8 @@ impl Writer<'_> {
                     format!("v[{slot}] += count_among(field.text, {});", quoted(&alphabet.letters))
                 }
                 Summary::Equal(wanted) => format!("v[{slot}] += {value} == {};", constant(*wanted)),
+                Summary::First => format!("if (v[{slot}] == LEAST) v[{slot}] = {value};"),
+                Summary::Last => format!("v[{slot}] = {value};"),
             });
         }
         match field.kind {

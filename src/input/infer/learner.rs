@@ -1,0 +1,153 @@
+//! Experiments with a validator: drawing from a draft, and seeing what is refused.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::draft::{Draft, Rule};
+use super::example::Example;
+use super::source_hints::Hints;
+use crate::input::spec::{Spec, SpecOptions};
+use crate::util::{Digest, Result};
+
+pub const SPEC_NAME: &str = "the inferred spec";
+/// Small sizes with few values make every kind of coincidence likely, and larger ones make it unlikely.
+const TRIAL_RECIPES: [&str; 8] = [
+    "size=1..3 style=small",
+    "size=3..6 style=small",
+    "size=0..4 style=mixed",
+    "size=4..8 style=random",
+    "size=2..10 style=mixed",
+    "size=6..14 style=small",
+    "size=2..5 style=small",
+    "size=8..12 style=mixed",
+];
+const BYTES_PER_RUN: usize = 20_000;
+/// A draw that fails has searched for long.
+const FAILED_DRAW: usize = 10;
+const MOST_VALID: usize = 400;
+const SMALL_BYTES: usize = 20_000;
+
+/// Says whether an input is valid.
+pub type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<bool> + Sync);
+
+/// Says why an input is invalid, if it is.
+pub type Reason<'a> = &'a dyn Fn(&[u8]) -> Result<Option<String>>;
+
+pub struct Learner<'a> {
+    pub check: Check<'a>,
+    pub reason: Reason<'a>,
+    pub hints: &'a Hints,
+    pub draft: Draft,
+    /// The small inputs that are known to be valid.
+    pub valid: Vec<Example>,
+    pub large_valid: Vec<Vec<u8>>,
+    /// How many more runs of the validator may be made. Time would not give the same spec twice.
+    pub runs: usize,
+    pub seed: u64,
+    pub known: HashMap<Digest, bool>,
+}
+
+/// What came of some draws.
+#[derive(Default)]
+pub struct Trial {
+    pub accepted: usize,
+    pub refused: Vec<Vec<u8>>,
+    /// Of the longest.
+    pub bytes: usize,
+}
+
+impl Draft {
+    pub fn spec(&self) -> Option<Spec> {
+        Spec::parse(Path::new(SPEC_NAME), &self.print(&mut |_| None)?).ok()
+    }
+}
+
+pub fn generate(spec: &Spec, recipe: &str, seed: u64) -> Option<Vec<u8>> {
+    let arguments = Vec::from_iter(recipe.split(' ').map(String::from));
+    spec.generate(&SpecOptions::parse(spec, &arguments).ok()?, seed).ok()
+}
+
+impl Learner<'_> {
+    pub fn spend(&mut self, runs: usize) {
+        self.runs = self.runs.saturating_sub(runs);
+    }
+
+    pub fn accepts(&mut self, input: &[u8]) -> Result<bool> {
+        let digest = Digest::of(input);
+        if let Some(&is_valid) = self.known.get(&digest) {
+            return Ok(is_valid);
+        }
+        self.spend(1 + input.len() / BYTES_PER_RUN);
+        let is_valid = (self.check)(input)?;
+        self.known.insert(digest, is_valid);
+        if is_valid && input.len() <= SMALL_BYTES && self.valid.len() < MOST_VALID {
+            self.valid.push(Example::new(input));
+        }
+        Ok(is_valid)
+    }
+
+    pub fn draw(&mut self, spec: &Spec, recipe: &str) -> Option<Vec<u8>> {
+        self.seed += 1;
+        let input = generate(spec, recipe, self.seed);
+        self.spend(input.as_ref().map_or(FAILED_DRAW, |input| input.len() / BYTES_PER_RUN));
+        input
+    }
+
+    pub fn draw_small(&mut self, spec: &Spec) -> Option<Vec<u8>> {
+        self.draw(spec, TRIAL_RECIPES[self.seed as usize % TRIAL_RECIPES.len()])
+    }
+
+    /// With no recipe, it draws small inputs of all kinds.
+    pub fn try_out(&mut self, draft: &Draft, recipe: Option<&str>, count: usize) -> Result<Trial> {
+        let (mut trial, Some(spec)) = (Trial::default(), draft.spec()) else {
+            return Ok(Trial::default());
+        };
+        let mut failures = 0;
+        for _ in 0..count {
+            if self.runs == 0 || failures > 2 + trial.accepted + trial.refused.len() {
+                break;
+            }
+            let drawn = match recipe {
+                Some(recipe) => self.draw(&spec, recipe),
+                None => self.draw_small(&spec),
+            };
+            trial.bytes = trial.bytes.max(drawn.as_ref().map_or(0, Vec::len));
+            match drawn {
+                Some(input) if self.accepts(&input)? => trial.accepted += 1,
+                Some(input) => trial.refused.push(input),
+                None => failures += 1,
+            }
+        }
+        Ok(trial)
+    }
+
+    /// Whether adding a rule to the draft rules out no input that is known to be valid.
+    pub fn is_sound(&self, with_rule: &Spec, without: &Spec) -> bool {
+        let mut valid = self.valid.iter().map(|own| &own.text).chain(&self.large_valid);
+        valid.all(|input| with_rule.validate(input).is_ok() || without.validate(input).is_err())
+    }
+
+    /// The rules that would have kept some of these inputs from being drawn, and how many. The best first.
+    pub fn explanations(
+        &self,
+        draft: &Draft,
+        others: &[Rule],
+        refused: &[Vec<u8>],
+    ) -> Vec<(usize, Rule, Spec)> {
+        let explain = |rule: Rule| {
+            let spec = (!draft.rules.contains(&rule)).then(|| draft.with(&rule).spec())??;
+            let count = refused.iter().filter(|input| spec.validate(input).is_err()).count();
+            (count > 0).then_some((count, rule, spec))
+        };
+        let mut all = Vec::from_iter(
+            draft
+                .candidates()
+                .into_iter()
+                .map(|(_, rule)| rule)
+                .chain(others.iter().cloned())
+                .filter_map(explain),
+        );
+        all.sort_by_key(|(count, ..)| std::cmp::Reverse(*count));
+        all
+    }
+}

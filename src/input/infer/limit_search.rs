@@ -1,0 +1,113 @@
+//! Finding the limits that only a large input reaches, such as one on the sum of `n` over the cases.
+
+use super::draft::{Draft, Measure, Rule};
+use super::learner::Learner;
+use crate::input::spec::{Expr, Spec};
+use crate::util::Result;
+
+const LARGEST: &str = "size=max style=random";
+/// Limits are sought from this size on, and it grows tenfold.
+const FIRST_SIZE: i128 = 30;
+const MOST_SIZE: i128 = 3_000_000;
+const MOST_NARROWED: i128 = 3000;
+const MOST_LIMITS: usize = 4;
+const MOST_TRIES: usize = 10;
+
+impl Learner<'_> {
+    /// Adds to `draft` what makes it valid at larger sizes, and returns the limits among that.
+    pub fn find_limits(&mut self, draft: &mut Draft) -> Result<Vec<Rule>> {
+        let (mut limits, mut size, mut last) = (Vec::new(), FIRST_SIZE, Vec::new());
+        if self.try_out(draft, Some(LARGEST), 1)?.accepted == 1 {
+            return Ok(limits);
+        }
+        while self.runs > 0 && limits.len() < MOST_LIMITS {
+            let recipe = if size > MOST_SIZE {
+                LARGEST.to_owned()
+            } else {
+                format!("size={size} style=random")
+            };
+            let Some(input) = draft.spec().and_then(|spec| self.draw(&spec, &recipe)) else {
+                break;
+            };
+            if self.accepts(&input)? {
+                if size > MOST_SIZE {
+                    break;
+                }
+                // An input that has stopped growing is at its bounds, unless the cases share a budget.
+                size = if input.len() < 2 * last.len() { MOST_SIZE + 1 } else { 10 * size };
+                last = input;
+                continue;
+            }
+            let found = self.limits_against(draft, &recipe, &last, &input)?;
+            if found.is_empty() {
+                // A rule that a smaller input meets by luck.
+                let count = draft.rules.len();
+                if size <= MOST_NARROWED {
+                    *draft = self.narrowed(draft.clone(), &recipe, 3)?;
+                }
+                if draft.rules.len() == count {
+                    break;
+                }
+                continue;
+            }
+            draft.rules.extend(found.clone());
+            size = MOST_SIZE + 1;
+            limits.extend(found);
+        }
+        Ok(limits)
+    }
+
+    /// Limits that `accepted` keeps and `refused` breaks, and that make the recipe valid.
+    fn limits_against(
+        &mut self,
+        draft: &Draft,
+        recipe: &str,
+        accepted: &[u8],
+        refused: &[u8],
+    ) -> Result<Vec<Rule>> {
+        let Some(now) = draft.spec() else { return Ok(Vec::new()) };
+        let rule =
+            |measure: &Measure, limit| Rule::Require(measure.clone(), "<=", Expr::Constant(limit));
+        let (mut likeliest, mut others) = (Vec::new(), Vec::new());
+        for (measure, usual) in draft.limited_measures() {
+            let spec = |limit| draft.with(&rule(&measure, limit)).spec();
+            let admits = |limit, input: &[u8]| {
+                spec(limit).is_some_and(|own: Spec| input.is_empty() || own.validate(input).is_ok())
+            };
+            let ladder = Vec::from_iter(
+                self.hints.constants.iter().copied().filter(|&own| own >= 10).chain(usual),
+            );
+            let ladder = Vec::from_iter(std::collections::BTreeSet::from_iter(ladder));
+            let first = ladder.partition_point(|&limit| !admits(limit, accepted));
+            let end = first + ladder[first..].partition_point(|&limit| !admits(limit, refused));
+            let is_sound = |limit: &i128| spec(*limit).is_some_and(|own| self.is_sound(&own, &now));
+            let possible =
+                Vec::from_iter(ladder[first..end].iter().copied().rev().filter(is_sound).take(3));
+            likeliest.extend(
+                usual.filter(|own| possible.contains(own)).map(|limit| rule(&measure, limit)),
+            );
+            others.extend(
+                possible.into_iter().enumerate().map(|(rank, limit)| (rank, rule(&measure, limit))),
+            );
+        }
+        others.sort_by_key(|(rank, _)| *rank);
+        let singles = others.into_iter().map(|(_, own)| vec![own]).take(MOST_TRIES);
+        let together = (likeliest.len() > 1).then(|| likeliest.clone());
+        for mut rules in singles.chain(together) {
+            let mut works = |rules: &[Rule]| {
+                let draft = Draft { rules: [&draft.rules[..], rules].concat(), ..draft.clone() };
+                self.try_out(&draft, Some(recipe), 1).map(|trial| trial.accepted == 1)
+            };
+            if works(&rules)? {
+                for index in (0..rules.len()).rev().filter(|_| likeliest.len() > 2) {
+                    let fewer = [&rules[..index], &rules[index + 1..]].concat();
+                    if !fewer.is_empty() && works(&fewer)? {
+                        rules = fewer;
+                    }
+                }
+                return Ok(rules);
+            }
+        }
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,385 @@
+//! Asking a validator for the bounds and letters that it has not stated.
+
+use std::collections::BTreeSet;
+
+use super::draft::{Basis, Kind};
+use super::learner::Learner;
+use super::ranges::{Sighting, sightings};
+use super::structure::Id;
+use crate::input::layout::Piece;
+use crate::input::spec::Expr;
+use crate::input::trace::BOUND_PLACES;
+use crate::util::Result;
+
+/// One edit can break another rule, so this many places are tried.
+const PLACES: usize = 3;
+const LARGEST_NUMBER: i128 = 10_i128.pow(18);
+const LARGEST_SIZE: i128 = 10_000_000;
+const MOST_PLACES: u32 = 15;
+const CLASSES: [std::ops::RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
+const SIZE_RECIPES: [&str; 3] =
+    ["size=1..3 style=random", "size=2..4 style=small", "size=1..2 style=min"];
+
+impl Learner<'_> {
+    /// `most_tokens` is how large an input may get.
+    pub fn probe_values(&mut self, most_tokens: i128) -> Result<()> {
+        self.valid.sort_by_key(|own| own.text.len());
+        let examples =
+            Vec::from_iter(self.valid.iter().step_by(self.valid.len() / 30 + 1).cloned());
+        let all = sightings(&self.draft.structure, &examples);
+        for id in Vec::from_iter(self.draft.ids()) {
+            let seen = Vec::from_iter(all[id].iter());
+            let mut prober = Prober { learner: self, examples: &examples, id, seen };
+            if !prober.seen.is_empty() && !prober.learner.draft.is_size(id) {
+                prober.kind()?;
+                prober.bound(1, most_tokens)?;
+                prober.bound(0, most_tokens)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A number that is too large is refused with the same words however large it is. One that is
+    /// allowed is refused with other words, if at all, even where the rest of the input no longer fits it.
+    pub fn probe_by_reasons(&mut self) -> Result<()> {
+        let Some(example) = self.valid.iter().max_by_key(|own| own.text.len()).cloned() else {
+            return Ok(());
+        };
+        let all = sightings(&self.draft.structure, std::slice::from_ref(&example));
+        for id in Vec::from_iter(
+            self.draft.ids().filter(|&id| self.draft.is_integer(id) && self.draft.is_size(id)),
+        ) {
+            let field = &self.draft.fields[id];
+            let (Some(start), Basis::Seen, Some(seen)) =
+                (field.bounds[1].constant(), field.bases[1], all[id].first())
+            else {
+                continue;
+            };
+            let ladder = Vec::from_iter(
+                self.hints
+                    .constants
+                    .iter()
+                    .copied()
+                    .filter(|own| (start + 1..=LARGEST_SIZE).contains(own)),
+            );
+            let reason = |value: i128| {
+                let said =
+                    (self.reason)(&example.with(seen.at, Piece::Number { value, places: 0 }))?;
+                Ok(said.map(|said| said.replace(&value.to_string(), "")))
+            };
+            let Some(&top) = ladder.last() else { continue };
+            let (too_large, mut low, mut high) = (reason(top + 17)?, 0, ladder.len());
+            let is_too_large =
+                |value: i128| reason(value).map(|own: Option<String>| own == too_large);
+            while low < high {
+                let middle = low.midpoint(high);
+                if is_too_large(ladder[middle] - 2)? { high = middle } else { low = middle + 1 }
+            }
+            let Some(&near) = low.checked_sub(1).and_then(|last| ladder.get(last)) else {
+                continue;
+            };
+            if is_too_large(near + 1)? {
+                let is_allowed = !is_too_large(near)?;
+                let field = &mut self.draft.fields[id];
+                (field.bounds[1], field.bases[1]) =
+                    (Expr::Constant(near - i128::from(!is_allowed)), Basis::Probed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sizes cannot be edited alone, so whole inputs are drawn.
+    pub fn probe_sizes(&mut self, most_tokens: i128) -> Result<()> {
+        for id in Vec::from_iter(
+            self.draft.ids().filter(|&id| self.draft.is_size(id) && self.draft.is_integer(id)),
+        ) {
+            for end in [1, 0] {
+                let field = &self.draft.fields[id];
+                let (Some(start), Basis::Seen) = (field.bounds[end].constant(), field.bases[end])
+                else {
+                    continue;
+                };
+                let mut values = vec![2; self.draft.fields.len()];
+                let structure = self.draft.structure.clone();
+                let mut fits = |value: &i128| {
+                    values[id] = *value;
+                    structure.tokens(&values).max(*value) <= most_tokens
+                };
+                let ladder = match end {
+                    0 => Vec::from_iter((0..start.min(4)).rev()),
+                    _ => self
+                        .ladder(start, LARGEST_NUMBER)
+                        .into_iter()
+                        .take_while(&mut fits)
+                        .collect(),
+                };
+                let (mut best, mut refused) = (start, None);
+                for value in ladder {
+                    if !self.allows_size(id, end, value)? {
+                        refused = Some(value);
+                        break;
+                    }
+                    best = value;
+                }
+                if let Some(refused) = refused.filter(|_| end == 1) {
+                    best = self
+                        .exactly(best, refused, 12, |own, value| own.allows_size(id, end, value))?;
+                }
+                let is_known = refused.is_some() || end == 0;
+                let field = &mut self.draft.fields[id];
+                (field.bounds[end], field.bases[end]) =
+                    (Expr::Constant(best), if is_known { Basis::Probed } else { Basis::Seen });
+            }
+        }
+        Ok(())
+    }
+
+    fn allows_size(&mut self, id: Id, end: usize, value: i128) -> Result<bool> {
+        let mut draft = self.draft.clone();
+        draft.fields[id].bounds[end] = Expr::Constant(value);
+        // A later size may have to grow with this one, as a connected graph's edges do.
+        for later in
+            draft.clone().ids().filter(|&later| later > id && self.draft.is_size(later) && end == 1)
+        {
+            let field = &mut draft.fields[later];
+            if let (Some(old), Basis::Seen) = (field.bounds[1].constant(), field.bases[1]) {
+                field.bounds[1] = Expr::Constant(old.max(value));
+            }
+        }
+        let Some(spec) = draft.spec() else { return Ok(false) };
+        for recipe in SIZE_RECIPES.iter().take(if value > 5000 { 1 } else { 3 }) {
+            let recipe = format!("{recipe} {}={value}", draft.fields[id].name);
+            if let Some(input) = (self.runs > 0).then(|| self.draw(&spec, &recipe)).flatten()
+                && self.accepts(&input)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The likely limits above `start`, in order.
+    pub fn ladder(&self, start: i128, most: i128) -> Vec<i128> {
+        let round = (1..=18).map(|zeros| 10_i128.pow(zeros));
+        let all =
+            BTreeSet::from_iter(self.hints.constants.iter().copied().chain(round).chain([most]));
+        all.into_iter().filter(|own| (start.saturating_add(1)..=most).contains(own)).collect()
+    }
+
+    /// The last allowed value from `best` towards `refused`. It is usually next to one of the two.
+    fn exactly(
+        &mut self,
+        mut best: i128,
+        mut refused: i128,
+        steps: usize,
+        mut allows: impl FnMut(&mut Self, i128) -> Result<bool>,
+    ) -> Result<i128> {
+        for step in 0..steps {
+            let value = match step {
+                _ if refused.abs_diff(best) <= 1 => break,
+                0 => best + (refused - best).signum(),
+                1 => refused - (refused - best).signum(),
+                _ => best.midpoint(refused),
+            };
+            *if allows(self, value)? { &mut best } else { &mut refused } = value;
+        }
+        Ok(best)
+    }
+}
+
+struct Prober<'p, 'a> {
+    learner: &'p mut Learner<'a>,
+    examples: &'p [super::example::Example],
+    id: Id,
+    seen: Vec<&'p Sighting>,
+}
+
+impl Prober<'_, '_> {
+    fn field(&mut self) -> &mut super::draft::Field {
+        &mut self.learner.draft.fields[self.id]
+    }
+
+    /// Whether the validator accepts what `change` makes of one of the first few sightings.
+    fn allows(&mut self, change: impl Fn(&Sighting) -> Option<Piece>) -> Result<bool> {
+        let edits = self
+            .seen
+            .iter()
+            .filter_map(|own| Some(self.examples[own.example].with(own.at, change(own)?)));
+        for input in edits.take(PLACES) {
+            if self.learner.runs > 0 && self.learner.accepts(&input)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a text may have `letter` in place of its commonest one.
+    fn allows_letter(&mut self, letter: u8) -> Result<bool> {
+        self.allows(|own| {
+            let mut text = own.token.piece.to_bytes();
+            let middle = text.len() / 2;
+            let rank = |&at: &usize| {
+                (
+                    text.iter().filter(|&&other| other == text[at]).count(),
+                    std::cmp::Reverse(at.abs_diff(middle)),
+                )
+            };
+            let at = (0..text.len().min(200)).max_by_key(rank)?;
+            text[at] = letter;
+            Some(Piece::Text(text.into()))
+        })
+    }
+
+    fn kind(&mut self) -> Result<()> {
+        if self.field().kind_basis != Basis::Seen
+            || self.learner.draft.positions[self.id].is_sentence
+        {
+            return Ok(());
+        }
+        self.seen.reverse();
+        if let Kind::Word(words) = self.field().kind.clone() {
+            let turned = |own: &Sighting| {
+                Some(own.token.piece.to_bytes().into_iter().rev().collect::<Vec<_>>())
+            };
+            if self.allows(|own| {
+                turned(own)
+                    .filter(|text| !words.contains(text))
+                    .map(|text| Piece::Text(text.into()))
+            })? {
+                let lengths = BTreeSet::from_iter(words.iter().map(|own| own.len() as i128));
+                let field = self.field();
+                field.bounds = [lengths.first(), lengths.last()]
+                    .map(|own| Expr::Constant(own.copied().unwrap_or(1)));
+                (field.kind, field.bases) =
+                    (Kind::Text(words.into_iter().flatten().collect()), [Basis::Seen; 2]);
+            }
+        }
+        match self.field().kind.clone() {
+            Kind::Text(mut letters) => {
+                for class in CLASSES {
+                    let unseen = Vec::from_iter(class.clone().filter(|own| !letters.contains(own)));
+                    let (Some(&first), Some(&last)) = (unseen.first(), unseen.last()) else {
+                        continue;
+                    };
+                    if self.allows_letter(last)?
+                        && self.allows_letter(first)?
+                        && self.allows_letter(unseen[unseen.len() / 2])?
+                    {
+                        letters.extend(class);
+                    } else if unseen.len() < class.len() {
+                        self.seen.truncate(1);
+                        self.add_allowed(unseen, &mut letters)?;
+                    }
+                }
+                let signs =
+                    self.learner.hints.letters.iter().copied().filter(|own| !letters.contains(own));
+                self.add_allowed(signs.collect(), &mut letters)?;
+                self.field().kind = Kind::Text(letters);
+            }
+            Kind::Decimal(mut fewest, mut most) => {
+                let with_places = |places: u32| {
+                    move |own: &Sighting| match own.token.piece {
+                        Piece::Number { value, places: old } => {
+                            let value =
+                                value.checked_mul(10_i128.pow(places.saturating_sub(old)))?;
+                            Some(Piece::Number {
+                                value: value / 10_i128.pow(old.saturating_sub(places)),
+                                places,
+                            })
+                        }
+                        _ => None,
+                    }
+                };
+                while fewest > 0 && self.allows(with_places(fewest - 1))? {
+                    fewest -= 1;
+                }
+                while most < MOST_PLACES && self.allows(with_places(most + 1))? {
+                    most += 1;
+                }
+                self.field().kind = Kind::Decimal(fewest, most);
+            }
+            _ => {}
+        }
+        self.field().kind_basis = Basis::Probed;
+        Ok(())
+    }
+
+    fn add_allowed(&mut self, tried: Vec<u8>, letters: &mut BTreeSet<u8>) -> Result<()> {
+        tried
+            .into_iter()
+            .try_for_each(|own| self.allows_letter(own).map(|is| letters.extend(is.then_some(own))))
+    }
+
+    fn allows_value(&mut self, value: impl Fn(&Sighting) -> i128) -> Result<bool> {
+        let kind = self.field().kind.clone();
+        self.allows(|own| match (&kind, &own.token.piece) {
+            (Kind::Text(_), piece) => {
+                let length = usize::try_from(value(own)).ok().filter(|&length| length > 0)?;
+                Some(Piece::Text(piece.to_bytes().into_iter().cycle().take(length).collect()))
+            }
+            (Kind::Decimal(..), &Piece::Number { places, .. }) => Some(Piece::Number {
+                value: value(own).checked_mul(10_i128.checked_pow(places)?)?,
+                places,
+            }),
+            _ => Some(Piece::Number { value: value(own), places: 0 }),
+        })
+    }
+
+    fn bound(&mut self, end: usize, most_tokens: i128) -> Result<()> {
+        let (kind, id, sign) = (self.field().kind.clone(), self.id, if end == 0 { -1 } else { 1 });
+        let values =
+            self.seen.iter().filter_map(|own| Some((kind.value_of(&own.token)?, &own.values[..])));
+        let values = Vec::from_iter(values);
+        let Some(furthest) = values.iter().map(|own| sign * own.0).max() else { return Ok(()) };
+        if self.field().bases[end] != Basis::Seen {
+            return Ok(());
+        }
+        // The value that is furthest out in its input can go further, in a sorted list too.
+        self.seen.sort_by_key(|own| (own.example, -sign * kind.value_of(&own.token).unwrap_or(0)));
+        let all = self.seen.clone();
+        self.seen.dedup_by_key(|own| own.example);
+        self.seen.reverse();
+        self.seen.extend(all.iter().take(PLACES));
+        for bound in self.learner.draft.index_bounds(id, &values).into_iter().filter(|_| end == 1) {
+            let far = |own: &Sighting| 2 * bound.value(&own.values) + 3;
+            if !self.allows_value(|own| bound.value(&own.values) + 1)? && !self.allows_value(far)? {
+                let field = self.field();
+                (field.bounds[1], field.bases[1]) = (bound, Basis::Probed);
+                return Ok(());
+            }
+        }
+        let unit = if let Kind::Decimal(..) = kind { 10_i128.pow(BOUND_PLACES) } else { 1 };
+        let most = match kind {
+            Kind::Text(_) if end == 0 => -1,
+            Kind::Text(_) => most_tokens,
+            Kind::Decimal(..) => 10_i128.pow(15),
+            _ => LARGEST_NUMBER,
+        };
+        // All this is in whole numbers, and mirrored for a lower bound.
+        let start = furthest.div_euclid(unit);
+        let ladder = [-2, -1, 0, 1].into_iter().filter(|own| (start + 1..=most).contains(own));
+        let ladder = Vec::from_iter(ladder.chain(self.learner.ladder(start.max(1), most)));
+        let (mut low, mut high) = (0, ladder.len());
+        while low < high {
+            // A long text is slow to check, so lengths go up a step at a time.
+            let middle = if let Kind::Text(_) = kind { low } else { low.midpoint(high) };
+            if self.allows_value(|_| sign * ladder[middle])? {
+                low = middle + 1
+            } else {
+                high = middle
+            }
+        }
+        let mut best = low.checked_sub(1).map_or(start, |last| ladder[last]);
+        if let Some(&refused) = ladder.get(low) {
+            let (examples, seen) = (self.examples, self.seen.clone());
+            best = self.learner.exactly(best, refused, 64, |learner, value| {
+                Prober { learner, examples, id, seen: seen.clone() }.allows_value(|_| sign * value)
+            })?;
+        }
+        let is_open = low == ladder.len() && end == 1 && matches!(kind, Kind::Text(_));
+        let field = self.field();
+        field.bounds[end] = Expr::Constant(sign * furthest.max(best * unit));
+        field.bases[end] = if is_open { Basis::Seen } else { Basis::Probed };
+        Ok(())
+    }
+}

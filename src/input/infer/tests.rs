@@ -1,0 +1,136 @@
+//! A spec plays the validator, and the inferred spec has to agree with it.
+
+use std::path::Path;
+
+use super::learner::generate;
+use super::*;
+use crate::input::checktestdata::Script;
+use crate::input::spec::Spec;
+
+const RECIPES: [&str; 4] =
+    ["size=1..3 style=small", "size=2..9 style=mixed", "size=12", "size=40 style=mixed"];
+
+fn parse(text: &str) -> Spec {
+    Spec::parse(Path::new("input.spec"), text).unwrap()
+}
+
+fn draws(spec: &Spec) -> impl Iterator<Item = Vec<u8>> {
+    (0..80).map(|seed| generate(spec, RECIPES[seed as usize % 4], 1000 + seed).unwrap())
+}
+
+fn as_black_box(text: &str, samples: &[&str]) -> Spec {
+    let (truth, mut hints) = (parse(text), Hints::default());
+    hints.add(text);
+    let inputs = Vec::from_iter(samples.iter().map(|own| own.replace(',', "\n").into_bytes()));
+    let check = |input: &[u8]| Ok(truth.validate(input).is_ok());
+    let reason = |input: &[u8]| Ok(truth.validate(input).err().map(|_| String::new()));
+    let evidence = Evidence {
+        inputs: &inputs,
+        validator: Some((&check, &reason)),
+        tracer: None,
+        hints: &hints,
+        runs: 1200,
+        depth: Depth::Full,
+    };
+    let inferred = infer(&evidence).unwrap().spec.unwrap();
+    let spec = parse(&inferred);
+    for (from, to) in [(&truth, &spec), (&spec, &truth)] {
+        for input in draws(from).chain(generate(from, "size=max", 1)) {
+            let verdict = to.validate(&input).map(drop);
+            assert!(verdict.is_ok(), "{text}\ngave\n{inferred}\nand they differ: {verdict:?}");
+        }
+    }
+    spec
+}
+
+#[test]
+fn bounds_and_rules_are_found_by_asking_a_validator() {
+    for (text, samples) in [
+        ("n: int 1..500; a: int[n] -1e9..1e9 distinct", &["3,5 -1 7,"][..]),
+        ("n: int 1..500; a: int[n] 0..1e6 sorted", &["4,1 1 7 20,"]),
+        ("n: int 1..300; p: permutation(n)", &["4,3 1 4 2,"]),
+        ("n: int 2..300; e: tree(n), w: int 1..77", &["4,1 2 50,2 3 9,4 2 12,", "2,2 1 7,"]),
+        (
+            "n: int 2..200, m: int 1..400; e: graph(n, m) simple connected",
+            &["4 5,1 2,2 3,4 2,1 3,3 4,", "3 2,1 3,3 2,"],
+        ),
+        (
+            "t: int 1..50; repeat t { n: int 1..400; a: int[n] 1..99 }; require sum(n) <= 400",
+            &["2,3,10 20 30,1,44,"],
+        ),
+        ("n: int 1..200; s: string n of 'a-z'", &["5,abcab,", "2,zz,"]),
+        (
+            "r: int 1..30, c: int 1..40; g: grid(r, c) of '.#S'; require count(g, 'S') == 1",
+            &["2 4,.#.S,#...,"],
+        ),
+        ("n: int 1..99; repeat n { x: decimal -50..50 places 0..3 }", &["2,1.5,-3.25,"]),
+        (
+            "n: int 1..99, q: int 1..200; repeat q { choose { 'add', i: int 1..n, x: int 0..1e4; 'sum', l: int 1..n, r: int l..n; 'undo' } }",
+            &["5 4,add 2 100,sum 1 5,undo,sum 3 4,", "3 2,add 3 7,sum 2 2,"],
+        ),
+        (
+            "n: int 3..60; p: polygon(n) convex counterclockwise, x: int -1e4..1e4, y: int -1e4..1e4",
+            &["4,0 0,40 0,50 30,0 40,"],
+        ),
+    ] {
+        as_black_box(text, samples);
+    }
+}
+
+#[test]
+fn a_script_gives_its_names_and_bounds_with_no_sample() {
+    let text = "INT(2, 1000, n) SPACE INT(1, n, k) NEWLINE REGEX(\"[a-c]+\", word) NEWLINE ASSERT(STRLEN(word) == n)
+        REPI(i, k) INT(1, n, from) SPACE INT(from, n, to) SPACE FLOATP(0, 1, 2, 2, share) NEWLINE END";
+    let script = Script::parse(Path::new("input.ctd"), text.into()).unwrap();
+    let check =
+        |input: &[u8]| Ok(script.rejection(input, std::time::Duration::from_secs(9))?.is_none());
+    let hints = Hints::default();
+    let evidence = Evidence {
+        inputs: &[],
+        validator: Some((&check, &|_| Ok(None))),
+        tracer: Some(&script),
+        hints: &hints,
+        runs: 1200,
+        depth: Depth::Full,
+    };
+    let inferred = infer(&evidence).unwrap();
+    assert_eq!(
+        inferred.spec.unwrap(),
+        "n: int 2..1000, k: int 1..n\nword: string n of \"abc\"\nrepeat k {\n  from: int 1..n, to: int from..n, share: decimal 0..1 places 2\n}\n"
+    );
+    assert!(inferred.guesses.is_empty());
+}
+
+#[test]
+fn with_samples_alone_draws_stay_close_to_them_and_every_bound_is_a_guess() {
+    let inputs = [b"4\n1 2 5\n2 3 -7\n4 2 9\n".to_vec()];
+    let hints = Hints::default();
+    let evidence = Evidence {
+        inputs: &inputs,
+        validator: None,
+        tracer: None,
+        hints: &hints,
+        runs: 0,
+        depth: Depth::Room(10),
+    };
+    let inferred = infer(&evidence).unwrap();
+    let truth = parse("n: int 1..10; e: tree(n), w: int -7..9");
+    assert!(draws(&parse(&inferred.spec.unwrap())).all(|input| truth.validate(&input).is_ok()));
+    assert_eq!(
+        Vec::from_iter(inferred.guesses.iter().map(|own| own.field.as_str())),
+        ["n", "x", "edges"]
+    );
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded_cases(150))]
+
+    #[test]
+    fn any_samples_give_a_spec_that_parses_or_none(samples in proptest::collection::vec("([0-3 ]{1,6}\n|[-0-9a.\"' é]{0,9}\n){0,6}", 1..3)) {
+        let (inputs, hints) = (Vec::from_iter(samples.into_iter().map(String::into_bytes)), Hints::default());
+        let evidence = Evidence { inputs: &inputs, validator: None, tracer: None, hints: &hints, runs: 0, depth: Depth::Room(10) };
+        if let Some(text) = infer(&evidence).unwrap().spec {
+            proptest::prop_assert!(Spec::parse(Path::new("a"), &text).is_ok(), "{}", text);
+        }
+    }
+}
