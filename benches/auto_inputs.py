@@ -145,6 +145,8 @@ def measure(package: Path, work: Path, run: Runner) -> Record:
     run("gen", "auto size=1", "--seed", "0", "-p", copy)
     for sample, text in hidden.items():
         sample.write_bytes(text)
+    if samples and not run.valid_files(samples, "-p", copy):
+        return {"unusable": True}
     inputs: set[bytes] = set()
     started = time.monotonic()
     for seed in range(5 * DRAWS):
@@ -204,6 +206,7 @@ def print_table(records: list[Record]) -> None:
     rows += [("all seen", seen), ("unseen", [own for own in records if own["unseen"]])]
     for name, own in rows:
         print(f"| {name} | " + " | ".join(share(own, figure) for figure in FIGURES) + " |")
+    print("left out, as the validator accepts no sample here:", sum("unusable" in own for own in records))
     print("tests that match hash.json:", share(records, "hashes"))
 
 

@@ -204,10 +204,7 @@ fn random_sides(count: usize, far: Point, sampler: &mut Sampler) -> Option<Vec<P
 
 fn shortest_sides(count: usize, far: Point) -> Option<Vec<Point>> {
     let of_length = |length: i128| {
-        (0..=length)
-            .flat_map(move |x| [(x, length - x), (length - x, -x)])
-            .skip(1)
-            .take(2 * length as usize)
+        (0..length).flat_map(move |step| [(step, length - step), (length - step, -step)])
     };
     let mut seen = HashSet::new();
     let all =

@@ -49,6 +49,14 @@ impl CacheKey for Output<'_> {
     type Value = Vec<File>;
 }
 
+/// A refusal is not cached, so this saves trying again without the flags.
+#[derive(Serialize)]
+struct NeededFlags<'a>(Digest, &'a Template, &'a ReadProgram);
+
+impl CacheKey for NeededFlags<'_> {
+    type Value = String;
+}
+
 pub enum Sources<'a> {
     OnDisk(&'a BuildSettings),
     /// Read on another machine, by their paths there.
@@ -153,27 +161,47 @@ impl<'a> Programs<'a> {
     fn compile_helper(&self, role: Helper, path: &Path) -> Result<Compiled> {
         let is_solution = role == Helper::Reference;
         let read = self.read(path, if is_solution { Role::Submission } else { Role::Helper })?;
-        let build = |flags: &str, uses_fork_server: bool| {
-            let mut read = read.clone();
-            read.source.flags.extend(flags.split_whitespace().map(String::from));
-            read.source.uses_fork_server = uses_fork_server;
-            self.build(read, path)
-        };
         if self.uses_fork_servers
             && matches!(role, Helper::Generator | Helper::Validator | Helper::Reference)
-            && let served @ Ok(Ok(_)) = build("", true)
         {
-            return served;
-        }
-        let compiled = build("", false)?;
-        let retries = compiled.is_err() && self.rules.retries_helpers && read.language == "cpp";
-        for flags in LENIENT_FLAGS.into_iter().filter(|_| retries) {
-            if let Ok(program) = build(flags, false)? {
-                self.warn(format!("{} only compiles here with `{flags}`", path.display()));
-                return Ok(Ok(program));
+            let mut served = read.clone();
+            served.source.uses_fork_server = true;
+            if let served @ Ok(Ok(_)) = self.build(served, path) {
+                return served;
             }
         }
+        let (compiled, flags) = self.build_leniently(&read, path)?;
+        if !flags.is_empty() {
+            self.warn(format!("{} only compiles here with `{flags}`", path.display()));
+        }
         Ok(compiled)
+    }
+
+    /// Where the rules allow, it tries the flags that mimic other compilers, and says which it took.
+    pub fn build_leniently(&self, read: &ReadProgram, path: &Path) -> Result<(Compiled, String)> {
+        let build = |flags: &str| {
+            let mut read = read.clone();
+            read.source.flags.extend(flags.split_whitespace().map(String::from));
+            self.build(read, path)
+        };
+        if !self.rules.retries_helpers || read.language != "cpp" {
+            return Ok((build("")?, String::new()));
+        }
+        let compiler = self.toolchains.compiler(&read.language)?;
+        let key = NeededFlags(compiler.identity(), &compiler.language.flags, read);
+        if let Some(flags) = self.host.cache.get(&key)
+            && let compiled @ Ok(_) = build(&flags)?
+        {
+            return Ok((compiled, flags));
+        }
+        let compiled = build("")?;
+        for flags in LENIENT_FLAGS.into_iter().filter(|_| compiled.is_err()) {
+            if let Ok(program) = build(flags)? {
+                self.host.cache.put(&key, &flags.to_owned());
+                return Ok((Ok(program), flags.to_owned()));
+            }
+        }
+        Ok((compiled, String::new()))
     }
 
     pub fn helper_call<'c>(&self, stdin: &'c [u8], arguments: &'c [String]) -> Call<'c> {

@@ -137,7 +137,7 @@ fn where_nothing_is_valid_the_check_is_named() {
 fn auto_goes_beside_a_generator_and_is_never_a_stored_recipe() {
     needs!("python3");
     let work = Workspace::new();
-    let plan = "reference = 'slow.py'\nvalidator = 'v.py'\n[[tests]]\nname = 'a'\ngen = 'array.random n=3 values=1..9'\n";
+    let plan = "reference = 'slow.py'\nvalidator = 'v.py'\n[[tests]]\nname = 'a'\ngenerator = 'array.random n=3 values=1..9'\n";
     work.write("p/slow.py", SLOW)
         .write("p/v.py", ARRAY)
         .write("fast.py", FAST)

@@ -49,7 +49,7 @@ fn tests_are_added_with_their_hashes_and_a_stale_hash_is_named() {
     let work = problem();
     work.write("math/p/hash.json", "{}").edit("math/p/info.toml", "number = 2", "number = 1");
     work.edit("math/p/sol/wrong.cpp", "n == 999", "n % 2");
-    work.run("harden math/p --apply --seconds 20 --no-mutants").exits(1);
+    work.run("harden math/p --apply --no-mutants --suspects math/p/sol/wrong.cpp").exits(1);
     assert!(work.read("math/p/info.toml").contains("name = \"hardened-1.in\""));
     work.run("verify math/p")
         .exits(0)

@@ -35,6 +35,8 @@ pub struct Field {
     pub bases: [Basis; 2],
     /// Of the letters, the words or the number of places.
     pub kind_basis: Basis,
+    /// Where it was taken for an index: its bound if that was a coincidence.
+    pub greatest_seen: Option<i128>,
 }
 
 /// What a rule can be about, besides single numbers.
@@ -58,6 +60,8 @@ pub enum Rule {
     Indices(Id, &'static str),
     /// One end of a range is one further in.
     Narrower(Id, usize),
+    /// The upper bound is this, and not a size.
+    Ceiling(Id, i128),
     /// Between two single numbers, or a number and a constant. The sign is as a spec writes it.
     Compare(Expr, &'static str, Expr),
     Require(Measure, &'static str, Expr),

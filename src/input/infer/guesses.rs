@@ -75,6 +75,7 @@ impl Draft {
             Rule::Require(left, sign, right) => {
                 (field, format!("`{} {sign} {}`", self.measure(left), self.formula(right)))
             }
+            Rule::Ceiling(..) => (field, "the upper bound".to_owned()),
             Rule::Border(..) => (field, "the border".to_owned()),
             Rule::OneOf(..) | Rule::AtEnd(..) => (field, "the choice of values".to_owned()),
             Rule::Without(tag) => {

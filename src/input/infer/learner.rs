@@ -21,7 +21,6 @@ const TRIAL_RECIPES: [&str; 8] = [
     "size=2..5 style=small",
     "size=8..12 style=mixed",
 ];
-const BYTES_PER_RUN: usize = 20_000;
 /// A draw that fails has searched for long.
 const FAILED_DRAW: usize = 10;
 const MOST_VALID: usize = 400;
@@ -43,6 +42,7 @@ pub struct Learner<'a> {
     pub large_valid: Vec<Vec<u8>>,
     /// How many more runs of the validator may be made. Time would not give the same spec twice.
     pub runs: usize,
+    pub bytes_per_run: usize,
     pub seed: u64,
     pub known: HashMap<Digest, bool>,
 }
@@ -77,7 +77,7 @@ impl Learner<'_> {
         if let Some(&is_valid) = self.known.get(&digest) {
             return Ok(is_valid);
         }
-        self.spend(1 + input.len() / BYTES_PER_RUN);
+        self.spend(1 + input.len() / self.bytes_per_run);
         let is_valid = (self.check)(input)?;
         self.known.insert(digest, is_valid);
         if is_valid && input.len() <= SMALL_BYTES && self.valid.len() < MOST_VALID {
@@ -89,7 +89,7 @@ impl Learner<'_> {
     pub fn draw(&mut self, spec: &Spec, recipe: &str) -> Option<Vec<u8>> {
         self.seed += 1;
         let input = generate(spec, recipe, self.seed);
-        self.spend(input.as_ref().map_or(FAILED_DRAW, |input| input.len() / BYTES_PER_RUN));
+        self.spend(input.as_ref().map_or(FAILED_DRAW, |input| input.len() / self.bytes_per_run));
         input
     }
 

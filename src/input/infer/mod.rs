@@ -58,6 +58,8 @@ pub struct Evidence<'a> {
     pub hints: &'a Hints,
     /// How many runs of the validator to spend on small inputs.
     pub runs: usize,
+    /// Each so many bytes of an input count as one more run.
+    pub bytes_per_run: usize,
     pub depth: Depth,
 }
 
@@ -87,8 +89,19 @@ pub fn infer(evidence: &Evidence<'_>) -> Result<Inferred> {
     };
     let valid = inferred.valid.iter().map(|input| Example::new(input)).collect();
     let (hints, runs, seed, known) = (evidence.hints, evidence.runs, 0, Default::default());
-    let mut learner =
-        Learner { check, reason, hints, draft, valid, large_valid, runs, seed, known };
+    let bytes_per_run = evidence.bytes_per_run;
+    let mut learner = Learner {
+        check,
+        reason,
+        hints,
+        draft,
+        valid,
+        large_valid,
+        runs,
+        bytes_per_run,
+        seed,
+        known,
+    };
     learn(&mut learner, evidence, &mut inferred)?;
     (inferred.spec, inferred.guesses) =
         learner.draft.commented(true).map_or_else(Default::default, |(a, b)| (Some(a), b));

@@ -92,6 +92,7 @@ impl Draft {
             | Rule::Modifier(id, _)
             | Rule::Indices(id, _)
             | Rule::Narrower(id, _)
+            | Rule::Ceiling(id, _)
             | Rule::Border(id, _)
             | Rule::OneOf(id, _)
             | Rule::AtEnd(id, _)
@@ -300,6 +301,9 @@ impl<'d> Printer<'d> {
             Rule::Compare(left, "<", right) if (left, right) == (&from, &to) => Some("ascending"),
             _ => None,
         }));
+        if words.contains(&"simple") {
+            words.retain(|own| *own != "simple directed");
+        }
         let (is_tree, vertices) = (words.contains(&"tree"), self.draft.formula(&vertices));
         let mut words = Vec::from_iter(words.iter().flat_map(|own| own.split(' ')));
         words.sort_unstable_by_key(|own| std::cmp::Reverse(*own));
@@ -324,6 +328,11 @@ impl<'d> Printer<'d> {
         } else {
             1
         };
+        for most in self.take(|rule| {
+            if let Rule::Ceiling(own, most) = rule { (*own == id).then_some(*most) } else { None }
+        }) {
+            bounds[1] = Expr::Constant(most);
+        }
         for end in self.take(|rule| {
             if let Rule::Narrower(own, end) = rule { (*own == id).then_some(*end) } else { None }
         }) {

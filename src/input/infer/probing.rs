@@ -28,12 +28,14 @@ impl Learner<'_> {
             Vec::from_iter(self.valid.iter().step_by(self.valid.len() / 30 + 1).cloned());
         let all = sightings(&self.draft.structure, &examples);
         for id in Vec::from_iter(self.draft.ids()) {
-            let seen = Vec::from_iter(all[id].iter());
-            let mut prober = Prober { learner: self, examples: &examples, id, seen };
-            if !prober.seen.is_empty() && !prober.learner.draft.is_size(id) {
-                prober.kind()?;
-                prober.bound(1, most_tokens)?;
-                prober.bound(0, most_tokens)?;
+            if all[id].is_empty() || self.draft.is_size(id) {
+                continue;
+            }
+            // Each probe reorders the sightings and drops some.
+            let (examples, seen) = (&examples[..], || Vec::from_iter(&all[id]));
+            Prober { learner: self, examples, id, seen: seen() }.kind()?;
+            for end in [1, 0] {
+                Prober { learner: self, examples, id, seen: seen() }.bound(end, most_tokens)?;
             }
         }
         Ok(())
@@ -230,7 +232,32 @@ impl Prober<'_, '_> {
         })
     }
 
+    /// The samples can have only whole numbers where any are allowed.
+    fn fractions(&mut self) -> Result<()> {
+        let is_open = self.field().kind == Kind::Integer && self.field().bases == [Basis::Seen; 2];
+        let (draft, id) = (&self.learner.draft, self.id);
+        let is_bound =
+            draft.fields.iter().flat_map(|own| &own.bounds).any(|own| own.slots().contains(&id));
+        let values = Vec::from_iter(self.seen.iter().filter_map(|own| own.token.piece.integer()));
+        let (Some(&low), Some(&high), true) =
+            (values.iter().min(), values.iter().max(), is_open && !is_bound)
+        else {
+            return Ok(());
+        };
+        let with_half = |own: &Sighting| {
+            let value = own.token.piece.integer()?;
+            Some(Piece::Number { value: 10 * value + if value < high { 5 } else { -5 }, places: 1 })
+        };
+        if high.max(-low) < LARGEST_NUMBER && self.allows(with_half)? {
+            let field = self.field();
+            field.bounds = [low, high].map(|end| Expr::Constant(end * 10_i128.pow(BOUND_PLACES)));
+            (field.kind, field.kind_basis) = (Kind::Decimal(0, 1), Basis::Seen);
+        }
+        Ok(())
+    }
+
     fn kind(&mut self) -> Result<()> {
+        self.fractions()?;
         if self.field().kind_basis != Basis::Seen
             || self.learner.draft.positions[self.id].is_sentence
         {
@@ -345,6 +372,7 @@ impl Prober<'_, '_> {
             if !self.allows_value(|own| bound.value(&own.values) + 1)? && !self.allows_value(far)? {
                 let field = self.field();
                 (field.bounds[1], field.bases[1]) = (bound, Basis::Probed);
+                field.greatest_seen = Some(furthest);
                 return Ok(());
             }
         }
@@ -377,8 +405,16 @@ impl Prober<'_, '_> {
             })?;
         }
         let is_open = low == ladder.len() && end == 1 && matches!(kind, Kind::Text(_));
+        let mut best = furthest.max(best * unit);
+        // A bound such as `0 < r` leaves out only its end.
+        if let Kind::Decimal(_, places @ 1..=BOUND_PLACES) = kind {
+            let value = (best.div_euclid(unit) + 1) * 10_i128.pow(places) - 1;
+            if self.allows(|_| Some(Piece::Number { value: sign * value, places }))? {
+                best = value * 10_i128.pow(BOUND_PLACES - places);
+            }
+        }
         let field = self.field();
-        field.bounds[end] = Expr::Constant(sign * furthest.max(best * unit));
+        field.bounds[end] = Expr::Constant(sign * best);
         field.bases[end] = if is_open { Basis::Seen } else { Basis::Probed };
         Ok(())
     }

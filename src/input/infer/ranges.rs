@@ -58,7 +58,14 @@ impl Draft {
         for (id, seen) in seen.iter().enumerate() {
             let (kind, kind_basis) = draft.kind(id, seen, examples);
             let (name, bounds) = (String::new(), [1, 1].map(Expr::Constant));
-            draft.fields.push(Field { name, kind, bounds, bases: [Basis::Stated; 2], kind_basis });
+            draft.fields.push(Field {
+                name,
+                kind,
+                bounds,
+                bases: [Basis::Stated; 2],
+                kind_basis,
+                greatest_seen: None,
+            });
         }
         // The lengths of texts come first, since they show which numbers are sizes.
         let (texts, others): (Vec<Id>, _) = (0..seen.len()).partition(|&id| draft.is_text(id));

@@ -29,6 +29,7 @@ impl Draft {
         let mut all = Vec::new();
         for id in self.ids() {
             let is_single = self.positions[id].length.is_none();
+            all.extend(self.fields[id].greatest_seen.map(|most| (Rare, Rule::Ceiling(id, most))));
             match &self.fields[id].kind {
                 Kind::Integer | Kind::Decimal(..) if is_single => self.for_single(id, &mut all),
                 Kind::Integer | Kind::Decimal(..) => self.for_array(id, &mut all),

@@ -30,6 +30,7 @@ fn as_black_box(text: &str, samples: &[&str]) -> Spec {
         tracer: None,
         hints: &hints,
         runs: 1200,
+        bytes_per_run: 20_000,
         depth: Depth::Full,
     };
     let inferred = infer(&evidence).unwrap().spec.unwrap();
@@ -58,6 +59,8 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
             "t: int 1..50; repeat t { n: int 1..400; a: int[n] 1..99 }; require sum(n) <= 400",
             &["2,3,10 20 30,1,44,"],
         ),
+        ("n: int 1..99; repeat n { r: decimal 0.001..9 places 0..3 }", &["2,1,4,"]),
+        ("n: int 1..999; a: int[n] 2..3", &["4,2 2 3 2,"]),
         ("n: int 1..200; s: string n of 'a-z'", &["5,abcab,", "2,zz,"]),
         (
             "r: int 1..30, c: int 1..40; g: grid(r, c) of '.#S'; require count(g, 'S') == 1",
@@ -91,6 +94,7 @@ fn a_script_gives_its_names_and_bounds_with_no_sample() {
         tracer: Some(&script),
         hints: &hints,
         runs: 1200,
+        bytes_per_run: 20_000,
         depth: Depth::Full,
     };
     let inferred = infer(&evidence).unwrap();
@@ -111,6 +115,7 @@ fn with_samples_alone_draws_stay_close_to_them_and_every_bound_is_a_guess() {
         tracer: None,
         hints: &hints,
         runs: 0,
+        bytes_per_run: 1,
         depth: Depth::Room(10),
     };
     let inferred = infer(&evidence).unwrap();

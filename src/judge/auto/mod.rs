@@ -84,7 +84,17 @@ impl<'a> Auto<'a> {
         let drawer = self.drawer(depth)?;
         let tracer =
             if self.problem.spec().is_some() { None } else { self.sources()?.tracer.as_deref() };
-        let drawn = drawer.draw((arguments, size), seed, &|input| self.is_valid(input), tracer)?;
+        // Starting a fork server costs a run, so it waits until a draw has been refused.
+        let quick = OnceLock::new();
+        let check = |input: &[u8]| {
+            let guess = quick.get().and_then(|quick| sources::guess_validity(quick, input));
+            let is_valid = guess != Some(false) && self.is_valid(input)?;
+            if !is_valid && quick.get().is_none() && self.sources()?.is_python {
+                let _ = quick.set(self.quick_validators()?);
+            }
+            Ok(is_valid)
+        };
+        let drawn = drawer.draw((arguments, size), seed, &check, tracer)?;
         if !self.validators.exist() {
             self.warn_once("guessed", || {
                 Ok("there is no validator, so the constraints are guessed from the tests; `rinkside infer` shows them".to_owned())
@@ -158,6 +168,11 @@ impl<'a> Auto<'a> {
         }
     }
 
+    /// The validators with a short time limit, and for Python with fork servers. Their results are guesses.
+    pub fn quick_validators(&self) -> Result<Validators<'a>> {
+        self.sources()?.quick_validators(self.problem, self.programs.host)
+    }
+
     fn sources(&self) -> Result<&Sources> {
         let gather = || Sources::gather(self.problem, &self.programs, &self.validators);
         self.sources.get_or_init(gather).as_ref().map_err(Error::clone)
@@ -194,7 +209,7 @@ impl<'a> Auto<'a> {
             depth,
         };
         self.programs.host.cache.get_or_make(&key, || {
-            let quick = sources.quick_validators(self.problem, self.programs.host)?;
+            let quick = self.quick_validators()?;
             let check = |input: &[u8]| {
                 sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
             };
@@ -204,7 +219,16 @@ impl<'a> Auto<'a> {
             };
             let validator = self.validators.exist().then_some((&check as _, &reason as _));
             let (tracer, hints, runs) = (sources.tracer.as_deref(), &sources.hints, sources.runs);
-            infer(&Evidence { inputs: &inputs, validator, tracer, hints, runs, depth })
+            let bytes_per_run = sources.bytes_per_run;
+            infer(&Evidence {
+                inputs: &inputs,
+                validator,
+                tracer,
+                hints,
+                runs,
+                bytes_per_run,
+                depth,
+            })
         })
     }
 }

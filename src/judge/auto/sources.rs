@@ -26,13 +26,16 @@ const LONGEST_OWN_HEADER: usize = 3000;
 /// How many runs to spend, by how long a language takes to start.
 const QUICK_RUNS: usize = 1200;
 const SLOW_RUNS: usize = 100;
+/// Reading this much takes a compiled validator as long as starting.
+const BYTES_PER_RUN: usize = 20_000;
 const QUICK_LANGUAGES: [&str; 7] = ["c", "cpp", "rust", "go", "haskell", "python", "pypy"];
 
 pub struct Sources {
     pub tracer: Option<Arc<dyn Tracer>>,
     pub hints: Hints,
     pub runs: usize,
-    is_python: bool,
+    pub bytes_per_run: usize,
+    pub is_python: bool,
 }
 
 impl Sources {
@@ -77,10 +80,17 @@ impl Sources {
         let all_in =
             |names: &[&str]| languages.iter().all(|(_, own)| names.contains(&own.as_str()));
         let runs = if all_in(&QUICK_LANGUAGES) { QUICK_RUNS } else { SLOW_RUNS };
-        Ok(Self { tracer, hints, runs, is_python: all_in(&["python", "pypy"]) })
+        let has_python = languages.iter().any(|(_, own)| own == "python");
+        let bytes_per_run = BYTES_PER_RUN / if has_python { 5 } else { 1 };
+        Ok(Self {
+            tracer,
+            hints,
+            runs,
+            bytes_per_run,
+            is_python: has_python && all_in(&["python"]),
+        })
     }
 
-    /// The validators with a short time limit, and for Python with fork servers.
     pub fn quick_validators<'a>(
         &self,
         problem: &'a Problem,

@@ -2,11 +2,21 @@
 
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::hooks::add_hooks;
-use crate::host::{Call, End, Limits, Program, Role};
+use crate::host::{CacheKey, Call, End, Limits, Program, ReadProgram, Role};
 use crate::input::trace::{Ending, Mode, Read, Request, Trace, Tracer, Wanted, scaled_bound};
 use crate::judge::programs::Programs;
 use crate::util::Result;
+
+/// A validator that does not compile with the hooks.
+#[derive(Serialize)]
+struct RefusesHooks<'a>(&'a ReadProgram);
+
+impl CacheKey for RefusesHooks<'_> {
+    type Value = ();
+}
 
 pub struct HookedValidator {
     program: Program,
@@ -27,13 +37,16 @@ impl HookedValidator {
         if read.language != "cpp" || read.source.units.len() > 1 || !add_hooks(&mut read.source) {
             return Ok(None);
         }
-        let compiled = programs.build(read, path)?.inspect_err(|_| {
-            programs.warn(format!(
-                "could not watch {} as it reads, so its bounds are found by trying",
-                path.display()
-            ))
-        });
-        Ok(compiled.ok().map(|program| Self { program, arguments, limits }))
+        let (cache, key) = (&programs.host.cache, RefusesHooks(&read));
+        let is_known = cache.get(&key).is_some();
+        if !is_known && let (Ok(program), _) = programs.build_leniently(&read, path)? {
+            return Ok(Some(Self { program, arguments, limits }));
+        }
+        cache.put(&key, &());
+        let path = path.display();
+        programs
+            .warn(format!("could not watch {path} as it reads, so its bounds are found by trying"));
+        Ok(None)
     }
 }
 
