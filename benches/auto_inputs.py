@@ -210,17 +210,21 @@ def print_table(records: list[Record]) -> None:
     print("tests that match hash.json:", share(records, "hashes"))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_common_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", nargs="*", type=Path, help="packages, or folders of them")
     parser.add_argument("--rinkside", default="rinkside")
     parser.add_argument("--jobs", default="2")
     parser.add_argument("--memory", type=int, default=8192, help="MiB for one command")
     parser.add_argument("--seconds", type=float, default=300, help="for one command")
     parser.add_argument("--records", type=Path, help="a file to add results to, and go on from")
+    parser.add_argument("--unseen", action="store_true", help="take the unseen fifth too")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_common_options(parser)
     parser.add_argument("--built", type=Path, default=Path("built"), help="Library Checker's tests")
     parser.add_argument("--build", action="store_true", help="make those that are missing")
-    parser.add_argument("--unseen", action="store_true", help="take the unseen fifth too")
     options = parser.parse_args()
     log = options.records
     lines = log.read_text().splitlines() if log and log.exists() else []

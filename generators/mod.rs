@@ -6,10 +6,12 @@ mod family;
 mod general;
 pub mod geometry;
 pub mod graphs;
+pub mod hard_graphs;
 pub mod numbers;
 mod params;
 mod rink;
 mod sampler;
+pub mod series;
 pub mod strings;
 pub mod structured_graphs;
 #[cfg(test)]

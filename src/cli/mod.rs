@@ -9,6 +9,7 @@ mod console;
 mod doctor;
 mod export;
 mod r#gen;
+mod grow;
 mod harden;
 mod infer;
 mod judge;
@@ -84,6 +85,9 @@ enum Command {
         after_help = "Example: rinkside shrink fast.cpp big.in --ref slow.py --validator input.spec"
     )]
     Shrink(shrink::Args),
+    /// Build a strong test set from the validator and the accepted solutions
+    #[command(after_help = "Example: rinkside grow my-problem --apply")]
+    Grow(grow::Args),
     /// Find wrong programs that pass the tests, and the inputs that stop them
     #[command(after_help = "Example: rinkside harden problems/rink --apply")]
     Harden(harden::Args),
@@ -143,6 +147,7 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Stress(args) => stress::run(context, args),
         Command::Replay(args) => replay::run(context, args),
         Command::Shrink(args) => shrink::run(context, args),
+        Command::Grow(args) => grow::run(context, args),
         Command::Harden(args) => harden::run(context, args),
         Command::Validate(args) => validate::run(context, args),
         Command::Compare(args) => compare::run(context, args),

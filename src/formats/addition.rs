@@ -1,5 +1,6 @@
 //! Writing new tests into a package: all of them, or none.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,16 +14,39 @@ pub struct NewTest<'a> {
     pub answer: &'a [u8],
     /// One line on why it is there.
     pub comment: String,
+    /// Whether that line is kept where the format has a test's description, and not only as a comment.
+    pub is_described: bool,
 }
 
 #[derive(Default)]
 pub struct Addition<'a> {
-    pub files: Vec<(PathBuf, &'a [u8])>,
+    pub files: Vec<(PathBuf, Cow<'a, [u8]>)>,
     /// The files that list the tests, as they are to be. They are written last.
     pub listings: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl<'a> Addition<'a> {
+    pub fn add_file(&mut self, path: PathBuf, bytes: impl Into<Cow<'a, [u8]>>) {
+        self.files.push((path, bytes.into()));
+    }
+
+    /// With `NAME.desc`, if the test is described.
+    pub fn add_described_pair(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        answer_extension: &str,
+        test: &NewTest<'a>,
+    ) {
+        if test.is_described {
+            self.add_file(
+                folder.join(format!("{name}.desc")),
+                format!("{}\n", test.comment).into_bytes(),
+            );
+        }
+        self.add_pair(folder, name, answer_extension, test);
+    }
+
     /// The input comes second, since it is what makes the test count.
     pub fn add_pair(
         &mut self,
@@ -31,8 +55,8 @@ impl<'a> Addition<'a> {
         answer_extension: &str,
         test: &NewTest<'a>,
     ) {
-        self.files.push((folder.join(format!("{name}.{answer_extension}")), test.answer));
-        self.files.push((folder.join(format!("{name}.in")), test.input));
+        self.add_file(folder.join(format!("{name}.{answer_extension}")), test.answer);
+        self.add_file(folder.join(format!("{name}.in")), test.input);
     }
 
     /// Writes everything, and takes it all back unless `check` then passes. Returns the paths.
@@ -79,7 +103,7 @@ mod tests {
         let path = |name: &str| folder.path().join(name);
         fs::write(path("list"), "old").unwrap();
         for (second, check) in [("list", Ok(())), ("b", Err(Error::usage("interrupted")))] {
-            let files = vec![(path("new/deep/a"), &b"a"[..]), (path(second), b"b")];
+            let files = vec![(path("new/deep/a"), b"a".into()), (path(second), b"b".into())];
             let addition = Addition { files, listings: vec![(path("list"), b"new".to_vec())] };
             assert!(addition.commit(|| check).is_err());
             assert_eq!(files::entries(folder.path()).unwrap(), [path("list")]);

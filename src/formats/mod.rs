@@ -23,5 +23,7 @@ pub use kattis::{Destination, Judged, ProgramFacts, Target, write_export};
 pub use links::is_code;
 pub use load::load_package;
 pub use native::JSON_SCHEMA;
-pub use new_tests::{addition_for, check_can_add, check_new_name, fresh_names, save_test};
+pub use new_tests::{
+    addition_for, check_can_add, check_new_name, fresh_names, next_grown_number, save_test,
+};
 pub use statement::{Statement, check_own, find_editorial, find_statement};

@@ -9,7 +9,7 @@ use super::kattis::add_to_kattis;
 use super::library_checker::add_to_library_checker;
 use super::native::{NEW_TESTS_FOLDER, add_to_manifest, check_name};
 use super::polygon::add_to_polygon;
-use crate::problem::{NEW_TEST_PREFIX, PlannedTest, Problem};
+use crate::problem::{GROWN_TEST_PREFIX, NEW_TEST_PREFIX, PlannedTest, Problem};
 use crate::util::{Error, Result};
 
 pub fn check_can_add(problem: &Problem) -> Result<&Path> {
@@ -42,6 +42,16 @@ pub fn fresh_names(problem: &Problem) -> impl Iterator<Item = String> {
         !is_planned && problem.root.as_ref().is_none_or(|root| !is_taken(problem, root, name))
     };
     (1..).map(|number| format!("{NEW_TEST_PREFIX}-{number}")).filter(is_free)
+}
+
+/// One more than the highest number in the name of a grown test. Polygon has that name in the description.
+pub fn next_grown_number(problem: &Problem) -> usize {
+    let number = |text: &String| {
+        let after = text.split_once(&format!("{GROWN_TEST_PREFIX}-"))?.1;
+        after.split('-').next()?.parse::<u32>().ok()
+    };
+    let texts = problem.tests.iter().flat_map(|test| test.description.iter().chain([&test.name]));
+    texts.filter_map(number).max().unwrap_or(0) as usize + 1
 }
 
 /// Where a new test's input would go. Fails if that would take a name or a file that is in use.

@@ -5,6 +5,8 @@ use super::layout::{Column, Layout, LayoutParser, Piece, Repair};
 use crate::generators::Sampler;
 
 const TRIES: usize = 8;
+const LARGE_SIZES: [usize; 11] =
+    [1_000_000, 500_000, 300_000, 200_000, 100_000, 10_000, 5000, 2000, 1000, 300, 100];
 const FEW_ITEMS: u64 = 8;
 const LARGEST_INPUT: usize = 8 << 20;
 
@@ -41,10 +43,7 @@ pub fn edit(
         let resizes =
             step == 0 && (scale == Scale::Large || input.len() > 100 || editor.sampler.coin());
         let next = match (resizes, scale, editor.sampler.index(8)) {
-            (true, Scale::Large, _) => editor.grown(
-                &layout,
-                &[1_000_000, 500_000, 200_000, 100_000, 10_000, 5000, 2000, 1000, 100],
-            ),
+            (true, Scale::Large, _) => editor.grown(&layout, &LARGE_SIZES),
             (true, _, 0 | 1) => editor.grown(&layout, &[12, 6, 3]),
             (true, ..) | (_, Scale::Small, 0) => editor.cut(&layout),
             (_, Scale::Large, 0..4) | (_, _, 1) => editor.pushed(&layout, scale),
@@ -60,6 +59,20 @@ pub fn edit(
         }
     }
     edited
+}
+
+/// Only repeats the input's items, as often as is valid, so that a pattern in it holds at full size.
+pub fn repeated(
+    input: &[u8],
+    parser: &LayoutParser<'_>,
+    seed: u64,
+    is_valid: &dyn Fn(&[u8]) -> bool,
+) -> Option<Vec<u8>> {
+    let mut editor = Editor { sampler: Sampler::new("repeated", seed), is_valid };
+    let layout = parser(input)?;
+    let once = editor.grown(&layout, &LARGE_SIZES)?;
+    let again = (layout.dimensions.len() > 1).then(|| editor.grown(&parser(&once)?, &LARGE_SIZES));
+    again.flatten().or(Some(once))
 }
 
 fn number(layout: &Layout, piece: usize) -> (i128, u32) {

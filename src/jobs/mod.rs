@@ -1,11 +1,13 @@
 //! What each command does, as a function that returns a value.
 
+mod adding;
 pub mod build;
 pub mod bulk;
 pub mod compare;
 pub mod doctor;
 pub mod export;
 pub mod generate;
+pub mod grow;
 pub mod harden;
 pub mod infer;
 pub mod judge;

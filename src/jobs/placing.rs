@@ -2,16 +2,31 @@
 //!
 //! A program that fails an input should lose every group whose bounds that input meets.
 
+use std::sync::OnceLock;
+
 use crate::formats::NewTest;
 use crate::judge::{Caching, Helpers};
 use crate::problem::PlannedTest;
-use crate::util::{Error, Result};
+use crate::util::{Error, Result, parallel};
 
 /// How many of the last group's tests are tried, to see whether another group's bounds are tighter.
 const PROBES: usize = 5;
 
-/// The test for each of its groups, without those that another of them already decides.
-pub fn place<'a>(helpers: &Helpers<'_>, test: NewTest<'a>) -> Result<Vec<NewTest<'a>>> {
+/// Each test for each of its groups, without those that another of them already decides.
+pub fn place<'a>(helpers: &Helpers<'_>, tests: Vec<NewTest<'a>>) -> Result<Vec<NewTest<'a>>> {
+    let bounded = Vec::from_iter(helpers.problem.rules.groups.iter().map(|_| OnceLock::new()));
+    let copies = parallel::try_map(helpers.host.jobs, &tests, |test| {
+        copies_of(helpers, test.clone(), &bounded)
+    })?;
+    Ok(copies.concat())
+}
+
+/// `bounded` keeps, for each group, whether it has bounds of its own.
+fn copies_of<'a>(
+    helpers: &Helpers<'_>,
+    test: NewTest<'a>,
+    bounded: &[OnceLock<Result<bool>>],
+) -> Result<Vec<NewTest<'a>>> {
     let (problem, rules) = (helpers.problem, &helpers.problem.rules);
     let last = problem.new_test_group.as_ref();
     if !rules.is_scored() || last.is_none() {
@@ -25,7 +40,8 @@ pub fn place<'a>(helpers: &Helpers<'_>, test: NewTest<'a>) -> Result<Vec<NewTest
             continue;
         };
         if fits(helpers, test.input, member)?
-            && (member.group.as_ref() == last || has_own_bounds(helpers, member)?)
+            && (member.group.as_ref() == last
+                || bounded[index].get_or_init(|| has_own_bounds(helpers, member)).clone()?)
         {
             let name = match tests.len() {
                 0 => test.name.clone(),

@@ -33,4 +33,4 @@ pub use runs::MeasuredRuns;
 pub use submission::Judge;
 pub use testset::{Locking, build_tests};
 pub use time_limit::infer_time_limit;
-pub use validators::{Invalid, Validity};
+pub use validators::{Invalid, Validators, Validity};

@@ -18,8 +18,8 @@ pub use keep::Keep;
 pub use kind::{Interactor, Kind, NamedFiles};
 pub use model::{Policy, Problem, StatedHashes};
 pub use planned::{
-    Cleaning, Command, Data, Draw, HelperCheck, Input, NEW_TEST_PREFIX, PlannedTest, RunSettings,
-    TestSettings,
+    Cleaning, Command, Data, Draw, GROWN_TEST_PREFIX, HelperCheck, Input, NEW_TEST_PREFIX,
+    PlannedTest, RunSettings, TestSettings,
 };
 pub use recipe::{Generator, Recipe, SPEC};
 pub use resources::{ProblemLimits, TimeRule};

@@ -71,6 +71,8 @@ pub struct Policy {
     pub skips_unusable_programs: bool,
     /// Otherwise a validator program may accept with 0 too.
     pub validators_exit_with_42: bool,
+    /// Otherwise a test is described in a file `NAME.desc`.
+    pub describes_tests_in_yaml: bool,
 }
 
 impl Problem {

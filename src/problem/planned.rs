@@ -25,6 +25,8 @@ pub struct PlannedTest {
     pub settings: Arc<TestSettings>,
     /// Its own worth in a group that adds up its tests.
     pub points: Option<f64>,
+    /// Why the package has it.
+    pub description: Option<String>,
     pub place: Option<Place>,
 }
 
@@ -39,6 +41,7 @@ impl PlannedTest {
             answer: None,
             settings: Arc::default(),
             points: None,
+            description: None,
             place: None,
         }
     }
@@ -208,3 +211,5 @@ pub struct HelperCheck {
 
 /// How the names of the tests that `harden` adds begin.
 pub const NEW_TEST_PREFIX: &str = "hardened";
+/// And those that `grow` adds.
+pub const GROWN_TEST_PREFIX: &str = "grown";

@@ -23,15 +23,16 @@ type Line = (Style, String);
 
 pub fn hardening(hardening: &Hardening, in_full: bool) -> String {
     let most = if in_full { usize::MAX } else { HOLES_SHOWN };
-    let mut shown: String =
-        hardening.holes.iter().take(most).map(|found| hole("hole", found, hardening)).collect();
+    let mut shown: String = hardening
+        .holes
+        .iter()
+        .take(most)
+        .map(|found| hole("hole", found, &hardening.root, &hardening.names))
+        .collect();
     if let Some(more @ 1..) = hardening.holes.len().checked_sub(most) {
         shown += &format!("… and {}; -v shows them all\n\n", plural(more, "more hole"));
     }
-    for dispute in &hardening.disputes {
-        shown += &hole("dispute", dispute, hardening);
-        shown += "    It or the reference is wrong, or the validator allows too much. Such inputs are not added.\n\n";
-    }
+    shown.extend(hardening.disputes.iter().map(|found| dispute(found, &hardening.root)));
     for (suspect, _) in hardening.suspects.iter().filter(|(suspect, status)| {
         in_full && *status == SuspectStatus::Unresolved && is_counted(suspect)
     }) {
@@ -45,6 +46,11 @@ pub fn hardening(hardening: &Hardening, in_full: bool) -> String {
     shown + &table(hardening, &hardening.root) + &summary(hardening)
 }
 
+pub fn dispute(found: &Hole, root: &Path) -> String {
+    hole("dispute", found, root, &[])
+        + "    It or the reference is wrong, or the validator allows too much. Such inputs are not added.\n\n"
+}
+
 fn is_counted(suspect: &Suspect) -> bool {
     matches!(suspect.kind, SuspectKind::Mutant { .. } | SuspectKind::Submission)
 }
@@ -52,7 +58,8 @@ fn is_counted(suspect: &Suspect) -> bool {
 fn hole(
     title: &str,
     Hole { suspect, proof, unvalidated, test }: &Hole,
-    hardening: &Hardening,
+    root: &Path,
+    names: &[String],
 ) -> String {
     let witness = &proof.candidate;
     let input = |title: &str, bytes: &[u8]| {
@@ -67,12 +74,11 @@ fn hole(
         body += &beside(&[], &input("it also fails this, which no validator has checked", smaller));
     }
     let stopper = test
-        .and_then(|test| hardening.names.get(test))
+        .and_then(|test| names.get(test))
         .map_or_else(String::new, |name| format!("; new test `{name}` stops it"));
     let how = if witness.is_shrunk { "shrunk from" } else { "from" };
     let origin = format!("{how} {}{stopper}", witness.origin);
-    let title =
-        format!("{} {}", paint(BAD, title), paint(STRONG, suspect.describe(&hardening.root)));
+    let title = format!("{} {}", paint(BAD, title), paint(STRONG, suspect.describe(root)));
     format!("{title}\n{}\n", indent(&(body + &paint(FAINT, origin)), 4))
 }
 
@@ -203,32 +209,7 @@ pub fn hardening_json(hardening: &Hardening) -> Value {
         let [killed, holes, unresolved, untried, dropped] = hardening.counts(is_wanted);
         json!({ "total": killed + holes + unresolved, "killed": killed, "holes": holes, "unresolved": unresolved, "untried": untried, "dropped": dropped })
     };
-    let program = |suspect: &Suspect| {
-        let kind = match suspect.kind {
-            SuspectKind::Mutant { .. } => "mutant",
-            SuspectKind::Submission => "submission",
-            SuspectKind::Accepted => "accepted",
-            SuspectKind::TooSlow => "slow",
-        };
-        let (mutation, diff) = (suspect.describe(&hardening.root), suspect.unified_diff());
-        json!({ "kind": kind, "mutation": mutation, "path": path(&suspect.file()), "line": suspect.line(), "diff": diff })
-    };
-    let hole = |Hole { suspect, proof, unvalidated, test }: &Hole| {
-        let mut value = program(suspect);
-        let details = [
-            ("input", text(&proof.candidate.input)),
-            ("expected", text(&proof.candidate.answer)),
-            ("output", text(&proof.outcome.run.stdout)),
-            ("verdict", json!(proof.outcome.verdict)),
-            ("message", proof.outcome.reason.clone().into()),
-            ("origin", proof.candidate.origin.clone().into()),
-            ("shrunk", proof.candidate.is_shrunk.into()),
-            ("unvalidated", unvalidated.as_deref().map(text).into()),
-            ("test", test.and_then(|test| hardening.names.get(test).cloned()).into()),
-        ];
-        details.into_iter().for_each(|(key, detail)| value[key] = detail);
-        value
-    };
+    let hole = |found: &Hole| hole_json(found, &hardening.root, &hardening.names);
     let slow = |search: &SlowSearch| {
         json!({
             "path": path(&search.path),
@@ -250,9 +231,42 @@ pub fn hardening_json(hardening: &Hardening) -> Value {
         "submissions": counts(&|suspect| matches!(suspect.kind, SuspectKind::Submission)),
         "holes": hardening.holes.iter().map(hole).collect::<Value>(),
         "disputes": hardening.disputes.iter().map(hole).collect::<Value>(),
-        "unresolved": unresolved.map(|(suspect, _)| program(suspect)).collect::<Value>(),
+        "unresolved": unresolved.map(|(suspect, _)| program_json(suspect, &hardening.root)).collect::<Value>(),
         "slow": hardening.slow.iter().map(slow).collect::<Value>(),
         "tests": hardening.tests.iter().zip(&hardening.names).map(test).collect::<Value>(),
         "applied": hardening.changed.iter().map(|changed| path(changed)).collect::<Value>(),
     })
+}
+
+fn program_json(suspect: &Suspect, root: &Path) -> Value {
+    let kind = match suspect.kind {
+        SuspectKind::Mutant { .. } => "mutant",
+        SuspectKind::Submission => "submission",
+        SuspectKind::Accepted => "accepted",
+        SuspectKind::TooSlow => "slow",
+    };
+    let (mutation, diff) = (suspect.describe(root), suspect.unified_diff());
+    json!({ "kind": kind, "mutation": mutation, "path": path(&suspect.file()), "line": suspect.line(), "diff": diff })
+}
+
+/// `names` are those of the new tests.
+pub fn hole_json(
+    Hole { suspect, proof, unvalidated, test }: &Hole,
+    root: &Path,
+    names: &[String],
+) -> Value {
+    let mut value = program_json(suspect, root);
+    let details = [
+        ("input", text(&proof.candidate.input)),
+        ("expected", text(&proof.candidate.answer)),
+        ("output", text(&proof.outcome.run.stdout)),
+        ("verdict", json!(proof.outcome.verdict)),
+        ("message", proof.outcome.reason.clone().into()),
+        ("origin", proof.candidate.origin.clone().into()),
+        ("shrunk", proof.candidate.is_shrunk.into()),
+        ("unvalidated", unvalidated.as_deref().map(text).into()),
+        ("test", test.and_then(|test| names.get(test).cloned()).into()),
+    ];
+    details.into_iter().for_each(|(key, detail)| value[key] = detail);
+    value
 }

@@ -2,6 +2,7 @@
 
 pub mod bulk;
 mod diff;
+pub mod growth;
 pub mod hardening;
 pub mod html;
 pub mod json;

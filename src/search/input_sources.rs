@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::input::spec::Scale;
 use crate::judge::Helpers;
 use crate::problem::{Generator, Recipe, SPEC};
 use crate::util::Result;
@@ -28,8 +29,12 @@ const SMALL_ARGUMENTS: [i64; 3] = [4, 8, 30];
 /// One draw in this many is from the sources that give large inputs.
 const LARGE_EVERY: usize = 6;
 
+/// Plans give the most kinds of input, so they count as this many lists.
+const PLANNED_LISTS: usize = 4;
+
 pub enum InputSource {
     Recipe(Arc<Recipe>),
+    Planned(Scale),
     SmallEdits,
     LargeEdits,
 }
@@ -98,6 +103,10 @@ impl InputSources {
             sources.add(new.map(|recipe| InputSource::Recipe(Arc::new(recipe))), false);
             sources.add([InputSource::SmallEdits], false);
             sources.add([InputSource::LargeEdits], true);
+            for _ in 0..PLANNED_LISTS {
+                sources.add([Scale::Small, Scale::Medium].map(InputSource::Planned), false);
+                sources.add([InputSource::Planned(Scale::Full)], true);
+            }
         }
         Ok(sources)
     }

@@ -4,9 +4,12 @@
 //! is a failure. `run.rs` has the one loop over them.
 
 mod case;
+pub mod corpus;
 mod input_sources;
+mod mutants;
 pub mod mutation;
 mod oracle;
+mod planned_input;
 mod pool;
 mod pool_inputs;
 mod prefilter;
@@ -18,7 +21,9 @@ mod small_inputs;
 mod time_budget;
 
 pub use case::{Case, REPEATS, Tester};
+pub use mutants::{Mutants, Switched};
 pub use oracle::{Candidate, Oracle};
+pub use planned_input::{PlannedInput, specs_to_plan_for};
 pub use pool::Pool;
 pub use pool_inputs::PoolInputs;
 pub use random_inputs::{LOWEST_CEILING, RandomInputs, recipe_for};

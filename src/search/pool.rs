@@ -11,11 +11,14 @@ use serde::Serialize;
 
 use super::input_sources::{InputSource, InputSources};
 use super::oracle::{Candidate, Oracle};
+use super::planned_input::{PlannedInput, specs_to_plan_for};
 use super::run::Draw;
 use crate::generators::{Sampler, iteration_seed};
 use crate::host::CacheKey;
 use crate::input::edits::{self, Scale};
 use crate::input::layout::LayoutParser;
+use crate::input::related_edits::{copied, magnified};
+use crate::input::spec;
 use crate::judge::{Caching, Helpers};
 use crate::problem::{Generator, Helper, NEW_TEST_PREFIX, Recipe, Storage, Stored, Test, TestSet};
 use crate::util::{Digest, Error, ErrorKind, MIB, Result};
@@ -195,6 +198,9 @@ impl<'a> Pool<'a> {
         let count = self.bases.len();
         let (scale, bases) = match source {
             InputSource::Recipe(recipe) => return self.generate(recipe, seed),
+            InputSource::Planned(scale) => {
+                return self.plan(*scale, seed)?.map_or(Ok(None), |own| self.follow(&own));
+            }
             InputSource::SmallEdits => (Scale::Small, &self.bases[..count.min(SMALL_BASES)]),
             InputSource::LargeEdits => {
                 (Scale::Large, &self.bases[count.saturating_sub(LARGE_BASES)..])
@@ -206,6 +212,17 @@ impl<'a> Pool<'a> {
         let input = self.set.input(base.test)?;
         let parsers = base.parsers.get_or_init(|| self.parsers(&input));
         self.edit(&input, parsers, scale, seed, &format!("test `{}`", base.test.plan.name))
+    }
+
+    pub fn plan(&self, scale: spec::Scale, seed: u64) -> Result<Option<PlannedInput>> {
+        let specs = specs_to_plan_for(self.oracle.helpers, scale)?;
+        let spec = specs.get(Sampler::new("spec", seed).index(specs.len()));
+        Ok(spec.map(|spec| PlannedInput::random(spec, scale, seed)))
+    }
+
+    pub fn follow(&self, planned: &PlannedInput) -> Result<Option<Candidate>> {
+        let (Some(input), origin) = (planned.input(), planned.origin()) else { return Ok(None) };
+        self.unless_refused(self.oracle.accept(input, "the input", origin.clone()), &origin)
     }
 
     pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Option<Candidate>> {
@@ -232,9 +249,15 @@ impl<'a> Pool<'a> {
         let is_valid = |input: &[u8]| {
             !progress.is_interrupted() && matches!(self.oracle.validate(input), Ok(Ok(())))
         };
-        let Some(edited) = edits::edit(input, parsers, scale, seed, &is_valid) else {
-            return Ok(None);
+        let (sampler, layout) = (&mut Sampler::new("way", seed), || parsers.first()?(input));
+        let edited = match sampler.index(8) {
+            0 => layout().and_then(|own| copied(&own, sampler)).filter(|own| is_valid(own)),
+            1 if scale == Scale::Small => {
+                layout().and_then(|own| magnified(&own, sampler, &is_valid))
+            }
+            _ => edits::edit(input, parsers, scale, seed, &is_valid),
         };
+        let Some(edited) = edited else { return Ok(None) };
         let origin = format!("an edit of {name}");
         self.unless_refused(self.oracle.answer(edited, origin.clone()), &origin)
     }

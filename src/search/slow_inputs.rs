@@ -1,7 +1,7 @@
 //! Inputs that take a program longer and longer.
 //!
 //! Every source of the pool is drawn from once. After that, most inputs are variations of the slowest
-//! few: another seed, a changed argument, or an edit.
+//! few: another seed, a changed argument or plan, or an edit.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,10 +10,12 @@ use parking_lot::Mutex;
 
 use super::input_sources::{InputSource, spec_recipe};
 use super::oracle::Candidate;
+use super::planned_input::PlannedInput;
 use super::pool::Pool;
 use super::run::{Attempt, Draw, Source};
 use crate::generators::{Sampler, integer, iteration_seed};
 use crate::input::edits::Scale;
+use crate::input::spec;
 use crate::problem::Recipe;
 use crate::util::Result;
 
@@ -37,7 +39,13 @@ pub struct State<'a> {
 
 pub struct Drawn {
     pub candidate: Arc<Candidate>,
-    recipe: Option<Arc<Recipe>>,
+    maker: Maker,
+}
+
+enum Maker {
+    Recipe(Arc<Recipe>),
+    Plan(PlannedInput),
+    Edit,
 }
 
 impl<'a> SlowInputs<'a> {
@@ -53,17 +61,26 @@ impl<'a> SlowInputs<'a> {
         parent: &Drawn,
         seed: u64,
         sampler: &mut Sampler,
-    ) -> Result<(Option<Candidate>, Option<Arc<Recipe>>)> {
+    ) -> Result<(Option<Candidate>, Maker)> {
         let (pool, is_validated) = (self.pool, self.pool.oracle.helpers.validators.exist());
-        let Some(recipe) = parent.recipe.as_ref().filter(|_| !is_validated || sampler.index(4) > 0)
-        else {
-            let Candidate { input, origin, .. } = &*parent.candidate;
-            let name = origin.trim_start_matches("an edit of ");
-            return Ok((pool.edit(input, &pool.parsers(input), Scale::Large, seed, name)?, None));
+        let recipe = match &parent.maker {
+            Maker::Recipe(recipe) if !is_validated || sampler.index(4) > 0 => recipe,
+            Maker::Plan(planned) => {
+                let varied = planned.varied(seed);
+                return Ok((pool.follow(&varied)?, Maker::Plan(varied)));
+            }
+            _ => {
+                let Candidate { input, origin, .. } = &*parent.candidate;
+                let name = origin.trim_start_matches("an edit of ");
+                return Ok((
+                    pool.edit(input, &pool.parsers(input), Scale::Large, seed, name)?,
+                    Maker::Edit,
+                ));
+            }
         };
         let varied = (is_validated && sampler.index(3) > 0).then(|| self.varied(recipe, sampler));
         let recipe = varied.flatten().unwrap_or_else(|| recipe.clone());
-        Ok((pool.generate(&recipe, seed)?, Some(recipe)))
+        Ok((pool.generate(&recipe, seed)?, Maker::Recipe(recipe)))
     }
 
     /// A spec's recipe takes on one more extreme, and any other has one of its numbers changed.
@@ -107,14 +124,20 @@ impl Source for SlowInputs<'_> {
         let parent = slowest.get(sampler.index(slowest.len()).min(sampler.index(slowest.len())));
         let is_exploring =
             number.is_multiple_of(2) && !unvisited.is_empty() || number.is_multiple_of(5);
-        let (candidate, recipe) = match parent.filter(|_| !is_exploring) {
+        let (candidate, maker) = match parent.filter(|_| !is_exploring) {
             Some((_, parent)) => self.variation(parent, seed, sampler)?,
-            None => {
-                let source = unvisited.pop().unwrap_or(&all[sampler.index(all.len())]);
-                (self.pool.make(source, seed)?, source.recipe().cloned())
-            }
+            None => match unvisited.pop().unwrap_or(&all[sampler.index(all.len())]) {
+                InputSource::Planned(_) => match self.pool.plan(spec::Scale::Full, seed)? {
+                    Some(planned) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
+                    None => (None, Maker::Edit),
+                },
+                source => (
+                    self.pool.make(source, seed)?,
+                    source.recipe().cloned().map_or(Maker::Edit, Maker::Recipe),
+                ),
+            },
         };
-        *last = candidate.map(|candidate| Drawn { candidate: Arc::new(candidate), recipe });
+        *last = candidate.map(|candidate| Drawn { candidate: Arc::new(candidate), maker });
         Ok(last.as_ref().map_or(Draw::Nothing, |drawn| Draw::Heavy(drawn.candidate.clone())))
     }
 

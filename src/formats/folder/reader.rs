@@ -36,9 +36,15 @@ pub fn tests_in(
         }
         files::checked_size(&path, limits::TEST_BYTES, "a test")?;
         let answer = answer_beside(root, &path, cleaning)?;
+        let description = description_beside(&path);
         let test =
             PlannedTest::new(&name.to_string_lossy(), Input::Given(Data::File(path, cleaning)));
-        tests.push(PlannedTest { answer, sample: test.name.starts_with("sample"), ..test });
+        tests.push(PlannedTest {
+            answer,
+            description,
+            sample: test.name.starts_with("sample"),
+            ..test
+        });
     }
     tests.sort_by(|a, b| {
         b.sample.cmp(&a.sample).then_with(|| text::natural_order(&a.name, &b.name))
@@ -94,6 +100,14 @@ pub fn answer_beside(root: &Path, input: &Path, cleaning: Cleaning) -> Result<Op
         path,
         if cleaning == Cleaning::Never { cleaning } else { Cleaning::Always },
     )))
+}
+
+/// It has no bearing on a verdict, so a link or a file that cannot be read counts as none.
+pub fn description_beside(input: &Path) -> Option<String> {
+    let path =
+        Some(input.with_extension("desc")).filter(|path| !path.is_symlink() && path.is_file())?;
+    let bytes = files::read_clean(&path, limits::TOML_BYTES, "a description").ok()?;
+    Some(text::decode(&bytes).trim().to_owned())
 }
 
 fn refuse_unfinished(folder: &Path) -> Result<()> {

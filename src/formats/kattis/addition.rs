@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::loader::GENERATORS_FILE;
 use crate::formats::addition::{Addition, NewTest};
-use crate::problem::{Data, Input, NEW_TEST_PREFIX, Problem};
+use crate::problem::{Data, GROWN_TEST_PREFIX, Input, NEW_TEST_PREFIX, Problem};
 use crate::util::{Error, Result, files, limits};
 
 /// BAPCtools removes from `data/` whatever `generators.yaml` does not list.
@@ -44,8 +44,10 @@ fn add_to_group<'a>(
                 Error::package(format!("cannot find the list of `{home}` in {}", plan.display()))
                     .hint("--out DIR writes the new tests, to be listed by hand")
             })?;
-        let copies = files::folder_of(&plan).join(NEW_TEST_PREFIX);
-        tests.iter().for_each(|test| addition.add_pair(&copies, &test.name, "ans", test));
+        for test in tests {
+            let copies = files::folder_of(&plan).join(folder_of_copies(&test.name));
+            add_test(problem, &copies, &test.name, test, addition);
+        }
         addition.listings.push((plan, listing.into_bytes()));
         let number = |name: &str| name.rsplit('/').next()?.split('-').next()?.parse::<usize>().ok();
         next_number =
@@ -57,9 +59,29 @@ fn add_to_group<'a>(
     {
         let prefix =
             next_number.map_or_else(String::new, |last| format!("{}-", last.saturating_add(count)));
-        addition.add_pair(&folder, &format!("{prefix}{}", test.name), "ans", test);
+        add_test(problem, &folder, &format!("{prefix}{}", test.name), test, addition);
     }
     Ok(())
+}
+
+fn folder_of_copies(name: &str) -> &'static str {
+    if name.starts_with(GROWN_TEST_PREFIX) { GROWN_TEST_PREFIX } else { NEW_TEST_PREFIX }
+}
+
+fn add_test<'a>(
+    problem: &Problem,
+    folder: &Path,
+    name: &str,
+    test: &NewTest<'a>,
+    addition: &mut Addition<'a>,
+) {
+    if !(test.is_described && problem.policy.describes_tests_in_yaml) {
+        return addition.add_described_pair(folder, name, "ans", test);
+    }
+    // A JSON string is a YAML string too.
+    let line = format!("description: {}\n", serde_json::Value::from(&*test.comment));
+    addition.add_file(folder.join(format!("{name}.yaml")), line.into_bytes());
+    addition.add_pair(folder, name, "ans", test);
 }
 
 fn indent(line: &str) -> usize {
@@ -105,9 +127,8 @@ fn with_entries(text: &str, folder: &str, tests: &[NewTest<'_>]) -> Option<(Stri
     let (margin, is_list) = (&first[..indent(first)], first.trim_start().starts_with("- "));
     let (dash, step) = if is_list { ("- ", "    ") } else { ("", "  ") };
     let entry = |NewTest { name, comment, .. }: &NewTest<'_>| {
-        format!(
-            "{margin}# {comment}\n{margin}{dash}{name}:\n{margin}{step}copy: {NEW_TEST_PREFIX}/{name}\n"
-        )
+        let copies = folder_of_copies(name);
+        format!("{margin}# {comment}\n{margin}{dash}{name}:\n{margin}{step}copy: {copies}/{name}\n")
     };
     let before = lines[..block.end].concat();
     let entries = if before.ends_with('\n') { "" } else { "\n" }.to_owned()
@@ -128,6 +149,7 @@ mod tests {
             input: b"",
             answer: b"",
             comment: "Why.".into(),
+            is_described: false,
         }];
         for (folder, before, added, after) in [
             (

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::loader::{GENERATORS_FILE, Loader};
 use super::settings::{self, Settings};
+use crate::formats::folder::description_beside;
 use crate::formats::links::{is_code, is_remark, too_many_tests};
 use crate::problem::{Cleaning, Data, HelperCheck, Input, PlannedTest, TestSettings};
 use crate::util::{Error, Result, files, limits, text};
@@ -96,6 +97,8 @@ impl Loader<'_> {
                 files.iter().try_for_each(|(_, path)| self.boundary.check(path))?;
             }
             test.settings = Arc::new(test_settings);
+            let described = settings.own(&test.name).get("description").text().ok().flatten();
+            test.description = described.or(test.description);
             let (part, path) =
                 (part_of(&test.name).to_owned(), data.join(format!("{}.in", test.name)));
             match self.file(test, output)? {
@@ -195,6 +198,7 @@ impl Loader<'_> {
         };
         let test = PlannedTest {
             answer: beside("ans")?,
+            description: description_beside(input),
             ..PlannedTest::new(name, Input::Given(data(input.to_owned())?))
         };
         Ok(Case { test, output: beside("out")?, solution: None })

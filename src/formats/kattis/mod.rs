@@ -67,6 +67,7 @@ pub fn load(root: &Path) -> Result<Problem> {
                 answers_are_final: true,
                 skips_unusable_programs: true,
                 validators_exit_with_42: true,
+                describes_tests_in_yaml: version.is_some_and(|version| version >= LEGACY_VERSIONS),
             },
             rules: JudgingRules {
                 retries_helpers: true,

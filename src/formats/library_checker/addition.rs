@@ -25,7 +25,7 @@ pub fn add_to_library_checker<'a>(root: &Path, tests: &[NewTest<'a>]) -> Result<
             .decor_mut()
             .set_prefix(format!("# {}\n", test.comment.replace(char::is_control, " ")));
         entries.push(entry);
-        addition.files.push((root.join("gen").join(format!("{}_00.in", test.name)), test.input));
+        addition.add_file(root.join("gen").join(format!("{}_00.in", test.name)), test.input);
         for (extension, bytes) in [("in", test.input), ("out", test.answer)] {
             hashes.insert(format!("{}_00.{extension}", test.name), Digest::of(bytes).to_string());
         }

@@ -57,6 +57,7 @@ pub fn load(root: &Path) -> Result<Problem> {
             answers_are_final: true,
             skips_unusable_programs: true,
             validators_exit_with_42: false,
+            describes_tests_in_yaml: false,
         },
         rules: JudgingRules { limits, retries_helpers: true, ..JudgingRules::default() },
         stated_hashes: read_hashes(root, &boundary)?,

@@ -17,9 +17,9 @@ pub fn add_to_manifest<'a>(
     tests: &[NewTest<'a>],
 ) -> Result<Addition<'a>> {
     let (manifest, mut files, mut entries) = (root.join(MANIFEST), Vec::new(), Vec::new());
-    for NewTest { name, group, input, comment, .. } in tests {
+    for NewTest { name, group, input, comment, is_described, .. } in tests {
         let (mut entry, file) = (Table::new(), format!("{NEW_TESTS_FOLDER}/{name}.in"));
-        files.push((root.join(&file), *input));
+        files.push((root.join(&file), (*input).into()));
         entry.insert("name", value(name));
         if let Some(group) = group.as_deref().filter(|_| !Format::is_foreign(problem)) {
             entry.insert("group", value(group));
@@ -28,7 +28,14 @@ pub fn add_to_manifest<'a>(
         if text::encoding_flaw(input).is_some() {
             entry.insert("raw", value(true));
         }
-        entry.decor_mut().set_prefix(format!("\n# {comment}\n"));
+        if *is_described {
+            entry.insert("description", value(comment));
+        }
+        entry.decor_mut().set_prefix(if *is_described {
+            "\n".to_owned()
+        } else {
+            format!("\n# {comment}\n")
+        });
         entries.push(entry);
     }
     Ok(Addition { files, listings: vec![(manifest.clone(), with_tests(&manifest, entries)?)] })

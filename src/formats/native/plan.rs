@@ -50,6 +50,7 @@ impl Loader<'_> {
                 }
                 test.entry.clone_from(entry.name.get_ref());
                 test.sample = entry.sample;
+                test.description = entry.description.clone().or(test.description);
                 test.group = entry.group.as_ref().map(|group| group.get_ref().clone());
                 test.place = Some(self.file.place(entry.name.span()));
                 tests.push(test);

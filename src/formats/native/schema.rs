@@ -100,6 +100,7 @@ pub struct Test {
     pub seed: Option<Spanned<u64>>,
     pub keep: Option<Text>,
     pub tries: Option<Spanned<u64>>,
+    pub description: Option<String>,
 }
 
 #[derive(Deserialize)]

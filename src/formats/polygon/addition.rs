@@ -30,11 +30,9 @@ pub fn add_to_polygon<'a>(root: &Path, tests: &[NewTest<'a>]) -> Result<Addition
     let (mut addition, mut added) = (Addition::default(), String::new());
     for (test, number) in tests.iter().zip(entries.len() + 1..) {
         if let Some(answers) = testset.first("answer-path-pattern") {
-            addition.files.push((answers.numbered(root, number)?, test.answer));
+            addition.add_file(answers.numbered(root, number)?, test.answer);
         }
-        addition
-            .files
-            .push((testset.child("input-path-pattern")?.numbered(root, number)?, test.input));
+        addition.add_file(testset.child("input-path-pattern")?.numbered(root, number)?, test.input);
         let group = test.group.as_deref().filter(|_| last.get("group").is_some());
         let group =
             group.map_or_else(String::new, |group| format!(" group=\"{}\"", escaped(group)));

@@ -55,11 +55,12 @@ impl Loader<'_> {
                 .first("answer-path-pattern")
                 .map(|answers| answers.numbered(self.root, number))
                 .transpose()?;
-            let is_added =
-                entry.get("description").is_some_and(|text| text.starts_with(NEW_TEST_PREFIX));
+            let description = entry.get("description");
+            let is_added = description.is_some_and(|text| text.starts_with(NEW_TEST_PREFIX));
             let answer = answer.filter(|path| path.exists());
             self.problem.tests.push(PlannedTest {
                 entry: if is_added { NEW_TEST_PREFIX.to_owned() } else { name.clone() },
+                description: description.map(String::from),
                 sample: entry.get("sample") == Some("true"),
                 group: entry.get("group").map(String::from),
                 answer: answer.map(|path| self.data(path)).transpose()?,

@@ -122,7 +122,7 @@ impl Compiler {
     }
 
     pub fn compile(&self, mut source: Source, path: &Path, may_fork: bool) -> Result<Compiled> {
-        let original = Box::new(source.clone());
+        let original = Arc::new(source.clone());
         let server = if source.uses_fork_server { self.language.warm } else { Server::None };
         let run = server.add_to(&mut source, &self.language.run);
         let uses_fork_server = run.is_some();
@@ -158,6 +158,7 @@ impl Compiler {
             may_fork,
             language: self.language.clone(),
             command,
+            first_argument: None,
             runner: self.runner(files, None, forks),
             servers: uses_fork_server.then(Default::default),
         }))

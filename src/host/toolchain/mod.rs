@@ -23,11 +23,12 @@ use serde::Serialize;
 
 use super::cache::{Cache, CacheKey};
 use super::sandbox::Sandbox;
-use crate::util::{Digest, Error, Result, files, limits};
+use crate::util::{Error, Result, files, limits};
 pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT, SourceTree};
 use compiler::Compiler;
 pub use compiler::{CompileError, Compiled};
 pub use locate::locate;
+use program::CompiledFiles;
 pub use program::Program;
 pub use source::{ReadProgram, Source};
 pub use table::Table;
@@ -35,7 +36,7 @@ pub use template::{Template, split_words};
 
 /// A program has been built for a fork server before, so the cache probably has that build.
 #[derive(Serialize)]
-struct HasForkServer(Digest);
+struct HasForkServer(CompiledFiles);
 
 impl CacheKey for HasForkServer {
     type Value = ();
@@ -98,18 +99,18 @@ impl Toolchains {
 
     /// The same source, built to run from a fork server, if its language has one.
     pub fn with_fork_server(&self, program: &Program) -> Option<Program> {
-        self.cache.put(&HasForkServer(program.identity), &());
-        let source = Source { uses_fork_server: true, ..*program.source.clone() };
+        self.cache.put(&HasForkServer(program.compiled_files), &());
+        let source = Source { uses_fork_server: true, ..Source::clone(&program.source) };
         let read = ReadProgram { language: program.language.id.clone(), source };
-        self.build(read, &program.path, program.may_fork)
-            .ok()?
-            .ok()
+        let served = self.build(read, &program.path, program.may_fork).ok()?.ok()?;
+        Some(Program { first_argument: program.first_argument.clone(), ..served })
             .filter(Program::uses_fork_server)
     }
 
     /// Whether `with_fork_server` needs no compiler, or has been through one before.
     pub fn has_fork_server_ready(&self, program: &Program) -> bool {
-        program.language.interpreted || self.cache.get(&HasForkServer(program.identity)).is_some()
+        program.language.interpreted
+            || self.cache.get(&HasForkServer(program.compiled_files)).is_some()
     }
 
     /// Whether its language is known and installed.

@@ -24,13 +24,14 @@ pub const ONLY_OWN_FILES: &str = "the sandbox shows a program only the system's 
     under its folder; `expose` in languages.toml adds others";
 
 /// What the compiler wrote for a source, by the digest of the two and the command.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct CompiledFiles(pub Digest);
 
 impl CacheKey for CompiledFiles {
     type Value = Vec<File>;
 }
 
+#[derive(Clone)]
 pub struct Program {
     /// The source, as the user named it.
     pub path: PathBuf,
@@ -41,14 +42,16 @@ pub struct Program {
     pub compiled_files: CompiledFiles,
     pub language: Arc<Language>,
     /// What it was compiled from.
-    pub source: Box<Source>,
+    pub source: Arc<Source>,
     pub may_fork: bool,
 
     pub command: Template,
+    /// Comes before the arguments of each call.
+    pub first_argument: Option<String>,
 
     pub runner: Arc<dyn Runner>,
     /// With these, a run is only a quick guess at how an ordinary one would go.
-    pub servers: Option<ForkServers>,
+    pub servers: Option<Arc<ForkServers>>,
 }
 
 /// How a run that did not exit with 0 went wrong.
@@ -60,7 +63,8 @@ pub struct BadEnd {
 
 impl Program {
     pub fn run(&self, call: Call<'_>) -> Result<Run> {
-        let is_sanitized = self.language.is_sanitized;
+        let arguments = &[self.first_argument.as_slice(), call.arguments].concat();
+        let (call, is_sanitized) = (Call { arguments, ..call }, self.language.is_sanitized);
         let mut limits = if is_sanitized { sanitizer::widened(call.limits) } else { call.limits };
         let command = self.command.fill("memory_mib", &(limits.memory / MIB).to_string());
         let command =
@@ -94,6 +98,12 @@ impl Program {
         Ok(run)
     }
 
+    /// It shares this one's workers.
+    pub fn with_first_argument(&self, argument: String) -> Self {
+        let identity = Digest::of_value(&(self.identity, &argument));
+        Self { identity, first_argument: Some(argument), ..self.clone() }
+    }
+
     /// The same for two sources that compile to the same bytes.
     pub fn object_code(&self) -> Digest {
         let files = self.runner.files().iter();
@@ -107,7 +117,7 @@ impl Program {
     /// Frees its workers until the next run.
     pub fn release(&self) {
         self.runner.release();
-        self.servers.iter().for_each(ForkServers::release);
+        self.servers.iter().for_each(|servers| servers.release());
     }
 
     /// Whether the runtime reported an uncaught exception, which it ends with an ordinary exit code.

@@ -27,7 +27,7 @@ const NEXT_TO_LARGEST: i128 = 100_000;
 pub struct Drawer {
     pub inferred: Inferred,
     pub spec: Option<Arc<Spec>>,
-    narrower: Option<Spec>,
+    pub narrower: Option<Arc<Spec>>,
 }
 
 pub enum Drawn {
@@ -51,7 +51,7 @@ impl Drawer {
         let parse = |text: &Option<String>| Spec::parse(Path::new(SPEC_NAME), text.as_ref()?).ok();
         Self {
             spec: parse(&inferred.spec).map(Arc::new),
-            narrower: parse(&inferred.narrower),
+            narrower: parse(&inferred.narrower).map(Arc::new),
             inferred,
         }
     }
@@ -108,11 +108,13 @@ impl Attempt<'_> {
         let is_hopeless = narrower.is_some() && !is_small
             || inferred.accepted.is_some_and(|(accepted, _)| accepted == 0);
         for (spec, tries) in
-            [(spec.as_deref(), if is_hopeless { 1 } else { tries }), (narrower.as_ref(), tries)]
+            [(spec.as_deref(), if is_hopeless { 1 } else { tries }), (narrower.as_deref(), tries)]
         {
             let Some(spec) = spec else { continue };
             let options = match SpecOptions::parse(spec, arguments) {
-                Err(_) if narrower.as_ref().is_some_and(|own| std::ptr::eq(own, spec)) => continue,
+                Err(_) if narrower.as_deref().is_some_and(|own| std::ptr::eq(own, spec)) => {
+                    continue;
+                }
                 options => options?.with_size_of(self.seed),
             };
             for seed in (0..tries)

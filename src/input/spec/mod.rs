@@ -8,6 +8,8 @@ mod generate;
 mod interval;
 mod model;
 mod parse;
+#[cfg(test)]
+mod plan_tests;
 mod read;
 #[cfg(test)]
 mod shape_tests;
@@ -22,7 +24,7 @@ use std::sync::Arc;
 use crate::util::{Error, Place, Result, files, limits, text};
 pub use coverage::{Bounds, Reach};
 pub use expr::{Expr, Op};
-pub use generate::{SIZE_LEVELS, SpecOptions, seed_at_level};
+pub use generate::{Plan, SIZE_LEVELS, Scale, SpecOptions, WHOLE_SHARE, seed_at_level};
 pub use model::Spec;
 pub use read::Fault;
 

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod context;
+mod examiner;
 mod holes;
 mod last;
 mod proofs;
@@ -16,10 +17,11 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::adding::check_can_save;
 use super::bulk::{no_sources, sources_in};
 use super::options::find_source;
 use crate::formats::fresh_names;
-use crate::host::{Host, HostSettings, Program};
+use crate::host::{Host, HostSettings};
 use crate::judge::{Helpers, Locking, build_tests};
 use crate::problem::Problem;
 use crate::search::Pool;
@@ -27,12 +29,13 @@ use crate::util::{Error, Result, parallel};
 use baseline::Baseline;
 use context::Context;
 pub use context::HardenOptions;
+use examiner::Examiner;
 use holes::choose_tests;
 pub use last::LastHardening;
-use proofs::{Prover, Survivor};
+use proofs::Prover;
 pub use result::{Hardening, Hole, SlowSearch, SuspectStatus};
-use saving::{check_can_save, save_tests};
-use screening::{Screener, Screening};
+use saving::save_tests;
+use screening::Screener;
 use suspect::all_suspects;
 pub use suspect::{Suspect, SuspectKind};
 
@@ -42,7 +45,7 @@ const ACCEPTED_SHARE: f64 = 0.4;
 pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Hardening> {
     let mut problem = options.package.problem()?;
     let options = &with_sources_found(options, &problem, settings)?;
-    check_can_save(options, &problem)?;
+    check_can_save(&problem, options.applies, options.out.as_deref())?;
     let host = Host::start(settings)?;
     options.package.settle(&mut problem, &host)?;
     host.progress.warn_all(&problem.warnings);
@@ -87,7 +90,7 @@ fn with_sources_found(
 fn find_holes(
     context @ Context { helpers, set, options, started, .. }: Context<'_>,
 ) -> Result<Hardening> {
-    let progress = helpers.host.progress;
+    let (progress, jobs) = (helpers.host.progress, helpers.host.jobs);
     if helpers.problem.reference.is_none() {
         return Err(Error::usage("there is no reference solution to give the answers")
             .hint("name one with --ref SOURCE"));
@@ -98,39 +101,47 @@ fn find_holes(
     let prover = Prover::new(context, &baseline, &pool);
     progress.catch_interrupts();
     let suspects = all_suspects(context, &baseline)?;
-    let (slow, mut examined) = (Mutex::new(Vec::new()), Vec::new());
-    let examine = |&index: &usize| {
-        let (status, mut survivor) =
-            screen(context, &screener, &baseline, index, &suspects[index])?;
-        match (&mut survivor, &suspects[index].kind) {
-            (Some(survivor), SuspectKind::TooSlow) => {
-                slow.lock().push(prover.search_for_slow_input(survivor)?)
-            }
-            (Some(survivor), _) => prover.search(&suspects[index], survivor)?,
-            (None, _) => {}
-        }
-        survivor.iter().for_each(|survivor| survivor.program.release());
-        progress.step();
-        Ok((status, survivor))
+    let examiner = Examiner {
+        screener: &screener,
+        prover: &prover,
+        suspects: &suspects,
+        slow: Mutex::default(),
     };
-    let (timed, others): (Vec<_>, Vec<_>) = (0..suspects.len())
-        .partition(|&index| matches!(suspects[index].kind, SuspectKind::TooSlow));
+    let (examine, mut examined) =
+        (|&index: &usize| Ok((index, examiner.examine(index)?)), Vec::new());
+    let those = |is_wanted: fn(&SuspectKind) -> bool| {
+        Vec::from_iter((0..suspects.len()).filter(|&index| is_wanted(&suspects[index].kind)))
+    };
     // One run at a time, so that nothing disturbs the timing.
-    examined.extend(parallel::try_map(1, &timed, examine)?);
-    progress.stage(
-        &format!("programs, for up to {} s", options.time.as_secs_f64()),
-        Some(others.len()),
-    );
-    let must_wait = |&index: &usize| {
-        matches!(suspects[index].kind, SuspectKind::Accepted) && context.is_past(ACCEPTED_SHARE)
-    };
-    examined.extend(parallel::try_map_putting_off(helpers.host.jobs, &others, must_wait, examine)?);
-    let (statuses, survivors): (Vec<SuspectStatus>, Vec<_>) = examined.into_iter().unzip();
+    examined.extend(parallel::try_map(
+        1,
+        &those(|own| matches!(own, SuspectKind::TooSlow)),
+        examine,
+    )?);
+    let label = format!("programs, for up to {} s", options.time.as_secs_f64());
+    progress.stage(&label, Some(suspects.len() - examined.len()));
+    examined.extend(parallel::try_map(
+        jobs,
+        &those(|own| matches!(own, SuspectKind::Submission)),
+        examine,
+    )?);
+    let survivors = examined.iter_mut().filter_map(|(_, (_, survivor))| survivor.as_mut());
+    examiner.slow_down_submissions(survivors.collect())?;
+    examiner.screen_quickly()?;
+    let mut others = those(|own| matches!(own, SuspectKind::Accepted | SuspectKind::Mutant { .. }));
+    others.sort_by_cached_key(|&index| suspects[index].is_mutant().then(|| suspects[index].rank()));
+    let must_wait =
+        |&index: &usize| !suspects[index].is_mutant() && context.is_past(ACCEPTED_SHARE);
+    examined.extend(parallel::try_map_putting_off(jobs, &others, must_wait, examine)?);
+    examined.sort_by_key(|(index, _)| *index);
+    let (statuses, survivors): (Vec<SuspectStatus>, Vec<_>) =
+        examined.into_iter().map(|(_, own)| own).unzip();
+    let slow = examiner.slow.into_inner();
     let mut hardening = Hardening {
         seed: options.seed,
         test_count: set.tests.len(),
         suspects: suspects.into_iter().zip(statuses).collect(),
-        slow: slow.into_inner(),
+        slow,
         ..Hardening::default()
     };
     choose_tests(&prover, survivors.into_iter().flatten().collect(), &mut hardening)?;
@@ -138,50 +149,5 @@ fn find_holes(
         is_interrupted: progress.is_interrupted(),
         elapsed: started.elapsed(),
         ..hardening
-    })
-}
-
-/// Runs a suspect on the tests, as far as the cache does not already say how that goes.
-fn screen(
-    context: Context<'_>,
-    screener: &Screener<'_>,
-    baseline: &Baseline,
-    index: usize,
-    suspect: &Suspect,
-) -> Result<(SuspectStatus, Option<Survivor>)> {
-    let (cache, original) = (&context.helpers.host.cache, suspect.original(baseline));
-    if matches!(suspect.kind, SuspectKind::Mutant { .. }) && original.is_none() {
-        return Ok((SuspectStatus::Untried, None));
-    }
-    // A mutant is known by its edit, so that one that was killed need not even be compiled again.
-    let known =
-        suspect.identity(baseline).map(|identity| screener.record(suspect.role(), identity));
-    match &known {
-        Some(record) if record.is_dropped => return Ok((SuspectStatus::Dropped, None)),
-        Some(record) if screener.has_killed(record) => return Ok((SuspectStatus::Killed, None)),
-        _ if context.should_stop() => return Ok((SuspectStatus::Untried, None)),
-        _ => {}
-    }
-    let is_new = |program: &Program| {
-        original.is_none_or(|original| original.object_code != program.object_code())
-    };
-    let Some(program) = suspect.compile(context.helpers)?.filter(is_new) else {
-        known.into_iter().for_each(|record| record.dropped().save(cache));
-        return Ok((SuspectStatus::Dropped, None));
-    };
-    let mut record = known.unwrap_or_else(|| screener.record(suspect.role(), program.identity));
-    let screening = screener.run(&program, original.map(|own| &own.passes), &mut record)?;
-    record.save(cache);
-    Ok(match screening {
-        Screening::Passed => {
-            (SuspectStatus::Unresolved, Some(Survivor { index, program, record, proof: None }))
-        }
-        Screening::Undecided => (SuspectStatus::Unresolved, None),
-        Screening::Unfinished => (SuspectStatus::Untried, None),
-        Screening::Failed => {
-            // Thousands of these would push all else out of the cache.
-            original.into_iter().for_each(|_| cache.remove(&program.compiled_files));
-            (SuspectStatus::Killed, None)
-        }
     })
 }

@@ -19,8 +19,6 @@ use crate::util::{Digest, Result, Verdict};
 
 /// A run has to pass this multiple of the time limit to be too slow on any machine.
 const PLAINLY_SLOW: f64 = 1.5;
-/// Each program that should be too slow gets the time divided by this.
-const SLOW_SHARES: u32 = 5;
 
 /// A suspect that passes every test.
 pub struct Survivor {
@@ -152,7 +150,8 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    pub fn search_for_slow_input(&self, survivor: &mut Survivor) -> Result<SlowSearch> {
+    /// For up to `share` of the time.
+    pub fn search_for_slow_input(&self, survivor: &mut Survivor, share: f64) -> Result<SlowSearch> {
         let (Context { helpers, options, .. }, started) = (self.context, Instant::now());
         let path = survivor.program.path.clone();
         helpers
@@ -160,7 +159,7 @@ impl<'a> Prover<'a> {
             .progress
             .stage(&format!("inputs, for one that slows {} down", path.display()), None);
         let should_stop =
-            || self.context.should_stop() || started.elapsed() > options.time / SLOW_SHARES;
+            || self.context.should_stop() || started.elapsed() > options.time.mul_f64(share);
         let (inputs, mut longest) = (SlowInputs::new(self.pool, &should_stop), None);
         let has_witness =
             survivor.record.searched.as_ref().is_some_and(|own| own.witness.is_some());

@@ -36,6 +36,8 @@ impl CacheKey for RecordKey {
 pub struct Record {
     key: RecordKey,
     pub is_dropped: bool,
+    /// Whether its passes are those of a program of its own.
+    pub runs_alone: bool,
     pub killer: Option<TestId>,
     pub passed: Passes,
     pub searched: Option<Searched>,
@@ -61,8 +63,8 @@ pub struct Searched {
 
 impl Record {
     pub fn load(cache: &Cache, key: RecordKey) -> Self {
-        let (is_dropped, killer, passed, searched) = Default::default();
-        cache.get(&key).unwrap_or(Self { key, is_dropped, killer, passed, searched })
+        let (is_dropped, runs_alone, killer, passed, searched) = Default::default();
+        cache.get(&key).unwrap_or(Self { key, is_dropped, runs_alone, killer, passed, searched })
     }
 
     pub fn save(&self, cache: &Cache) {

@@ -1,32 +1,19 @@
 //! Writing the new tests into the package, or into a folder of their own.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::context::HardenOptions;
 use super::result::{Hardening, Hole};
-use crate::formats::{Addition, NewTest, addition_for, check_can_add, load_package};
-use crate::judge::{Helpers, Locking, build_tests};
-use crate::problem::Problem;
+use crate::formats::NewTest;
+use crate::jobs::adding::{add_tests, new_folder};
+use crate::judge::Helpers;
 use crate::search::Candidate;
-use crate::util::{Error, Result, files, text};
-
-/// Refuses what cannot be done, before any work is.
-pub fn check_can_save(options: &HardenOptions, problem: &Problem) -> Result<()> {
-    if options.applies {
-        check_can_add(problem)?;
-    }
-    let is_taken =
-        |path: &&PathBuf| files::entries(path).map_or(path.exists(), |held| !held.is_empty());
-    options.out.as_ref().filter(is_taken).map_or(Ok(()), |path| {
-        Err(Error::usage(format!("{} already exists", path.display()))
-            .hint("choose another name for --out"))
-    })
-}
+use crate::util::{Error, Result, text};
 
 pub fn save_tests(
     hardening: &mut Hardening,
-    helpers @ Helpers { problem, host, .. }: &Helpers<'_>,
+    helpers @ Helpers { host, .. }: &Helpers<'_>,
     options: &HardenOptions,
 ) -> Result<()> {
     let new_test = |(index, (name, test)): (usize, (&String, _))| {
@@ -43,6 +30,7 @@ pub fn save_tests(
             input,
             answer,
             comment: text::snippet(comment.as_bytes(), 300),
+            is_described: false,
         }
     };
     let tests =
@@ -60,42 +48,16 @@ pub fn save_tests(
         false => Ok(()),
     };
     unless_interrupted().map_err(|error| error.context("nothing was added"))?;
-    let placed = tests.into_iter().map(|test| crate::jobs::placing::place(helpers, test));
-    let tests = placed.collect::<Result<Vec<_>>>()?.concat();
-    let count_before = load_package(&hardening.root)?.tests.len();
-    hardening.changed = addition_for(problem, &tests)?.commit(|| {
-        let grown = load_package(&hardening.root)?;
-        if grown.tests.len() != count_before + tests.len() {
-            return Err(Error::package("the package would not have just the new tests more")
-                .hint("--out DIR writes them, to be added by hand"));
-        }
-        unless_interrupted()?;
-        // This writes the lock, which nothing may fail after.
-        if grown.lock.as_ref().is_some_and(|lock| lock.exists())
-            && options.package.reference.is_none()
-        {
-            build_tests(&Helpers::new(&grown, host)?, Locking::Follow, &[])?;
-        }
-        Ok(())
-    })?;
+    hardening.changed = add_tests(helpers, &options.package, tests, unless_interrupted)?;
     Ok(())
 }
 
 fn write_folder(folder: &Path, hardening: &Hardening, tests: &[NewTest<'_>]) -> Result<()> {
-    let mutant = |(hole, number): (&Hole, usize)| {
-        let name = hole.suspect.file().file_name()?.to_owned();
-        Some((folder.join(format!("hole-{number}")).join(name), hole.suspect.change()?.1))
-    };
-    let mutants: Vec<_> = hardening.holes.iter().zip(1..).filter_map(mutant).collect();
-    let mut addition = Addition {
-        files: mutants.iter().map(|(path, source)| (path.clone(), &source[..])).collect(),
-        listings: Vec::new(),
-    };
-    tests.iter().for_each(|test| addition.add_pair(folder, &test.name, "ans", test));
-    for (dispute, number) in hardening.disputes.iter().zip(1..) {
-        addition
-            .files
-            .push((folder.join(format!("dispute-{number}.txt")), &dispute.proof.candidate.input));
+    let mut addition = new_folder(folder, tests, hardening.disputes.iter().map(|own| &own.proof));
+    for (Hole { suspect, .. }, number) in hardening.holes.iter().zip(1..) {
+        if let (Some(name), Some((_, source))) = (suspect.file().file_name(), suspect.change()) {
+            addition.add_file(folder.join(format!("hole-{number}")).join(name), source);
+        }
     }
     addition.commit(|| Ok(())).map(drop)
 }

@@ -16,6 +16,18 @@ use crate::util::{Digest, Result, Verdict};
 const SLOWDOWN: u32 = 20;
 const GRACE: Duration = Duration::from_millis(250);
 
+/// The switches may slow a program down by this much.
+const SWITCHES: u32 = 4;
+const QUICK_TESTS: usize = 25;
+/// A quick test takes no longer than the quickest by this much.
+const QUICK_MARGIN: Duration = Duration::from_millis(15);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tests {
+    Quick,
+    All,
+}
+
 pub enum Screening {
     Passed,
     Failed,
@@ -59,12 +71,22 @@ impl<'a> Screener<'a> {
         self.context.helpers.evaluator.evaluate_for(time, program, &self.context.set.case(test)?)
     }
 
+    pub fn passes_the_quickest(&self, program: &Program, original: &Passes) -> Result<bool> {
+        let mut tests = Vec::from_iter(&self.tests);
+        tests.sort_by_key(|(id, _)| original.get(id).map(|pass| pass.cpu));
+        let time = SWITCHES * self.context.helpers.problem.rules.limits.time;
+        tests.into_iter().take(3).try_fold(true, |so_far, (_, test)| {
+            Ok(so_far && self.outcome(program, test, time)?.verdict == Verdict::Accepted)
+        })
+    }
+
     /// `original` is how a mutant's original did.
     pub fn run(
         &self,
         program: &Program,
         original: Option<&Passes>,
         record: &mut Record,
+        tests: Tests,
     ) -> Result<Screening> {
         if self.has_killed(record) {
             return Ok(Screening::Failed);
@@ -80,13 +102,22 @@ impl<'a> Screener<'a> {
             cost / (1 + 4 * self.kills[index].load(Ordering::Relaxed))
         });
         let mut screening = Screening::Passed;
+        if tests == Tests::Quick {
+            let cpu = |index: &usize| usual(&self.tests[*index].0).map(|pass| pass.cpu);
+            let most = order.iter().filter_map(cpu).min().map(|least| least + QUICK_MARGIN);
+            order.retain(|index| cpu(index) <= most);
+            order.truncate(QUICK_TESTS);
+            screening = Screening::Unfinished;
+        }
+        let limit =
+            problem.rules.limits.time * if program.first_argument.is_some() { SWITCHES } else { 1 };
         for index in order {
             if self.context.should_stop() {
                 return Ok(Screening::Unfinished);
             }
             let (id, test) = self.tests[index];
             let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
-            let outcome = self.outcome(program, test, time.min(problem.rules.limits.time))?;
+            let outcome = self.outcome(program, test, time.min(limit))?;
             if self.context.is_undecided(&outcome) {
                 screening = Screening::Undecided;
                 continue;

@@ -1,15 +1,16 @@
 //! The programs that may be wrong although they pass, in the order in which they are tried.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::baseline::{Baseline, Original};
 use super::context::Context;
 use super::record::Expected;
 use crate::generators::Sampler;
-use crate::host::{File, Program, Role};
+use crate::host::{File, Program};
 use crate::judge::Helpers;
-use crate::search::mutation::{self, Language, Mutation};
+use crate::search::mutation::{Choice, Mutation};
+use crate::search::{Mutants, Switched};
 use crate::util::{Digest, Error, ErrorKind, Result, Verdict, files};
 
 #[derive(Clone)]
@@ -27,7 +28,17 @@ pub enum SuspectKind {
     Mutant {
         file: Arc<File>,
         mutation: Mutation,
+        family: Arc<Family>,
+        /// Its place there.
+        index: usize,
     },
+}
+
+/// The mutants of one file.
+pub struct Family {
+    pub mutants: Mutants,
+    /// Set once it has been compiled, and seen to do what the original does.
+    pub switched: OnceLock<Switched>,
 }
 
 impl Suspect {
@@ -45,7 +56,7 @@ impl Suspect {
 
     /// A mutant's source before and after.
     pub fn change(&self) -> Option<(&[u8], Vec<u8>)> {
-        let SuspectKind::Mutant { file, mutation } = &self.kind else { return None };
+        let SuspectKind::Mutant { file, mutation, .. } = &self.kind else { return None };
         Some((&file.bytes, mutation.apply(&file.bytes)))
     }
 
@@ -61,7 +72,7 @@ impl Suspect {
     }
 
     pub fn line(&self) -> Option<usize> {
-        let SuspectKind::Mutant { file, mutation } = &self.kind else { return None };
+        let SuspectKind::Mutant { file, mutation, .. } = &self.kind else { return None };
         Some(mutation.line(&file.bytes))
     }
 
@@ -70,7 +81,7 @@ impl Suspect {
         let file = self.file();
         let path = file.strip_prefix(root).unwrap_or(&file).display();
         match &self.kind {
-            SuspectKind::Mutant { file, mutation } => {
+            SuspectKind::Mutant { file, mutation, .. } => {
                 format!("{path}:{}: {}", mutation.line(&file.bytes), mutation.mistake)
             }
             SuspectKind::TooSlow => format!("{path}: meant to be too slow"),
@@ -89,21 +100,36 @@ impl Suspect {
 
     /// Known for a mutant without compiling it.
     pub fn identity(&self, baseline: &Baseline) -> Option<Digest> {
-        let SuspectKind::Mutant { file, mutation } = &self.kind else { return None };
+        let SuspectKind::Mutant { file, mutation, .. } = &self.kind else { return None };
         let original = self.original(baseline)?.program.identity;
         Some(Digest::of_value(&(original, &file.name, &mutation.edits)))
     }
 
+    /// The mutant in the program that holds its family.
+    pub fn switched(&self) -> Option<Program> {
+        let SuspectKind::Mutant { family, index, .. } = &self.kind else { return None };
+        let switched = family.switched.get().filter(|own| own.site_of.contains_key(index))?;
+        Some(switched.program(Choice::Mutant(*index), None))
+    }
+
+    /// Lower comes first. Overflows are few, and the likeliest holes. A compile costs as much as a search.
+    pub fn rank(&self) -> u8 {
+        match &self.kind {
+            SuspectKind::Mutant { mutation, .. } if mutation.narrows_throughout() => 0,
+            SuspectKind::Mutant { .. } if self.switched().is_some() => 1,
+            SuspectKind::Mutant { mutation, .. } if mutation.narrows_a_type() => 2,
+            _ => 3,
+        }
+    }
+
     /// `None` if it does not compile, or cannot here.
     pub fn compile(&self, helpers: &Helpers<'_>) -> Result<Option<Program>> {
-        let compiled = helpers.programs.read_submission(&self.path).and_then(|mut read| {
-            if let SuspectKind::Mutant { file, mutation } = &self.kind {
-                read.source.is_one_of_many = true;
-                let own = read.source.files.iter_mut().filter(|own| own.name == file.name);
-                own.for_each(|own| own.bytes = mutation.apply(&file.bytes));
+        let compiled = match &self.kind {
+            SuspectKind::Mutant { family, index, .. } => {
+                family.mutants.compile_alone(helpers, *index)
             }
-            helpers.programs.build(read, &self.path)
-        });
+            _ => helpers.programs.compile_submission(&self.path),
+        };
         let why = match compiled {
             Ok(Ok(program)) => return Ok(Some(program)),
             Err(error) if error.kind == ErrorKind::Host => return Err(error),
@@ -159,31 +185,25 @@ pub fn all_suspects(context: Context<'_>, baseline: &Baseline) -> Result<Vec<Sus
         return Err(Error::usage("there is nothing to try: no accepted solution has a mutant")
             .hint("name one in C, C++, Java, Python or Rust with --mutate, or submissions with --suspects"));
     }
-    // A run that is cut short is then a fair sample. Overflows are few, and the likeliest holes.
+    // A run that is cut short is then a fair sample.
     Sampler::new("mutants", options.seed).shuffle(&mut mutants);
-    mutants.sort_by_key(|mutant| !matches!(&mutant.kind, SuspectKind::Mutant { mutation, .. } if mutation.narrows_a_type()));
     Ok([suspects, mutants].concat())
 }
 
 fn mutants_of(helpers: &Helpers<'_>, path: &Path) -> Result<Vec<Suspect>> {
-    let (id, source) =
-        helpers.programs.toolchains.source(path, &helpers.problem.build, Role::Submission)?;
-    let language =
-        Language::of(id).ok_or_else(|| Error::usage("only C, C++, Java, Python and Rust are"))?;
-    let mut mutants = Vec::new();
-    for file in source
-        .files
-        .iter()
-        .filter(|file| source.units[source.included_count..].contains(&file.name))
-    {
-        let others = source.files.iter().filter(|other| other.name != file.name);
-        let others = Vec::from_iter(others.map(|other| &other.bytes[..]));
-        let shared = Arc::new(file.clone());
-        let mutant = |mutation| Suspect {
+    let mut suspects = Vec::new();
+    for mutants in Mutants::of(helpers, path)? {
+        let family = Arc::new(Family { mutants, switched: OnceLock::new() });
+        let Mutants { file, all, .. } = &family.mutants;
+        suspects.extend(all.iter().cloned().enumerate().map(|(index, mutation)| Suspect {
             path: path.to_owned(),
-            kind: SuspectKind::Mutant { file: shared.clone(), mutation },
-        };
-        mutants.extend(mutation::mutations(language, &file.bytes, &others).into_iter().map(mutant));
+            kind: SuspectKind::Mutant {
+                file: file.clone(),
+                mutation,
+                family: family.clone(),
+                index,
+            },
+        }));
     }
-    Ok(mutants)
+    Ok(suspects)
 }

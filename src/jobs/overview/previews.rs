@@ -20,6 +20,7 @@ const LARGEST_DRAWN_INPUT: usize = 64 << 10;
 pub struct Preview {
     pub name: String,
     pub origin: Option<String>,
+    pub description: Option<String>,
     pub is_sample: bool,
     pub input: String,
     pub answer: String,
@@ -32,6 +33,11 @@ pub fn of(helpers: &Helpers<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Re
         Ok(Preview {
             name: test.plan.name.clone(),
             origin: test.origin(),
+            description: test
+                .plan
+                .description
+                .as_ref()
+                .map(|own| text::snippet(own.as_bytes(), 600)),
             is_sample: test.plan.sample,
             input: text::excerpt(&set.input(test)?, share),
             answer: text::excerpt(&set.answer(test)?, share),

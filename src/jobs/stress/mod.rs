@@ -170,9 +170,15 @@ fn save(result: &mut StressResult, helpers: &Helpers<'_>, options: &StressOption
             (result.source.file_name().unwrap_or_default().display(), case.failure.verdict);
         let comment = format!("Gives {program} {verdict}. {how} {}.", found.case.failure.subject);
         let comment = text::snippet(comment.as_bytes(), 300);
-        let test =
-            NewTest { name, group: None, input: &case.input, answer: &case.expected, comment };
-        let copies = super::placing::place(helpers, test)?;
+        let test = NewTest {
+            name,
+            group: None,
+            input: &case.input,
+            answer: &case.expected,
+            comment,
+            is_described: false,
+        };
+        let copies = super::placing::place(helpers, vec![test])?;
         helpers.host.progress.hold_signals();
         result.saved = Some(save_test(helpers.problem, &copies)?);
     }

@@ -8,6 +8,7 @@ mod tracer;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -47,6 +48,7 @@ pub struct Auto<'a> {
     validators: Arc<Validators<'a>>,
     sources: OnceLock<Result<Sources>>,
     drawers: Mutex<HashMap<Depth, Slot>>,
+    deadline: Mutex<Option<Instant>>,
     warned: Mutex<HashSet<&'static str>>,
 }
 
@@ -56,8 +58,8 @@ impl<'a> Auto<'a> {
         programs: Arc<Programs<'a>>,
         validators: Arc<Validators<'a>>,
     ) -> Self {
-        let (sources, drawers, warned) = Default::default();
-        Self { problem, programs, validators, sources, drawers, warned }
+        let (sources, drawers, deadline, warned) = Default::default();
+        Self { problem, programs, validators, sources, drawers, deadline, warned }
     }
 
     /// Whether there is anything to go by.
@@ -136,6 +138,17 @@ impl<'a> Auto<'a> {
         Ok(self.drawer(depth)?.spec.clone())
     }
 
+    /// What is inferred for small inputs or for all, and then a narrower spec if there is one.
+    pub fn specs(&self, is_full: bool) -> Result<Vec<Arc<Spec>>> {
+        let drawer = self.drawer(if is_full { Depth::Full } else { Depth::Small })?;
+        Ok(drawer.spec.iter().chain(&drawer.narrower).cloned().collect())
+    }
+
+    /// Inference that is still going on by then fails, and is not cached.
+    pub fn give_up_at(&self, deadline: Option<Instant>) {
+        *self.deadline.lock() = deadline;
+    }
+
     /// All that can be inferred, whether or not the package has a spec.
     pub fn inferred(&self) -> Result<Inferred> {
         self.infer(if self.validators.exist() { Depth::Full } else { Depth::Room(USUAL_ROOM) })
@@ -211,6 +224,10 @@ impl<'a> Auto<'a> {
         self.programs.host.cache.get_or_make(&key, || {
             let quick = self.quick_validators()?;
             let check = |input: &[u8]| {
+                self.programs.host.progress.stop_if_interrupted()?;
+                if self.deadline.lock().is_some_and(|own| Instant::now() > own) {
+                    return Err(Error::usage("there was no time to infer the format"));
+                }
                 sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
             };
             let reason = |input: &[u8]| match self.validators.validate(input, Caching::None) {

@@ -89,6 +89,7 @@ pub fn data(overview: &Overview) -> Value {
         json!({
             "name": printable(&preview.name),
             "origin": preview.origin.as_ref().map(printable),
+            "description": preview.description,
             "option": shell::join(option("--test", &preview.name)),
             "input": preview.input,
             "answer": preview.answer,

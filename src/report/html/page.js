@@ -47,6 +47,7 @@ function show(row, column) {
     "div",
     "",
     make("h3", "", solution ? `${solution.name} on ${test.name}` : test.name),
+    test.description && make("p", "", test.description),
     test.origin && make("p", "faint", test.origin),
     ...(solution ? outcome(solution, column) : []),
     make("div", "pair", part("Input", test.input), part("Answer", test.answer)),

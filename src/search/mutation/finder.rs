@@ -51,4 +51,26 @@ pub struct Mutation {
     pub edits: Vec<Edit>,
 }
 
+impl Mutation {
+    pub fn apply(&self, source: &[u8]) -> Vec<u8> {
+        self.apply_within(source, 0..source.len())
+    }
+
+    /// What becomes of a `part` that holds all the edits.
+    pub fn apply_within(&self, source: &[u8], part: Range<usize>) -> Vec<u8> {
+        let (mut mutated, mut done) = (Vec::new(), part.start);
+        for (span, replacement) in &self.edits {
+            mutated.extend_from_slice(&source[done..span.start]);
+            mutated.extend_from_slice(replacement.as_bytes());
+            done = span.end;
+        }
+        [&mutated, &source[done..part.end]].concat()
+    }
+
+    pub fn line(&self, source: &[u8]) -> usize {
+        let start = self.edits.first().map_or(0, |(span, _)| span.start);
+        memchr::memchr_iter(b'\n', &source[..start]).count() + 1
+    }
+}
+
 pub type Edit = (Range<usize>, String);

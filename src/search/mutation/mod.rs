@@ -3,11 +3,13 @@
 //! The grammars name their nodes alike, so one set of rules serves all five languages. An edit need
 //! not compile: the compiler weeds those out.
 
+mod arithmetic;
 mod expressions;
 mod finder;
 mod idle;
 mod numbers;
 mod statements;
+mod switches;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,7 @@ use std::collections::HashSet;
 
 use finder::Finder;
 pub use finder::Mutation;
+pub use switches::{Choice, Switches, take_counts};
 pub use syntax::Language;
 use syntax::Syntax;
 
@@ -24,23 +27,13 @@ use syntax::Syntax;
 const MOST_PER_FILE: usize = 5000;
 
 impl Mutation {
-    pub fn apply(&self, source: &[u8]) -> Vec<u8> {
-        let (mut mutated, mut done) = (Vec::new(), 0);
-        for (span, replacement) in &self.edits {
-            mutated.extend_from_slice(&source[done..span.start]);
-            mutated.extend_from_slice(replacement.as_bytes());
-            done = span.end;
-        }
-        [&mutated, &source[done..]].concat()
-    }
-
-    pub fn line(&self, source: &[u8]) -> usize {
-        let start = self.edits.first().map_or(0, |(span, _)| span.start);
-        memchr::memchr_iter(b'\n', &source[..start]).count() + 1
-    }
-
     pub fn narrows_a_type(&self) -> bool {
         widths::MISTAKES.contains(&self.mistake)
+    }
+
+    /// Whether it is an overflow or a loss of precision anywhere in the program.
+    pub fn narrows_throughout(&self) -> bool {
+        widths::MISTAKES[1..3].contains(&self.mistake)
     }
 }
 
@@ -55,6 +48,7 @@ pub fn mutations(language: Language, source: &[u8], others: &[&[u8]]) -> Vec<Mut
         let is_wanted = finder.found.len() < MOST_PER_FILE && !idle.holds(node);
         if is_wanted {
             finder.expression(node);
+            finder.arithmetic(node);
             finder.number(node);
             finder.statement(node);
             finder.narrow(node);

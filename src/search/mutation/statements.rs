@@ -51,6 +51,12 @@ impl Finder<'_> {
             };
         match operator {
             "%=" => Some("a modulo is dropped"),
+            "+=" | "-=" => Some("an update is dropped"),
+            "=" if target.kind().contains("subscript")
+                && !CONSTANTS.contains(&self.syntax.text(right)) =>
+            {
+                Some("an update is dropped")
+            }
             "=" if !declares && CONSTANTS.contains(&self.syntax.text(right)) => Some(RESET),
             _ => None,
         }

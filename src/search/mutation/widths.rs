@@ -33,6 +33,7 @@ const C: Narrowings = [
         ("__int128_t", "long long"),
         ("unsigned __int128", "unsigned long long"),
         ("__uint128_t", "unsigned long long"),
+        ("long double", "double"),
     ],
     &[("double", "float"), ("long double", "float")],
 ];

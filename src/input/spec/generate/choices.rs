@@ -5,7 +5,7 @@ use super::lookahead::Stage;
 use super::options::{FieldOption, Style};
 use super::preference::{PLAIN, Preference};
 use crate::generators::{Kind as Number, Shape, arrays, numbers, strings};
-use crate::input::spec::expr::Expr;
+use crate::input::spec::expr::{Expr, SlotId};
 use crate::input::spec::interval::Interval;
 use crate::input::spec::model::{Field, FieldId, Kind, ROOT};
 
@@ -91,8 +91,16 @@ impl Generator<'_> {
             return Ok(value);
         }
         let is_size = field.is_size || matches!(field.kind, Kind::Text(_));
+        let preference = match self.plan {
+            Some(plan) if is_size => Preference { is_square: plan.is_square, ..preference },
+            Some(plan) => {
+                let wanted = self.planned_value(plan, id, range);
+                return self.nearest_allowed(field.slot, range, wanted);
+            }
+            None => preference,
+        };
         let has_options = self.options.sets_value_of(&field.name);
-        let sizes = (is_size && !has_options).then(|| self.sizes(field, &preference));
+        let sizes = (is_size && !has_options).then(|| self.sizes(id, &preference));
         let shares = match self.lookahead.stages[field.block] {
             Stage::Open(remaining) if sizes.is_some() && self.lookahead.is_totalled(field.slot) => {
                 remaining + 1
@@ -138,8 +146,18 @@ impl Generator<'_> {
             Some(value) => value,
             None => self.lookahead.settle(field.slot, range, prefer)?,
         };
+        if let Some(plan) = self.plan {
+            // That was the most that there is room for.
+            let wanted = self.planned_size(plan, id, (range.low, value));
+            return self.nearest_allowed(field.slot, range, wanted);
+        }
         self.lookahead.choose(field.slot, value);
         Ok(value)
+    }
+
+    fn nearest_allowed(&mut self, slot: SlotId, range: Interval, wanted: i128) -> Step<i128> {
+        self.cursors.latest = self.target(slot, wanted, range)?;
+        Ok(self.cursors.latest)
     }
 
     /// For the height of a table whose width is still to come: the most that keeps it square. Left
@@ -156,8 +174,10 @@ impl Generator<'_> {
     }
 
     /// The range that a size aims for.
-    pub fn sizes(&self, field: &Field, preference: &Preference) -> Interval {
-        let (low, high) = self.size;
+    pub fn sizes(&self, id: FieldId, preference: &Preference) -> Interval {
+        let field = &self.spec.fields[id];
+        let (low, high) =
+            self.plan.map_or(self.size, |plan| (plan.fields[id].cap, plan.fields[id].cap));
         let is_large = low > 0 || self.style == Style::Max;
         let budget = if is_large { SHARED_ITEMS } else { (4 * high).min(SHARED_ITEMS) };
         let is_alone = field.block == ROOT && field.is_single();

@@ -3,6 +3,7 @@
 
 use super::distinct;
 use super::generator::{DeadEnd, Generator, Step};
+use crate::generators::series::Cursor;
 use crate::generators::{Sampler, arrays, strings, trees};
 use crate::input::layout::write_number;
 use crate::input::spec::expr::{Expr, SlotId};
@@ -82,7 +83,8 @@ impl Generator<'_> {
         range: Interval,
     ) -> Step<Vec<i128>> {
         let (field, preference) = (&self.spec.fields[id], self.preference(id));
-        if field.pattern.parents {
+        let plan = self.plan.filter(|_| !field.pattern.parents || count > 0);
+        if field.pattern.parents && plan.is_none() {
             let shape = self.tree_shape(&field.name).unwrap_or(trees::Shape::Uniform);
             return Ok(trees::parents(shape, count + 1, &mut self.sampler)
                 .into_iter()
@@ -94,7 +96,14 @@ impl Generator<'_> {
             return Err(stuck(field, "there have to be enough different values"));
         }
         let draw = if field.pattern.distinct { arrays::draw_distinct } else { arrays::draw };
-        let mut values = draw(preference.numbers, count, from.low, from.high, &mut self.sampler);
+        let mut values = match plan {
+            Some(plan) => {
+                let at = Cursor::new(count, width);
+                let values = self.planned_list(plan, id, at, range, field.pattern.distinct);
+                values.ok_or_else(|| stuck(field, "there have to be enough different values"))?
+            }
+            None => draw(preference.numbers, count, from.low, from.high, &mut self.sampler),
+        };
         for index in (0..count).filter(|_| field.pattern.symmetric) {
             values[index] = values[index.min(index % width * width + index / width)];
         }
@@ -105,7 +114,7 @@ impl Generator<'_> {
     }
 
     /// The allowed value of a summary that is nearest to `natural`.
-    fn target(&mut self, slot: SlotId, natural: i128, range: Interval) -> Step<i128> {
+    pub fn target(&mut self, slot: SlotId, natural: i128, range: Interval) -> Step<i128> {
         let is_allowed = self.lookahead.obstacle(slot, Interval::point(natural)).is_none();
         let target =
             if is_allowed { natural } else { self.lookahead.settle(slot, range, |_| natural)? };
@@ -199,12 +208,14 @@ impl Generator<'_> {
         } else if field.rows.is_some() {
             let (length, letters) =
                 (drawn.iter().sum::<i128>(), plentiful(alphabet, &counted, self));
-            strings::draw(shape, length as usize, &letters, &mut self.sampler)
+            let width = drawn.first().map_or(1, |&width| width as usize);
+            self.letters(id, shape, Cursor::new(length as usize, width), &letters)
         } else {
             let from = plentiful(alphabet, &counted, self);
             drawn
                 .iter()
-                .flat_map(|&length| strings::draw(shape, length as usize, &from, &mut self.sampler))
+                .map(|&length| Cursor::new(length as usize, length as usize))
+                .flat_map(|at| self.letters(id, shape, at, &from))
                 .collect()
         };
         if field.pattern.balanced {
@@ -232,12 +243,22 @@ impl Generator<'_> {
         Ok(texts)
     }
 
+    fn letters(&mut self, id: FieldId, shape: strings::Shape, at: Cursor, from: &[u8]) -> Vec<u8> {
+        match self.plan {
+            Some(plan) => self.planned_letters(plan, id, at, from),
+            None => strings::draw(shape, at.count, from, &mut self.sampler),
+        }
+    }
+
     /// Of an array's strings. Their total is fitted afterwards, so no one of them says anything of it.
     fn lengths(&mut self, id: FieldId, count: usize, allowed: Interval) -> Vec<i128> {
         let (field, preference) = (&self.spec.fields[id], self.preference(id));
         let has_options = self.options.sets_value_of(&field.name);
-        let aim = if has_options { allowed } else { self.sizes(field, &preference) };
+        let aim = if has_options { allowed } else { self.sizes(id, &preference) };
         let [low, high] = [aim.low, aim.high].map(|length| length.clamp(allowed.low, allowed.high));
+        if let Some(plan) = self.plan {
+            return (0..count).map(|_| self.planned_size(plan, id, (allowed.low, high))).collect();
+        }
         arrays::draw(arrays::Shape::Each(preference.size), count, low, high, &mut self.sampler)
     }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::goals;
 use super::lookahead::{Lookahead, Stage};
 use super::options::{FieldOption, MAX_ITEMS, SpecOptions, Style};
+use super::plan::{Cursors, Plan, Scale};
 use super::preference::Preference;
 use crate::generators::{Sampler, trees};
 use crate::input::layout::write_number;
@@ -17,6 +18,7 @@ pub const ATTEMPTS: usize = 60;
 pub const TRIES_FOR_A_PASS: i128 = 30;
 /// In rule evaluations and bytes. Work that ends up in the input earns more.
 pub const WORK_BUDGET: u64 = 30_000_000;
+const WORK_FOR_A_PLAN: u64 = 100_000;
 pub const WORK_PER_BYTE: u64 = 300;
 
 pub enum DeadEnd {
@@ -40,6 +42,9 @@ pub struct Generator<'a> {
     pub sampler: Sampler,
     pub size: (i128, i128),
     pub style: Style,
+    /// Takes the place of the size, the style and the preferences.
+    pub plan: Option<&'a Plan>,
+    pub cursors: Cursors,
     /// Chosen once for each field in an input, so that a whole input can lean one way.
     pub preferences: Vec<Option<Preference>>,
     /// Whether to ignore preferences, which have led to a dead end.
@@ -56,24 +61,8 @@ pub struct Generator<'a> {
 
 impl Spec {
     pub fn generate(&self, options: &SpecOptions, seed: u64) -> Result<Vec<u8>> {
-        let (size, style) = options.size_and_style(seed);
-        let (lookahead, sampler) =
-            (goals::lookahead(self, options, true), Sampler::new("spec", seed));
-        let mut generator = Generator {
-            spec: self,
-            options,
-            lookahead,
-            sampler,
-            size,
-            style,
-            preferences: Vec::new(),
-            is_retrying: false,
-            slack: 0,
-            repetitions: 1,
-            forced: vec![None; self.fields.len()],
-            out: Vec::new(),
-            is_mid_line: false,
-        };
+        let mut generator = Generator::new(self, options, seed);
+        let size = generator.size;
         let mut first_error = None;
         for attempt in 0..ATTEMPTS {
             if attempt == ATTEMPTS / 3 || generator.is_exhausted() && attempt < ATTEMPTS / 3 {
@@ -91,9 +80,40 @@ impl Spec {
         }
         Err(first_error.unwrap_or_else(|| Error::usage("found no input")))
     }
+
+    /// It gives up soon, since another plan is cheaper than a search.
+    pub fn follow(&self, plan: &Plan, seed: u64) -> Option<Vec<u8>> {
+        let options = SpecOptions::default();
+        let mut generator = Generator { plan: Some(plan), ..Generator::new(self, &options, seed) };
+        generator.style = Style::Random;
+        generator.lookahead.effort += WORK_BUDGET - WORK_FOR_A_PLAN;
+        let attempts = if plan.scale == Scale::Full { 1 } else { 2 };
+        (0..attempts).find_map(|attempt| generator.attempt(attempt, (1, 1)).ok())
+    }
 }
 
 impl<'a> Generator<'a> {
+    fn new(spec: &'a Spec, options: &'a SpecOptions, seed: u64) -> Self {
+        let (size, style) = options.size_and_style(seed);
+        Self {
+            spec,
+            options,
+            lookahead: goals::lookahead(spec, options, true),
+            sampler: Sampler::new("spec", seed),
+            size,
+            style,
+            plan: None,
+            cursors: Cursors::default(),
+            preferences: Vec::new(),
+            is_retrying: false,
+            slack: 0,
+            repetitions: 1,
+            forced: vec![None; spec.fields.len()],
+            out: Vec::new(),
+            is_mid_line: false,
+        }
+    }
+
     pub fn attempt(&mut self, attempt: usize, wanted: (i128, i128)) -> Step<Vec<u8>> {
         self.lookahead.restart();
         self.lookahead.effort += 10 * self.out.len() as u64;
@@ -288,7 +308,10 @@ impl<'a> Generator<'a> {
         );
         let wanted = all.iter().copied().filter(|_| is_last).find(has_options);
         self.persist(TRIES_FOR_A_PASS, |generator| {
-            let random = all[generator.sampler.index(all.len())];
+            let random = all[match generator.plan {
+                Some(plan) => generator.planned_choice(plan, all.len()),
+                None => generator.sampler.index(all.len()),
+            }];
             let block = wanted.filter(|_| !generator.is_retrying).unwrap_or(random);
             all.iter().for_each(|&other| generator.lookahead.stages[other] = Stage::Done);
             generator.lookahead.stages[block] = Stage::Open(0);
@@ -319,7 +342,7 @@ impl<'a> Generator<'a> {
                 "its edges have to fit its vertices".to_owned(),
             ));
         }
-        let list = self.edge_list(edges, vertices, count);
+        let (list, weights) = self.edge_list(edges, vertices, count);
         if list.len() < count {
             return Err(DeadEnd::Declaration(
                 block.span.clone(),
@@ -330,6 +353,9 @@ impl<'a> Generator<'a> {
             for vertex in [list[index].0, list[index].1] {
                 generator.start_token();
                 write_number(&mut generator.out, edges.base + i128::from(vertex), 0);
+            }
+            if let Some((field, weights)) = weights.as_ref().filter(|_| !generator.is_retrying) {
+                generator.forced[*field] = Some(weights[index]);
             }
         })
     }

@@ -11,7 +11,10 @@ mod generator;
 mod goals;
 mod lookahead;
 mod options;
+mod plan;
+mod planned;
 mod preference;
 mod shapes;
 
 pub use options::{SIZE_LEVELS, SpecOptions, seed_at_level};
+pub use plan::{Plan, Scale, WHOLE_SHARE};

@@ -2,6 +2,7 @@
 
 use super::generator::{DeadEnd, Generator, Step};
 use super::options::FieldOption;
+use crate::generators::series::Cursor;
 use crate::generators::structured_graphs::{self, Edge};
 use crate::generators::{arrays, geometry, graphs};
 use crate::input::spec::expr::Expr;
@@ -12,9 +13,18 @@ use crate::input::spec::model::{Across, BlockId, Edges, FieldId, Outline, Patter
 pub type Column = (FieldId, Vec<i128>);
 
 impl Generator<'_> {
-    pub fn edge_list(&mut self, edges: &Edges, vertices: u64, count: usize) -> Vec<Edge> {
+    pub fn edge_list(
+        &mut self,
+        edges: &Edges,
+        vertices: u64,
+        count: usize,
+    ) -> (Vec<Edge>, Option<Column>) {
         let (structure, traits, tree) =
             (&edges.structure, edges.traits, self.tree_shape(&edges.name));
+        let is_free = structure.grid_width.is_none() && !structure.is_bipartite;
+        let plan = self.plan.filter(|_| is_free);
+        let (planned, weights) =
+            plan.map(|plan| self.planned_edges(plan, edges, (vertices, count))).unzip();
         let (values, sampler) = (&self.lookahead.values, &mut self.sampler);
         let amount = |value: i128| value.clamp(0, u64::MAX.into()) as u64;
         let options = || self.options.about(&edges.name);
@@ -22,15 +32,16 @@ impl Generator<'_> {
             FieldOption::Graph(shape) => Some(shape),
             _ => None,
         });
-        let mut list = match (&structure.grid_width, shape) {
-            (Some(width), _) => {
+        let mut list = match (planned, &structure.grid_width, shape) {
+            (Some(list), ..) => list,
+            (_, Some(width), _) => {
                 let width = amount(width.value(values));
                 structured_graphs::in_grid(vertices, width, count, traits, sampler)
             }
             _ if structure.is_bipartite => {
                 structured_graphs::bipartite(vertices, count, traits, sampler)
             }
-            (_, Some(shape)) => structured_graphs::edges(shape, vertices, count, traits, sampler),
+            (.., Some(shape)) => structured_graphs::edges(shape, vertices, count, traits, sampler),
             _ => graphs::edges(vertices, count, traits, tree, sampler),
         };
         for edge in list.iter_mut().filter(|edge| structure.is_loopless && edge.0 == edge.1) {
@@ -46,7 +57,7 @@ impl Generator<'_> {
         for edge in list.iter_mut().filter(|edge| structure.is_ascending && edge.0 > edge.1) {
             *edge = (edge.1, edge.0);
         }
-        list
+        (list, weights.flatten())
     }
 
     pub fn columns(&mut self, body: BlockId, count: usize) -> Step<Vec<Column>> {
@@ -68,6 +79,11 @@ impl Generator<'_> {
     /// Where the values of a field are to come from, with room for `least` different ones.
     fn preferred_range(&mut self, id: FieldId, least: usize) -> Option<Interval> {
         let range = self.range_of(&self.spec.fields[id])?;
+        if let Some(plan) = self.plan {
+            let window = plan.fields[id].values.window;
+            let (low, high) = window.of((range.low, range.high), least, least as i128);
+            return Some(Interval::new(low, high));
+        }
         Some(self.preference(id).within(range, least as i128))
     }
 
@@ -77,7 +93,13 @@ impl Generator<'_> {
         let draw = if pattern.distinct { arrays::draw_distinct } else { arrays::draw };
         let shape = self.preference(id).numbers;
         let has_room = high - low >= least as i128 - 1;
-        let mut values = has_room.then(|| draw(shape, count, low, high, &mut self.sampler))?;
+        let mut values = match self.plan {
+            Some(plan) => {
+                let (at, range) = (Cursor::new(count, count), Interval::new(low, high));
+                self.planned_list(plan, id, at, range, pattern.distinct)?
+            }
+            None => has_room.then(|| draw(shape, count, low, high, &mut self.sampler))?,
+        };
         if pattern.ascending || pattern.descending {
             values.sort_unstable_by_key(|&value| if pattern.ascending { value } else { -value });
         }
@@ -85,6 +107,10 @@ impl Generator<'_> {
     }
 
     fn points(&mut self, points: &Points, count: usize) -> Option<Vec<Column>> {
+        if let Some(plan) = self.plan.filter(|_| points.outline == Outline::Distinct) {
+            let (xs, ys) = self.planned_points(plan, points.axes, count)?.into_iter().unzip();
+            return Some(points.axes.into_iter().zip([xs, ys]).collect());
+        }
         let draw = match points.outline {
             Outline::Any => return Some(Vec::new()),
             Outline::Distinct => geometry::distinct,

@@ -1,0 +1,138 @@
+//! Edits that tie the parts of an input together, as chance never does: one part becomes a copy of another,
+//! or all the values grow in step, which keeps their ties.
+
+use std::collections::HashSet;
+
+use super::layout::{Layout, Piece};
+use crate::generators::Sampler;
+
+type Changes = Vec<(usize, Piece)>;
+
+/// `None` if the input has no two such parts.
+pub fn copied(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<u8>> {
+    let has_texts = layout.columns.iter().any(|column| !column.texts.is_empty());
+    let copy = if has_texts && sampler.index(4) > 0 { copied_texts } else { copied_numbers };
+    let mut changes = copy(layout, sampler)?;
+    changes.sort_by_key(|(piece, _)| *piece);
+    Some(layout.document.print(&changes))
+}
+
+fn rearranged<T: Clone>(mut items: Vec<T>, way: usize, sampler: &mut Sampler) -> Vec<T> {
+    let [a, b] = [0; 2].map(|_| sampler.index(items.len()));
+    match way {
+        0 => items.reverse(),
+        1 => items.rotate_left(a),
+        2 => sampler.shuffle(&mut items),
+        3 if !items.is_empty() => items.swap(a, b),
+        4 if !items.is_empty() => items[a] = items[b].clone(),
+        _ => {}
+    }
+    items
+}
+
+fn copied_texts(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
+    let all = Vec::from_iter(layout.columns.iter().flat_map(|column| column.texts.iter().copied()));
+    let (from, way) = (sampler.pick(&all)?, sampler.index(6));
+    let source = layout.document.0[from].to_bytes();
+    let mut targets = Vec::from_iter(all.into_iter().filter(|&own| own != from));
+    if sampler.coin() {
+        targets = Vec::from_iter(sampler.pick(&targets));
+    }
+    let change = |piece: usize| {
+        let length = layout.document.0[piece].to_bytes().len();
+        let letters = source.iter().copied().cycle().take(length).collect();
+        (piece, Piece::Text(rearranged(letters, way, sampler).into()))
+    };
+    Some(targets.into_iter().map(change).collect()).filter(|all: &Changes| !all.is_empty())
+}
+
+/// From one field to another, or from the first half of a field to the second.
+fn copied_numbers(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
+    let columns = layout.columns.iter().map(|column| &column.numbers[..]);
+    let columns = Vec::from_iter(columns.filter(|numbers| !numbers.is_empty()));
+    let (mut from, mut to) = (sampler.pick(&columns)?, sampler.pick(&columns)?);
+    if std::ptr::eq(from, to) {
+        (from, to) = from.split_at(from.len() / 2);
+    }
+    let values = from.iter().map(|&(piece, _)| layout.document.0[piece].clone());
+    let values = rearranged(values.cycle().take(to.len()).collect(), sampler.index(6), sampler);
+    Some(to.iter().map(|&(piece, _)| piece).zip(values).collect())
+}
+
+/// Multiplies or shifts the values that are no indices, as far as `is_valid` allows.
+pub fn magnified(
+    layout: &Layout,
+    sampler: &mut Sampler,
+    is_valid: &dyn Fn(&[u8]) -> bool,
+) -> Option<Vec<u8>> {
+    let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
+    let indices = HashSet::<usize>::from_iter(references.map(|own| own.piece));
+    let (takes_all, shifts) = (sampler.index(3) > 0, sampler.index(4) == 0);
+    let columns = layout.columns.iter().filter(|_| takes_all || sampler.coin());
+    let pieces = columns.flat_map(|column| &column.numbers).map(|&(piece, _)| piece);
+    let number = |piece: usize| match layout.document.0[piece] {
+        Piece::Number { value, places } if places < 19 && !indices.contains(&piece) => {
+            Some((piece, value, places))
+        }
+        _ => None,
+    };
+    let mut numbers = Vec::from_iter(pieces.filter_map(number));
+    numbers.sort_unstable();
+    let whole = |&(_, value, places): &(usize, i128, u32)| {
+        value.unsigned_abs().div_ceil(10_u128.pow(places)) as i128
+    };
+    let largest = numbers.iter().map(whole).max()?.max(1);
+    // One value that is off by one turns a tie into a near tie.
+    let nudged = sampler.coin().then(|| sampler.index(numbers.len()));
+    let at_most = |zeros: u32| {
+        let limit = 10_i128.pow(zeros);
+        let change = |(index, &(piece, value, places)): (usize, &(usize, i128, u32))| {
+            let value = match shifts {
+                true => value + (limit - largest) * 10_i128.pow(places),
+                false => value * (limit / largest),
+            };
+            let nudge = if nudged == Some(index) { value.signum() } else { 0 };
+            (piece, Piece::Number { value: value - nudge, places })
+        };
+        let changes = || Vec::from_iter(numbers.iter().enumerate().map(change));
+        (limit > largest).then(|| layout.document.print(&changes())).filter(|input| is_valid(input))
+    };
+    (largest.ilog10() + 1..=18).map_while(at_most).last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::spec::Spec;
+
+    fn edits(
+        spec: &str,
+        input: &str,
+        edit: fn(&Spec, &Layout, &mut Sampler) -> Option<Vec<u8>>,
+    ) -> Vec<String> {
+        let spec = Spec::parse("input.spec".as_ref(), spec).unwrap();
+        let layout = spec.layout(input.as_bytes()).unwrap();
+        let all = (0..80).filter_map(|seed| edit(&spec, &layout, &mut Sampler::new("edit", seed)));
+        all.map(|bytes| String::from_utf8(bytes).unwrap()).collect()
+    }
+
+    #[test]
+    fn values_grow_in_step_up_to_their_bound_and_indices_stay() {
+        let all = edits(
+            "n: int 1..9; a: int[n] 1..1e6; k: int 1..n",
+            "3\n1 2 4\n2\n",
+            |spec, layout, sampler| {
+                magnified(layout, sampler, &|input| spec.validate(input).is_ok())
+            },
+        );
+        assert!(all.contains(&"3\n250000 500000 1000000\n2\n".to_owned()), "{all:?}");
+        assert!(all.contains(&"3\n999997 999998 1000000\n2\n".to_owned()), "{all:?}");
+    }
+
+    #[test]
+    fn a_string_becomes_a_rotation_of_another() {
+        let spec = "n: int 1..9; s: string n of 'a-z'; t: string n of 'a-z'";
+        let all = edits(spec, "3\nabc\nxxx\n", |_, layout, sampler| copied(layout, sampler));
+        assert!(all.contains(&"3\nabc\nbca\n".to_owned()), "{all:?}");
+    }
+}

@@ -1,0 +1,354 @@
+//! A plan for one input: a shape for each field and for the graphs. Searches draw plans at random, and
+//! vary those that gave something. Recipes cannot name a plan, so this may change between releases.
+
+use std::collections::HashMap;
+
+use crate::generators::hard_graphs::Against;
+use crate::generators::series::{Cursor, Series, Shape, Window};
+use crate::generators::{Sampler, structured_graphs, trees};
+use crate::input::spec::expr::Expr;
+use crate::input::spec::model::{Field, FieldId, Kind, ROOT, Spec};
+
+/// The most that a size is at full scale, where the spec allows more.
+const FULL_SIZE: i128 = 4_000_000;
+pub const WHOLE_SHARE: i128 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scale {
+    Small,
+    Medium,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphShape {
+    Random,
+    Tree(usize),
+    Structured(usize),
+    Hard(Against),
+}
+
+/// Of a graph's labels and edges.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Shuffled,
+    /// The first and the last vertex are far apart.
+    Ends,
+    Forwards,
+    Backwards,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FieldPlan {
+    /// For numbers, or the letters of a string.
+    pub values: Series,
+    /// For a size or a string's length, up to `cap`.
+    pub size: Series,
+    pub cap: i128,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub scale: Scale,
+    pub fields: Vec<FieldPlan>,
+    pub graph: (GraphShape, Order),
+    /// Of the alternatives of a `choose`.
+    pub choices: Series,
+    pub is_square: bool,
+    /// Of the sizes, out of `WHOLE_SHARE`.
+    pub share: i128,
+}
+
+/// How far each of a plan's series has got in one input.
+#[derive(Default)]
+pub struct Cursors {
+    /// By field. The alternatives of a `choose` have `None`.
+    pub all: HashMap<Option<FieldId>, Cursor>,
+    /// The last single number that was drawn.
+    pub latest: i128,
+}
+
+const fn at(window: Window) -> Series {
+    Series { window, ..Series::PLAIN }
+}
+
+const GREATEST: Series = at(Window::Greatest(0));
+const LEAST: Series = at(Window::Least(0));
+
+#[rustfmt::skip]
+const SEQUENCES: [Shape; 22] = {
+    use Shape::*;
+    [Equal, Equal, Ascending, Ascending, Descending, Descending, Alternating, Zigzag, Peak, Valley, Periodic,
+     Runs, Outlier, Few, Few, Ends, MostlyLow, MostlyLow, MostlyHigh, LowAtFirst, Palindrome, Walk]
+};
+#[rustfmt::skip]
+const NUMBERS: [Shape; 9] = {
+    use Shape::*;
+    [Magnitudes, Magnitudes, Doubling, PowersOfTwo, Primes, Composite, Follows, Follows, Mirrors]
+};
+#[rustfmt::skip]
+const SINGLES: [Shape; 7] = {
+    use Shape::*;
+    [Magnitudes, Magnitudes, PowersOfTwo, Primes, Composite, Follows, Ends]
+};
+const WORDS: [Shape; 3] = [Shape::ThueMorse, Shape::Fibonacci, Shape::Periodic];
+const TABLES: [Shape; 4] = [Shape::Checkerboard, Shape::Snake, Shape::Rings, Shape::Patches];
+const HASH_TABLES: [Shape; 2] = [Shape::SameBucket, Shape::LongProbe];
+
+fn pick<T: Copy, const N: usize>(sampler: &mut Sampler, items: [T; N]) -> T {
+    items[sampler.index(N)]
+}
+
+fn is_text(field: &Field) -> bool {
+    matches!(field.kind, Kind::Text(_))
+}
+
+/// Whether the input has just one number of it.
+fn is_alone(field: &Field) -> bool {
+    field.block == ROOT && field.is_single() && !is_text(field)
+}
+
+impl Spec {
+    /// How many sizes multiply to give the number of its elements, at most.
+    fn depth(&self) -> u32 {
+        let varies = |size: &&Expr| size.constant().is_none();
+        let of = |field: &Field| {
+            let counts =
+                self.ancestry(field.block).filter_map(|own| self.blocks[own].count.as_ref());
+            let sizes = counts.chain(&field.rows).chain(&field.length);
+            sizes.filter(varies).count() + usize::from(is_text(field))
+        };
+        self.fields.iter().map(of).max().unwrap_or(1).max(1) as u32
+    }
+
+    /// Whether it counts things that have sizes of their own.
+    fn counts_cases(&self, size: &Field) -> bool {
+        let is_counted = |block: usize| {
+            self.blocks[block].count.iter().any(|count| count.slots().contains(&size.slot))
+        };
+        let has_size = |own: &&Field| own.is_size || is_text(own) && own.low != own.high;
+        self.fields.iter().filter(has_size).any(|own| self.ancestry(own.block).any(is_counted))
+    }
+}
+
+/// What the fields of one random plan have in common.
+struct Drawing<'a> {
+    spec: &'a Spec,
+    sampler: &'a mut Sampler,
+    scale: Scale,
+    cap: i128,
+    /// In tenths: how often a field gets a shape.
+    shaped: usize,
+    window: Window,
+}
+
+impl Drawing<'_> {
+    fn salted(&mut self, shape: Shape, window: Window) -> Series {
+        Series { shape, window, salt: self.sampler.between(0, u64::MAX) }
+    }
+
+    fn any_window(&mut self) -> Window {
+        let cap = self.cap.min(1000);
+        let width =
+            pick(self.sampler, [1, 1, 2, 3, 5, 10, cap, cap, 3 * cap, 100, 1000, 1_000_000]);
+        let is_full = self.scale == Scale::Full;
+        match self.sampler.index(20) {
+            0..3 => Window::Whole,
+            3..9 if is_full => Window::Whole,
+            9 => Window::Greatest(0),
+            10 => pick(self.sampler, [Window::Least(0), Window::NearZero(0)]),
+            11 => Window::Greatest(width),
+            12 => Window::Least(width),
+            13 | 14 => Window::Dense,
+            _ => Window::NearZero(width),
+        }
+    }
+
+    fn values(&mut self, field: &Field) -> Series {
+        let is_index = field.high.constant().is_none() || matches!(field.kind, Kind::Word(_));
+        let is_shaped = self.sampler.index(10) < self.shaped;
+        let mut window = if self.sampler.index(3) == 0 { self.any_window() } else { self.window };
+        if is_text(field) {
+            let width = pick(self.sampler, [1, 1, 1, 2, 3, 0]);
+            window = pick(self.sampler, [Window::Whole, Window::Least(width)]);
+        } else if is_index && (!is_shaped || self.sampler.index(3) > 0) {
+            window = Window::Whole;
+        } else if is_index {
+            let width = pick(self.sampler, [0, 0, 1, 2, 10]);
+            window = pick(self.sampler, [Window::Least(width), Window::Greatest(width)]);
+        }
+        if is_alone(field) {
+            window = if window == Window::Dense { Window::NearZero(self.cap) } else { window };
+            return match self.sampler.index(10) {
+                0..5 if self.scale == Scale::Full => GREATEST,
+                5..8 if is_shaped || self.scale == Scale::Full => {
+                    let shape = pick(self.sampler, SINGLES);
+                    self.salted(shape, Window::Whole)
+                }
+                _ => self.salted(Shape::Random, window),
+            };
+        }
+        let wants_keys = self.scale == Scale::Full && !is_index && !is_text(field);
+        let shape = match self.sampler.index(12) {
+            _ if !is_shaped => Shape::Random,
+            0..4 if field.rows.is_some() => pick(self.sampler, TABLES),
+            4 | 5 if is_text(field) => pick(self.sampler, WORDS),
+            4..7 if !is_text(field) => pick(self.sampler, NUMBERS),
+            7 if wants_keys => {
+                window = Window::Whole;
+                pick(self.sampler, HASH_TABLES)
+            }
+            _ => pick(self.sampler, SEQUENCES),
+        };
+        self.salted(shape, window)
+    }
+
+    fn field(&mut self, field: &Field) -> FieldPlan {
+        let (values, is_full) = (self.values(field), self.scale == Scale::Full);
+        let size = match self.sampler.index(20) {
+            0..12 if self.spec.counts_cases(field) && field.block == ROOT && is_full => LEAST,
+            0..6 if self.spec.counts_cases(field) && field.block == ROOT => LEAST,
+            12 => LEAST,
+            13 => self.salted(Shape::Follows, Window::Whole),
+            14 | 15 => self.salted(Shape::Magnitudes, Window::Whole),
+            16 if is_full => self.salted(Shape::PowersOfTwo, Window::Whole),
+            6..12 if !is_full => Series::PLAIN,
+            _ => GREATEST,
+        };
+        let stretch = if is_full { 1 } else { pick(self.sampler, [1, 1, 1, 1, 2, 4]) };
+        FieldPlan { values, size, cap: self.cap * stretch }
+    }
+
+    fn graph(&mut self) -> (GraphShape, Order) {
+        let shape = match self.sampler.index(10) {
+            0..4 => GraphShape::Tree(self.sampler.index(trees::SHAPES.len())),
+            4..7 => GraphShape::Structured(self.sampler.index(structured_graphs::SHAPES.len())),
+            7 => GraphShape::Hard(pick(self.sampler, [Against::Spfa, Against::StaleEntries])),
+            _ => GraphShape::Random,
+        };
+        (
+            shape,
+            pick(self.sampler, [Order::Shuffled, Order::Ends, Order::Forwards, Order::Backwards]),
+        )
+    }
+}
+
+impl Plan {
+    /// Every size is the greatest, and every other value is in `window`.
+    pub fn full(spec: &Spec, window: Window) -> Self {
+        let field = |field: &Field| FieldPlan {
+            values: match window {
+                Window::Whole if is_alone(field) => GREATEST,
+                _ if field.high.constant().is_none() && !is_text(field) => Series::PLAIN,
+                _ => at(window),
+            },
+            size: if spec.counts_cases(field) && field.block == ROOT { LEAST } else { GREATEST },
+            cap: FULL_SIZE,
+        };
+        Self {
+            scale: Scale::Full,
+            fields: spec.fields.iter().map(field).collect(),
+            graph: (GraphShape::Random, Order::Shuffled),
+            choices: Series::PLAIN,
+            is_square: true,
+            share: WHOLE_SHARE,
+        }
+    }
+
+    pub fn random(spec: &Spec, scale: Scale, sampler: &mut Sampler) -> Self {
+        let cap = match scale {
+            Scale::Small => pick(sampler, [1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12]),
+            Scale::Medium => {
+                let items = pick(sampler, [16, 20, 30, 50, 100, 200, 500, 1000]);
+                if spec.depth() > 1 { (4 * items as i128).isqrt() } else { items as i128 }
+            }
+            Scale::Full => FULL_SIZE,
+        };
+        let shaped = pick(sampler, if scale == Scale::Full { [3, 6, 6, 10] } else { [0, 0, 3, 8] });
+        let mut drawing = Drawing { spec, sampler, scale, cap, shaped, window: Window::Whole };
+        drawing.window = drawing.any_window();
+        let fields = spec.fields.iter().map(|field| drawing.field(field)).collect();
+        let (graph, shape) = (drawing.graph(), pick(drawing.sampler, SEQUENCES));
+        let shape = if drawing.sampler.index(10) < shaped { shape } else { Shape::Random };
+        let choices = drawing.salted(shape, Window::Whole);
+        Self { scale, fields, graph, choices, is_square: sampler.index(4) > 0, share: WHOLE_SHARE }
+    }
+
+    /// With one part drawn afresh.
+    pub fn varied(&self, spec: &Spec, sampler: &mut Sampler) -> Self {
+        let (mut plan, other) = (self.clone(), Self::random(spec, self.scale, sampler));
+        let part =
+            sampler.index(plan.fields.len() + usize::from(spec.all_edges().next().is_some()));
+        match plan.fields.get_mut(part) {
+            Some(own) if spec.fields[part].is_size => own.size = other.fields[part].size,
+            Some(own) => own.values = other.fields[part].values,
+            None => plan.graph = other.graph,
+        }
+        plan.choices = pick(sampler, [plan.choices, plan.choices, other.choices]);
+        plan
+    }
+
+    /// The same shapes at full size.
+    pub fn enlarged(&self, spec: &Spec, sampler: &mut Sampler) -> Self {
+        let mut plan = Self { scale: Scale::Full, ..self.clone() };
+        let largest = Self::full(spec, Window::Whole);
+        for ((own, full), field) in plan.fields.iter_mut().zip(largest.fields).zip(&spec.fields) {
+            (own.size, own.cap) = (full.size, full.cap);
+            if is_alone(field) && own.values.window != Window::Whole && sampler.coin() {
+                own.values = full.values;
+            }
+        }
+        plan
+    }
+
+    /// What sets it apart from a random input at its scale, a phrase for each part.
+    pub fn phrases(&self, spec: &Spec) -> Vec<String> {
+        let phrase = |name: &str, Series { shape, window, .. }: Series| {
+            let words = match window {
+                Window::Least(0) => "at its least",
+                Window::Greatest(0) => "at its greatest",
+                Window::NearZero(0) => "nearest to zero",
+                _ if shape != Shape::Random => shape.words(),
+                Window::Whole => return None,
+                Window::Greatest(_) => "near its greatest",
+                _ => "in a narrow range",
+            };
+            Some(format!("{name} {words}"))
+        };
+        let mut all = Vec::new();
+        for (field, own) in spec.fields.iter().zip(&self.fields).filter(|own| !own.0.is_counter) {
+            let is_usual = own.size == GREATEST;
+            if field.is_size {
+                all.extend(phrase(&field.name, own.size).filter(|_| !is_usual));
+                continue;
+            }
+            if is_text(field) && field.low != field.high && !is_usual {
+                all.extend(phrase(&format!("len({})", field.name), own.size));
+            }
+            let window = match own.values.window {
+                Window::Least(0) if is_text(field) => {
+                    all.push(format!("{} of one letter", field.name));
+                    continue;
+                }
+                window => window,
+            };
+            all.extend(phrase(&field.name, Series { window, ..own.values }));
+        }
+        for edges in spec.all_edges() {
+            let words = match self.graph.0 {
+                GraphShape::Random => continue,
+                GraphShape::Tree(index) => trees::SHAPES[index].0,
+                GraphShape::Structured(index) => structured_graphs::SHAPES[index].0,
+                GraphShape::Hard(Against::Spfa) => "against SPFA",
+                GraphShape::Hard(Against::StaleEntries) => "against a Dijkstra with stale entries",
+            };
+            let is_ordered = matches!(self.graph.1, Order::Forwards | Order::Backwards);
+            all.push(format!(
+                "{}={words}{}",
+                edges.name,
+                if is_ordered { " in order" } else { "" }
+            ));
+        }
+        all
+    }
+}

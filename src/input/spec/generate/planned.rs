@@ -1,0 +1,208 @@
+//! What the generator draws when it follows a plan. The rules of the spec still come first.
+
+use std::collections::{HashMap, HashSet};
+
+use super::generator::Generator;
+use super::plan::{GraphShape, Order, Plan, WHOLE_SHARE};
+use crate::generators::series::{Cursor, Series, Shape, make_distinct};
+use crate::generators::structured_graphs::{self, Edge, reached};
+use crate::generators::{graphs, hard_graphs, trees};
+use crate::input::spec::interval::Interval;
+use crate::input::spec::model::{Edges, FieldId, Item, Kind, Statement};
+
+impl Generator<'_> {
+    /// After a dead end, a series keeps only its window, with room for every pass to differ.
+    fn next_of(&mut self, key: Option<FieldId>, series: Series, range: (i128, i128)) -> i128 {
+        let count = usize::try_from(self.repetitions).unwrap_or(usize::MAX);
+        if self.is_retrying {
+            let (low, high) = series.window.of(range, count, 2 * self.repetitions + 2);
+            return self.sampler.integer(low, high);
+        }
+        let cursor = self.cursors.all.entry(key).or_default();
+        (cursor.count, cursor.width, cursor.before) = (count, count, self.cursors.latest);
+        series.next(cursor, range, &mut self.sampler)
+    }
+
+    /// Half of the plans give a decimal field whole numbers, since those make ties.
+    fn unit(&self, id: FieldId, series: Series, range: Interval) -> (i128, (i128, i128)) {
+        let unit = 10_i128.pow(self.spec.fields[id].places());
+        let whole = (-(-range.low).div_euclid(unit), range.high.div_euclid(unit));
+        let is_whole = series.salt % 2 == 1 && whole.0 < whole.1;
+        if is_whole { (unit, whole) } else { (1, (range.low, range.high)) }
+    }
+
+    pub fn planned_value(&mut self, plan: &Plan, id: FieldId, range: Interval) -> i128 {
+        let series = plan.fields[id].values;
+        let series = match self.spec.fields[id].pattern.prime {
+            true => Series { shape: Shape::Primes, ..series },
+            false => series,
+        };
+        let (unit, range) = self.unit(id, series, range);
+        unit * self.next_of(Some(id), series, range)
+    }
+
+    pub fn planned_size(&mut self, plan: &Plan, id: FieldId, (low, high): (i128, i128)) -> i128 {
+        let high = (high * plan.share / WHOLE_SHARE).max(low);
+        self.next_of(Some(id), plan.fields[id].size, (low, high))
+    }
+
+    pub fn planned_choice(&mut self, plan: &Plan, count: usize) -> usize {
+        let series = if self.is_retrying { Series::PLAIN } else { plan.choices };
+        let index = self.next_of(None, series, (0, count as i128 - 1)) as usize;
+        (index + plan.choices.salt as usize % count) % count
+    }
+
+    /// The arrays and strings of one field are alike in half of the plans.
+    fn resalted(&mut self, series: Series) -> Series {
+        let change = if series.salt & 2 == 0 { 0 } else { self.sampler.between(0, u64::MAX) << 3 };
+        let shape = if self.is_retrying { Shape::Random } else { series.shape };
+        Series { shape, salt: series.salt ^ change, ..series }
+    }
+
+    /// `None` if they have to differ and cannot.
+    pub fn planned_list(
+        &mut self,
+        plan: &Plan,
+        id: FieldId,
+        at: Cursor,
+        range: Interval,
+        is_distinct: bool,
+    ) -> Option<Vec<i128>> {
+        let (mut series, pattern) =
+            (self.resalted(plan.fields[id].values), self.spec.fields[id].pattern);
+        if pattern.prime {
+            series.shape = Shape::Primes;
+        }
+        if pattern.parents {
+            let (count, mut at) = (at.count as i128, at);
+            let parent =
+                |child| series.next(&mut at, (range.low, range.low + child), &mut self.sampler);
+            return Some((0..count).map(parent).collect());
+        }
+        let ((unit, scaled), count) = (self.unit(id, series, range), at.count);
+        let mut values =
+            Vec::from_iter(series.list(at, scaled, &mut self.sampler).map(|own| own * unit));
+        if is_distinct {
+            (range.high - range.low >= count as i128 - 1).then_some(())?;
+            make_distinct(&mut values, (range.low, range.high), &mut self.sampler);
+        }
+        Some(values)
+    }
+
+    pub fn planned_letters(
+        &mut self,
+        plan: &Plan,
+        id: FieldId,
+        at: Cursor,
+        from: &[u8],
+    ) -> Vec<u8> {
+        let (series, count) = (self.resalted(plan.fields[id].values), from.len());
+        let salt = plan.fields[id].values.salt;
+        let first = if salt & 4 == 0 { 0 } else { (salt >> 8) as usize % count };
+        let places = series.list(at, (0, count as i128 - 1), &mut self.sampler);
+        places.map(|place| from[(first + place as usize) % count]).collect()
+    }
+
+    /// Points that repeat are drawn again at random. `None` if there is too little room.
+    pub fn planned_points(
+        &mut self,
+        plan: &Plan,
+        axes: [FieldId; 2],
+        count: usize,
+    ) -> Option<Vec<(i128, i128)>> {
+        let [xs, ys] = axes.map(|id| self.range_of(&self.spec.fields[id]));
+        let (ranges, mut seen) = ([xs?, ys?], HashSet::new());
+        let [xs, ys] = [0, 1].map(|axis| {
+            self.planned_list(plan, axes[axis], Cursor::new(count, count), ranges[axis], false)
+        });
+        let mut points = Vec::from_iter(xs?.into_iter().zip(ys?));
+        for point in &mut points {
+            let mut room = 2;
+            while !seen.insert(*point) {
+                let [x, y] = [0, 1].map(|axis| {
+                    let (window, range) = (plan.fields[axes[axis]].values.window, ranges[axis]);
+                    let (low, high) = window.of((range.low, range.high), count, room);
+                    self.sampler.integer(low, high)
+                });
+                (*point, room) = ((x, y), Some(4 * room).filter(|own| *own < 1 << 80)?);
+            }
+        }
+        Some(points)
+    }
+
+    /// The edges, and the values of the weights if the plan sets those.
+    pub fn planned_edges(
+        &mut self,
+        plan: &Plan,
+        edges: &Edges,
+        (vertices, count): (u64, usize),
+    ) -> (Vec<Edge>, Option<(FieldId, Vec<i128>)>) {
+        let (traits, weight) = (edges.traits, self.weight_of(edges));
+        let sampler = &mut self.sampler;
+        let mut list = match (plan.graph.0, weight) {
+            (GraphShape::Hard(against), Some((field, range))) if count > 0 => {
+                let low = 1.clamp(range.low, range.high);
+                let all = hard_graphs::edges(
+                    against,
+                    (vertices, count),
+                    traits,
+                    range.high - low,
+                    sampler,
+                );
+                let (list, weights) = all.into_iter().map(|(edge, own)| (edge, low + own)).unzip();
+                return (list, Some((field, weights)));
+            }
+            (GraphShape::Structured(index), _) => {
+                let shape = structured_graphs::SHAPES[index].1;
+                structured_graphs::edges(shape, vertices, count, traits, sampler)
+            }
+            (GraphShape::Tree(index), _) => {
+                graphs::edges(vertices, count, traits, Some(trees::SHAPES[index].1), sampler)
+            }
+            _ => graphs::edges(vertices, count, traits, None, sampler),
+        };
+        match plan.graph.1 {
+            Order::Shuffled => {}
+            Order::Ends => structured_graphs::pin_ends(
+                &mut list,
+                (0, vertices.saturating_sub(1)),
+                traits.directed,
+            ),
+            order => put_in_order(&mut list, traits.directed, order == Order::Backwards),
+        }
+        (list, None)
+    }
+
+    /// The first number on an edge's line, if its bounds are fixed.
+    fn weight_of(&self, edges: &Edges) -> Option<(FieldId, Interval)> {
+        let Some(Statement::Line(items)) = self.spec.blocks[edges.body].statements.first() else {
+            return None;
+        };
+        let &Item::Field(id) = items.first()? else { return None };
+        let field = &self.spec.fields[id];
+        let is_plain = field.is_single() && !field.is_size && matches!(field.kind, Kind::Integer);
+        let range = Interval::new(field.low.constant()?, field.high.constant()?);
+        is_plain.then_some((id, range))
+    }
+}
+
+/// Numbers the vertices as a search from one end meets them, and lists the edges in that order.
+fn put_in_order(list: &mut [Edge], is_directed: bool, is_backwards: bool) {
+    let Some(&(any, _)) = list.first() else { return };
+    let turned = Vec::from_iter(list.iter().map(|&(from, to)| (to, from)));
+    let start = *reached(&turned, any, is_directed).last().unwrap_or(&any);
+    let mut labels = HashMap::new();
+    let others = list.iter().flat_map(|&(from, to)| [from, to]);
+    for vertex in reached(list, start, false).into_iter().chain(others) {
+        let next = labels.len() as u64;
+        labels.entry(vertex).or_insert(next);
+    }
+    for edge in list.iter_mut() {
+        let (from, to) = (labels[&edge.0], labels[&edge.1]);
+        *edge = if is_directed { (from, to) } else { (from.min(to), from.max(to)) };
+    }
+    list.sort_unstable();
+    if is_backwards {
+        list.reverse();
+    }
+}

@@ -1,0 +1,45 @@
+use super::{Plan, Scale, Spec};
+use crate::generators::Sampler;
+
+const SPECS: [&str; 7] = [
+    "t: int 1..50; repeat t { n: int 1..400; a: int[n] -1e18..1e18 }; require sum(n) <= 400",
+    "n: int 2..300, m: int 0..900; e: graph(n, m) simple connected, w: int 1..1e9",
+    "n: int 2..300, m: int 1..900; e: graph(n, m) simple directed, w: int 0..5",
+    "n: int 1..300; p: permutation(n); q: parents(n); d: decimal[n] -5..5 places 0..3 distinct",
+    "r: int 1..30, c: int 2..40; g: grid(r, c) of '.#S'; require count(g, 'S') == 1",
+    "n: int 1..99; p: points(n) distinct, x: int -50..50, y: int 0..1e9; s: string[n] 1..30 of 'a-z'",
+    "n: int 1..99, q: int 1..200; repeat q { choose { 'add', i: int 1..n; 'sum', l: int 1..n, r: int l..n } }",
+];
+
+#[test]
+fn most_plans_give_an_input_and_every_input_is_valid() {
+    for text in SPECS {
+        let (spec, mut made) = (Spec::parse("input.spec".as_ref(), text).unwrap(), 0);
+        for seed in 0..300 {
+            let scale = [Scale::Small, Scale::Medium, Scale::Full][seed as usize % 3];
+            let sampler = &mut Sampler::new("plans", seed);
+            let plan = Plan::random(&spec, scale, sampler).varied(&spec, sampler);
+            if let Some(input) = spec.follow(&plan, seed) {
+                assert!(spec.validate(&input).is_ok(), "{text}: {plan:?}");
+                made += 1;
+            }
+        }
+        assert!(made > 270, "{text}: {made}");
+    }
+}
+
+#[test]
+fn plans_reach_structures_that_chance_does_not() {
+    let spec = Spec::parse("input.spec".as_ref(), "n: int 1..100; p: parents(n) from 0").unwrap();
+    let draw = |seed| {
+        spec.follow(&Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", seed)), seed)
+    };
+    let all = Vec::from_iter((0..600).filter_map(draw).map(|own| String::from_utf8(own).unwrap()));
+    let parents = |step: i32| {
+        let list = Vec::from_iter((1..100).map(|child| (child - step).max(0).to_string()));
+        format!("100\n{}\n", list.join(" "))
+    };
+    for (name, step) in [("a path", 1), ("a path from its middle", 2), ("a star", 100)] {
+        assert!(all.contains(&parents(step)), "{name}");
+    }
+}

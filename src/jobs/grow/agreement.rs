@@ -1,0 +1,156 @@
+//! Making sure that an input is fit to be a test: valid, and passed by every accepted solution with time to spare.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::context::Context;
+use super::guides;
+use super::solutions::Accepted;
+use crate::host::End;
+use crate::jobs::harden::{Hole, Suspect, SuspectKind};
+use crate::judge::CheckerResult;
+use crate::problem::TestCase;
+use crate::search::{Candidate, Case, Ending, Oracle, Tester, can_shrink, shrink_case};
+use crate::util::{ErrorKind, Result, Verdict};
+
+/// Of the time limit. A test that takes an accepted solution longer could fail it on another day.
+pub const MOST_TIME: f64 = 0.8;
+const SHRINK_TIME: Duration = Duration::from_secs(2);
+
+pub enum Checked {
+    Agreed(Candidate),
+    /// A smaller input of the same kind may do.
+    TooSlow,
+    Refused,
+}
+
+pub struct Agreement<'a> {
+    context: Context<'a>,
+    accepted: &'a [Accepted],
+    /// The smallest input that each solution has failed, by its place.
+    disputes: Mutex<BTreeMap<usize, Case>>,
+    /// For each solution. Those that fail most are run first.
+    failures: Mutex<Vec<usize>>,
+    /// The solutions that have passed an input without time to spare.
+    pub near_limit: Mutex<Vec<usize>>,
+}
+
+impl<'a> Agreement<'a> {
+    pub fn new(context: Context<'a>, accepted: &'a [Accepted]) -> Self {
+        let (disputes, near_limit) = Default::default();
+        Self {
+            context,
+            accepted,
+            disputes,
+            failures: Mutex::new(vec![0; accepted.len()]),
+            near_limit,
+        }
+    }
+
+    fn tester(&self, solution: usize) -> Tester<'a> {
+        Tester::new(Oracle::for_new_tests(self.context.helpers), &self.accepted[solution].program)
+    }
+
+    /// It gives up between two runs once `is_late` holds.
+    pub fn check(
+        &self,
+        input: Vec<u8>,
+        origin: String,
+        is_late: impl Fn() -> bool,
+    ) -> Result<Checked> {
+        let (helpers, oracle) = (self.context.helpers, self.tester(0).oracle);
+        let spare = helpers.problem.rules.limits.time.mul_f64(MOST_TIME);
+        match oracle.validate(&input) {
+            Ok(Ok(())) => {}
+            Err(error) if error.kind == ErrorKind::Host => return Err(error),
+            _ => return Ok(Checked::Refused),
+        }
+        let (candidate, is_settled) = self.answer(input, origin, spare)?;
+        let (candidate, mut order) = (Arc::new(candidate), Vec::from_iter(0..self.accepted.len()));
+        let failures = self.failures.lock().clone();
+        order.sort_by_key(|&own| (own > 0, std::cmp::Reverse(failures[own])));
+        for solution in order.into_iter().skip(usize::from(is_settled)) {
+            if is_late() {
+                return Ok(Checked::Refused);
+            }
+            let outcome = self.tester(solution).outcome(&candidate)?;
+            let verdict = outcome.verdict;
+            if verdict == Verdict::Accepted && outcome.run.cpu <= spare {
+                continue;
+            }
+            self.failures.lock()[solution] += 1;
+            match verdict {
+                Verdict::Accepted => self.near_limit.lock().push(solution),
+                _ => self.note(solution, Case { candidate, outcome }),
+            }
+            let is_slow =
+                [Verdict::Accepted, Verdict::TimeLimit, Verdict::MemoryLimit].contains(&verdict);
+            return Ok(if is_slow { Checked::TooSlow } else { Checked::Refused });
+        }
+        Ok(Arc::into_inner(candidate).map_or(Checked::Refused, Checked::Agreed))
+    }
+
+    /// With whether that run already shows that the reference passes. If it gives no answer, judging it tells why.
+    fn answer(&self, input: Vec<u8>, origin: String, spare: Duration) -> Result<(Candidate, bool)> {
+        let (helpers, problem) = (self.context.helpers, self.context.helpers.problem);
+        if !problem.rules.kind.has_answers() {
+            return match self.tester(0).oracle.answer(input.clone(), origin.clone()) {
+                Err(error) if error.kind != ErrorKind::Host => {
+                    Ok((Candidate { input, answer: Vec::new(), origin, is_shrunk: false }, false))
+                }
+                candidate => Ok((candidate?, false)),
+            };
+        }
+        let run =
+            guides::run(helpers, &self.accepted[0].program, &input, problem.rules.limits.time)?;
+        let case = TestCase::new(&input, &run.stdout, &problem.settings.run);
+        let fits = run.stdout.len() as u64
+            <= problem.rules.solution_limits(spare, run.stdout.len()).output;
+        let is_settled = run.end == End::Exited(0)
+            && run.cpu <= spare
+            && fits
+            && matches!(
+                helpers.evaluator.checkers.check(&case, &run.stdout)?,
+                CheckerResult::Right(_)
+            );
+        // What a run printed before it was cut off is no answer.
+        let answer = if run.end == End::Exited(0) { run.stdout } else { Vec::new() };
+        Ok((Candidate { input, answer, origin, is_shrunk: false }, is_settled))
+    }
+
+    fn note(&self, solution: usize, case: Case) {
+        let mut disputes = self.disputes.lock();
+        let size =
+            |own: &Case| (own.outcome.verdict == Verdict::TimeLimit, own.candidate.input.len());
+        if disputes.get(&solution).is_none_or(|known| size(&case) < size(known)) {
+            disputes.insert(solution, case);
+        }
+    }
+
+    /// Shrunk for as long as `may_shrink` holds.
+    pub fn disputes(&self, may_shrink: impl Fn() -> bool) -> Result<Vec<Hole>> {
+        let (progress, small, mut all) =
+            (self.context.helpers.host.progress, OnceLock::new(), Vec::new());
+        for (solution, mut proof) in std::mem::take(&mut *self.disputes.lock()) {
+            // The reference cannot judge edits of an input that it fails, and each timeout costs the whole limit.
+            let is_costly =
+                proof.outcome.verdict == Verdict::TimeLimit && self.context.is_past(0.9);
+            if solution > 0 && !is_costly && may_shrink() && can_shrink(&proof, progress) {
+                match shrink_case(self.tester(solution), &proof, SHRINK_TIME, &small) {
+                    Ok(Some((case, shrinking))) if shrinking.ending != Ending::Interrupted => {
+                        proof = case
+                    }
+                    Err(error) if error.kind == ErrorKind::Host => return Err(error),
+                    _ => {}
+                }
+            }
+            let path = self.accepted[solution].program.path.clone();
+            let suspect = Suspect { path, kind: SuspectKind::Accepted };
+            all.push(Hole { suspect, proof, unvalidated: None, test: None });
+        }
+        Ok(all)
+    }
+}

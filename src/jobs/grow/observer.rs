@@ -1,0 +1,284 @@
+//! Running the guides and the targets on a new input, and keeping it if it shows something new.
+
+use std::collections::HashSet;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::context::Context;
+use super::guides::{Profile, fails};
+use super::solutions::Solutions;
+use crate::input::spec::{Scale, Spec};
+use crate::judge::{Caching, Helpers, Validators};
+use crate::problem::{Storage, TestCase};
+use crate::search::corpus::{Corpus, Entry, Feature, Size, features};
+use crate::search::{Oracle, PlannedInput};
+use crate::util::{Digest, ErrorKind, MIB, Result};
+
+const LARGEST_INPUT: usize = 32 << 20;
+/// For all the kept inputs together.
+const ROOM: u64 = 2048 * MIB;
+const QUICK_BYTES: usize = 20_000;
+const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
+/// Of the time so far: for mutants on any input, and on one that is new.
+const MUTANT_SHARES: [f64; 2] = [0.25, 0.4];
+const TARGET_SHARE: f64 = 0.3;
+const MOST_MUTATED_STEPS: u64 = 300_000;
+/// A solution that starts this quickly is compared with the guides during the search.
+const QUICK_START: Duration = Duration::from_millis(15);
+const MOST_DOUBTED: usize = 6;
+
+pub struct NewInput {
+    pub input: Vec<u8>,
+    pub origin: String,
+    pub planned: Option<PlannedInput>,
+    /// What is known of it already.
+    pub features: Vec<Feature>,
+    pub is_test: bool,
+    /// Whether it is made of inputs that have been observed.
+    pub is_pack: bool,
+}
+
+impl NewInput {
+    pub fn new(input: Vec<u8>, origin: String) -> Self {
+        Self { input, origin, planned: None, features: Vec::new(), is_test: false, is_pack: false }
+    }
+
+    pub fn planned(planned: PlannedInput) -> Option<Self> {
+        Some(Self {
+            planned: Some(planned.clone()),
+            ..Self::new(planned.input()?, planned.origin())
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seen {
+    Before,
+    Invalid,
+    /// With its place in the corpus, if it was kept.
+    Valid(Option<usize>),
+}
+
+pub struct Observer<'a> {
+    pub context: Context<'a>,
+    pub solutions: &'a Solutions,
+    pub corpus: Mutex<Corpus>,
+    pub storage: Storage,
+    /// The best that is known so far, for the bounds that an input reaches.
+    pub spec: Mutex<Option<Arc<Spec>>>,
+    /// The shortest inputs on which an accepted solution seemed to fail.
+    pub doubted: Mutex<Vec<(Vec<u8>, String)>>,
+    pub valid_count: AtomicUsize,
+    /// One that the validators refused.
+    pub refused: OnceLock<Vec<u8>>,
+    quick_validators: Validators<'a>,
+    /// The words that answers are likely to have.
+    vocabulary: Vec<u8>,
+    seen: Mutex<HashSet<Digest>>,
+    /// The guide that runs the large inputs.
+    quickest: OnceLock<usize>,
+    on_mutants: Mutex<Duration>,
+    bytes: AtomicUsize,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(context: Context<'a>, solutions: &'a Solutions) -> Result<Self> {
+        let sources =
+            solutions.accepted.iter().take(3).map(|own| &own.program.source.main().bytes[..]);
+        let (corpus, spec, doubted, valid_count, refused, seen, quickest, on_mutants, bytes) =
+            Default::default();
+        Ok(Self {
+            context,
+            solutions,
+            storage: Storage::new(context.helpers.host.cache.scratch()),
+            quick_validators: context.helpers.generators.auto.quick_validators()?,
+            vocabulary: Vec::from_iter(sources).concat(),
+            corpus,
+            spec,
+            doubted,
+            valid_count,
+            refused,
+            seen,
+            quickest,
+            on_mutants,
+            bytes,
+        })
+    }
+
+    /// A guess. The real validators see each test before it is added.
+    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
+        let Helpers { problem, validators, .. } = self.context.helpers;
+        let validators =
+            if input.len() <= QUICK_BYTES { &self.quick_validators } else { validators };
+        let group = problem.new_test_group.as_deref();
+        match validators.validate_in(input, group, &problem.settings, Caching::None) {
+            Err(error) if error.kind == ErrorKind::TooSlow => Ok(false),
+            validity => Ok(validity?.is_ok()),
+        }
+    }
+
+    pub fn observe(&self, new: NewInput) -> Result<Seen> {
+        let NewInput { input, origin, planned, features: mut all, is_test, is_pack } = new;
+        if !self.seen.lock().insert(Digest::of(&input)) {
+            return Ok(Seen::Before);
+        }
+        if input.len() > LARGEST_INPUT || !is_test && !self.is_valid(&input)? {
+            let _ = self.refused.set(input);
+            return Ok(Seen::Invalid);
+        }
+        let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
+        self.context.helpers.host.progress.step();
+        let is_full = planned.as_ref().is_some_and(|own| own.plan.scale == Scale::Full);
+        let Some((answer, profiles)) = self.answer(&input, is_full || is_test || is_pack)? else {
+            self.doubt(input, origin);
+            return Ok(Seen::Valid(None));
+        };
+        let counts =
+            Vec::from_iter(profiles.iter().map(|(guide, own)| (*guide, own.counts.clone())));
+        let steps = counts.first().map_or(0, |(_, own)| own.iter().sum());
+        let size = Size::of(&input, steps);
+        let (of_answer, largest_answer) =
+            features::of_answer(&input, &answer, size, &self.vocabulary);
+        all.extend(of_answer);
+        let spec = self.spec.lock().clone();
+        all.extend(spec.iter().flat_map(|spec| features::of_bounds(spec, &input)));
+        for (guide, own) in &counts {
+            let reached = Vec::from_iter((0..own.len()).filter(|&site| own[site] > 0));
+            all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
+            all.extend(reached.into_iter().map(|site| Feature::Reaches(*guide, site)));
+        }
+        let phrases =
+            planned.iter().filter(|_| is_full).flat_map(|own| own.plan.phrases(&own.spec));
+        all.extend(phrases.map(Feature::Shape));
+
+        let case = TestCase::new(&input, &answer, &self.context.helpers.problem.settings.run);
+        all.extend(self.stopped_targets(&case, size == Size::Large || is_full)?);
+        let is_new = is_test || is_pack || self.corpus.lock().is_new(&all, &counts);
+        let is_quick = size != Size::Large && steps <= MOST_MUTATED_STEPS;
+        if is_quick && !is_test && self.is_doubtful(&case, turn)? {
+            self.doubt(input, origin);
+            return Ok(Seen::Valid(None));
+        }
+        let has_time = *self.on_mutants.lock()
+            <= self.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
+        let has_time = has_time && !is_pack;
+        if is_quick && has_time {
+            all.extend(self.killed_mutants(&case, &profiles, turn)?);
+        }
+        let has_room = self.bytes.load(Relaxed) as u64 <= ROOM;
+        if !(has_room && (is_new || is_quick && has_time || size == Size::Large)) {
+            return Ok(Seen::Valid(None));
+        }
+        let bytes = input.len();
+        self.bytes.fetch_add(bytes, Relaxed);
+        let input = self.storage.hold(input)?;
+        let entry = Entry { input, bytes, size, origin, planned, counts, largest_answer, is_test };
+        Ok(Seen::Valid(Some(self.corpus.lock().add(entry, all))))
+    }
+
+    /// Of all the jobs.
+    fn time_so_far(&self) -> Duration {
+        self.context.started.elapsed() * self.context.helpers.host.jobs as u32
+    }
+
+    /// With the guides' runs. `None` if a solution that should be right gave no answer.
+    #[expect(clippy::type_complexity)]
+    fn answer(
+        &self,
+        input: &[u8],
+        may_be_slow: bool,
+    ) -> Result<Option<(Vec<u8>, Vec<(usize, Profile)>)>> {
+        let (helpers, is_large) = (self.context.helpers, input.len() > QUICK_BYTES);
+        let limit = helpers.problem.rules.limits.time;
+        let start = self.solutions.accepted.iter().map(|own| own.start).min().unwrap_or_default();
+        let time = if is_large || may_be_slow { 3 * limit } else { 3 * start + SMALL_INPUT_TIME };
+        let (only, mut profiles) = (self.quickest.get().filter(|_| is_large), Vec::new());
+        for (index, guide) in self.solutions.guides.iter().enumerate() {
+            if helpers.problem.rules.kind.has_answers() && only.is_none_or(|only| *only == index) {
+                let Some(profile) = guide.profile(helpers, input, time)? else { return Ok(None) };
+                profiles.push((index, profile));
+            }
+        }
+        if let Some(quickest) = profiles.iter().min_by_key(|(_, own)| own.time).filter(|_| is_large)
+        {
+            let quickest = *self.quickest.get_or_init(|| quickest.0);
+            profiles.retain(|(index, _)| *index == quickest);
+        }
+        if let Some((_, first)) = profiles.first() {
+            return Ok(Some((first.answer.clone(), profiles)));
+        }
+        match Oracle::for_new_tests(helpers).answer(input.to_vec(), String::new()) {
+            Err(error) if error.kind != ErrorKind::Host => Ok(None),
+            candidate => Ok(Some((candidate?.answer, profiles))),
+        }
+    }
+
+    fn doubt(&self, input: Vec<u8>, origin: String) {
+        let mut doubted = self.doubted.lock();
+        doubted.push((input, origin));
+        doubted.sort_by_key(|(input, _)| input.len());
+        doubted.truncate(MOST_DOUBTED);
+    }
+
+    /// Whether the accepted solution whose turn it is disagrees.
+    fn is_doubtful(&self, case: &TestCase<'_>, turn: usize) -> Result<bool> {
+        let accepted = &self.solutions.accepted;
+        let solution = &accepted[turn % accepted.len()];
+        let time = self.context.helpers.problem.rules.limits.time;
+        Ok(accepted.len() > 1
+            && solution.start <= QUICK_START
+            && fails(self.context.helpers, &solution.program, case, time)?)
+    }
+
+    /// Each target is run until two inputs stop it, or it has had its share of the time.
+    fn stopped_targets(&self, case: &TestCase<'_>, is_large: bool) -> Result<Vec<Feature>> {
+        let (helpers, targets, mut stopped) =
+            (self.context.helpers, &self.solutions.targets, Vec::new());
+        let limit = helpers.problem.rules.limits.time;
+        for (index, target) in targets.iter().enumerate() {
+            let is_open = |own: &usize| self.corpus.lock().holders(&Feature::Stops(*own)).len() < 2;
+            let open_count = (0..targets.len()).filter(is_open).count().max(1);
+            let share = if target.is_mutant { TARGET_SHARE / 4.0 } else { TARGET_SHARE };
+            let has_time =
+                *target.spent.lock() <= self.time_so_far().mul_f64(share / open_count as f64);
+            if !is_open(&index)
+                || !has_time
+                || target.is_slow && !is_large
+                || self.context.is_past(1.0)
+            {
+                continue;
+            }
+            // It has to be too slow on a faster machine too.
+            let (time, started) =
+                (if target.is_slow { limit.mul_f64(1.5) } else { limit }, Instant::now());
+            if fails(helpers, &target.program, case, time)? {
+                stopped.push(Feature::Stops(index));
+            }
+            *target.spent.lock() += started.elapsed();
+        }
+        Ok(stopped)
+    }
+
+    fn killed_mutants(
+        &self,
+        case: &TestCase<'_>,
+        profiles: &[(usize, Profile)],
+        turn: usize,
+    ) -> Result<Vec<Feature>> {
+        let (context, started, mut killed) = (self.context, Instant::now(), Vec::new());
+        let should_stop = || context.is_past(1.0) || started.elapsed() > context.options.time / 20;
+        for (index, guide) in self.solutions.guides.iter().enumerate() {
+            let profile = profiles.iter().find(|(own, _)| *own == index);
+            let usual =
+                profile.map_or((&[][..], SMALL_INPUT_TIME / 5), |(_, own)| (&own.counts, own.time));
+            let kills = guide.kills(context.helpers, case, usual, turn, should_stop)?;
+            killed.extend(kills.into_iter().map(|mutant| Feature::Kills(index, mutant)));
+        }
+        *self.on_mutants.lock() += started.elapsed();
+        Ok(killed)
+    }
+}

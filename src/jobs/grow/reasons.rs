@@ -1,0 +1,58 @@
+//! Saying why a test is there.
+
+use super::solutions::Solutions;
+use crate::search::corpus::Feature;
+use crate::util::text;
+
+const MOST_REASONS: usize = 2;
+
+/// The end of its name, and one line. `features` are what it adds, the most first.
+pub fn explain(solutions: &Solutions, features: &[&Feature], origin: &str) -> (String, String) {
+    let mut reasons: Vec<(&str, String)> = Vec::new();
+    for (name, phrase) in features.iter().filter_map(|feature| reason(solutions, feature)) {
+        if reasons.len() < MOST_REASONS && reasons.iter().all(|(known, _)| *known != name) {
+            reasons.push((name, phrase));
+        }
+    }
+    let name = reasons.first().map_or("varied", |(name, _)| name).to_owned();
+    let phrases = Vec::from_iter(reasons.into_iter().map(|(_, phrase)| phrase));
+    let what = if phrases.is_empty() {
+        "differs from the others".to_owned()
+    } else {
+        phrases.join(", and ")
+    };
+    (name, text::snippet(format!("It {what}. From {origin}.").as_bytes(), 400))
+}
+
+fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, String)> {
+    let guides = &solutions.guides;
+    Some(match feature {
+        Feature::Stops(target) => {
+            let target = &solutions.targets[*target];
+            (
+                if target.is_mutant { "overflow" } else { "wrong-solution" },
+                format!("stops {}", target.name),
+            )
+        }
+        Feature::Basic(_) => ("largest", "has the greatest sizes".to_owned()),
+        Feature::Kills(guide, mutant) => {
+            let (place, mistake) =
+                (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
+            ("mutant", format!("stops {place} when {mistake}"))
+        }
+        Feature::Reaches(guide, site) => {
+            ("branch", format!("reaches {}", guides[*guide].place_of_site(*site)))
+        }
+        Feature::Loads(guide, site) => {
+            ("work", format!("runs {} most often", guides[*guide].place_of_site(*site)))
+        }
+        Feature::MostWork => ("work", "takes the most steps".to_owned()),
+        Feature::LargestAnswer => ("answer", "has one of the largest answers".to_owned()),
+        Feature::Answer(_, kind) => ("answer", format!("has an answer that starts with {kind}")),
+        Feature::AnswerHas(kind) => ("answer", format!("has {kind} in its answer")),
+        Feature::Bound(bound) => ("bound", format!("has {bound}")),
+        Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
+        Feature::Shape(shape) => ("shape", format!("has {shape}")),
+        Feature::Path(_) => return None,
+    })
+}

@@ -1,0 +1,182 @@
+//! Taking one suspect from the tests to a proof.
+//!
+//! Most mutants run in the one program that holds their family. A hole is proved with the mutant compiled alone.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::proofs::{Prover, Survivor};
+use super::record::Record;
+use super::result::{SlowSearch, SuspectStatus};
+use super::screening::{Screener, Screening, Tests};
+use super::suspect::{Family, Suspect, SuspectKind};
+use crate::host::Program;
+use crate::search::mutation::{Choice, Language};
+use crate::util::{Result, parallel};
+
+/// Of the time, for compiling families and running them on the quick tests.
+const QUICK_SHARE: f64 = 0.6;
+/// Of the time: for each program that should be too slow, and for all the submissions together.
+const SLOW_SHARES: [f64; 2] = [0.2, 0.5];
+
+type Examined = (SuspectStatus, Option<Survivor>);
+
+pub struct Examiner<'a> {
+    pub screener: &'a Screener<'a>,
+    pub prover: &'a Prover<'a>,
+    pub suspects: &'a [Suspect],
+    pub slow: Mutex<Vec<SlowSearch>>,
+}
+
+impl Examiner<'_> {
+    pub fn examine(&self, index: usize) -> Result<Examined> {
+        let (suspect, prover) = (&self.suspects[index], self.prover);
+        let mut examined = self.screen(index, Tests::All)?;
+        match (&mut examined.1, &suspect.kind) {
+            (Some(survivor), SuspectKind::TooSlow) => {
+                let search = prover.search_for_slow_input(survivor, SLOW_SHARES[0])?;
+                self.slow.lock().push(search)
+            }
+            (Some(survivor), _) => prover.search(suspect, survivor)?,
+            (None, _) => {}
+        }
+        let is_unproved =
+            |own: &mut Survivor| own.program.first_argument.is_some() && own.proof.is_some();
+        if let Some(Survivor { mut record, .. }) = examined.1.take_if(is_unproved) {
+            // The record has the input, so the search starts with that.
+            (record.runs_alone, record.passed) = (true, Default::default());
+            record.save(&prover.context.helpers.host.cache);
+            examined = self.screen_with(index, Some(record), Tests::All)?;
+            examined.1.iter_mut().try_for_each(|survivor| prover.search(suspect, survivor))?;
+        }
+        examined.1.iter().for_each(|survivor| survivor.program.release());
+        prover.context.helpers.host.progress.step();
+        Ok(examined)
+    }
+
+    /// A submission that passes every input of the pool may still be too slow on another.
+    pub fn slow_down_submissions(&self, mut survivors: Vec<&mut Survivor>) -> Result<()> {
+        survivors.retain(|own| {
+            own.proof.is_none() && matches!(self.suspects[own.index].kind, SuspectKind::Submission)
+        });
+        let share = SLOW_SHARES[1] / survivors.len() as f64;
+        survivors
+            .into_iter()
+            .try_for_each(|own| self.prover.search_for_slow_input(own, share).map(drop))
+    }
+
+    /// Most mutants die on a quick test, so none of them waits for the search for a survivor.
+    pub fn screen_quickly(&self) -> Result<()> {
+        let (context, mut families) =
+            (self.prover.context, Vec::<(&Arc<Family>, Vec<usize>)>::new());
+        for (place, suspect) in self.suspects.iter().enumerate() {
+            let SuspectKind::Mutant { family, .. } = &suspect.kind else { continue };
+            // Python needs no compiling, and the switches would only slow it down.
+            if family.mutants.language == Language::Python
+                || self.record(suspect).is_none_or(|own| self.status_of(&own).is_some())
+            {
+                continue;
+            }
+            match families.iter_mut().find(|(known, _)| Arc::ptr_eq(known, family)) {
+                Some((_, members)) => members.push(place),
+                None => families.push((family, vec![place])),
+            }
+        }
+        families.sort_by_key(|(family, _)| {
+            (family.mutants.language == Language::Java, family.mutants.path.clone())
+        });
+        let jobs = context.helpers.host.jobs;
+        for some in families.chunks(jobs).take_while(|_| !context.is_past(QUICK_SHARE)) {
+            parallel::try_map(jobs, some, |(family, _)| self.switch(family))?;
+            let members =
+                Vec::from_iter(some.iter().flat_map(|(_, members)| members.iter().copied()));
+            parallel::try_map(jobs, &members, |&place| {
+                let is_due =
+                    self.suspects[place].switched().is_some() && !context.is_past(QUICK_SHARE);
+                is_due.then(|| self.screen(place, Tests::Quick).map(drop)).transpose()
+            })?;
+        }
+        Ok(())
+    }
+
+    fn switch(&self, family: &Family) -> Result<()> {
+        let Some(switched) = family.mutants.switch(self.prover.context.helpers, false)? else {
+            return Ok(());
+        };
+        let is_original =
+            |own: &&super::baseline::Original| own.program.path == family.mutants.path;
+        let original = self.prover.baseline.originals.iter().find(is_original);
+        let program = switched.program(Choice::Original, None);
+        if let Some(original) = original
+            && self.screener.passes_the_quickest(&program, &original.passes)?
+        {
+            let _ = family.switched.set(switched);
+        }
+        Ok(())
+    }
+
+    /// A mutant is known by its edit, so that one that was killed need not even be compiled again.
+    fn record(&self, suspect: &Suspect) -> Option<Record> {
+        suspect
+            .identity(self.prover.baseline)
+            .map(|identity| self.screener.record(suspect.role(), identity))
+    }
+
+    fn status_of(&self, record: &Record) -> Option<SuspectStatus> {
+        let killed = || self.screener.has_killed(record).then_some(SuspectStatus::Killed);
+        record.is_dropped.then_some(SuspectStatus::Dropped).or_else(killed)
+    }
+
+    fn screen(&self, index: usize, tests: Tests) -> Result<Examined> {
+        self.screen_with(index, self.record(&self.suspects[index]), tests)
+    }
+
+    /// Runs a suspect on the tests, as far as what is `known` does not already say how that goes.
+    fn screen_with(&self, index: usize, known: Option<Record>, tests: Tests) -> Result<Examined> {
+        let (suspect, context) = (&self.suspects[index], self.prover.context);
+        let (cache, original) =
+            (&context.helpers.host.cache, suspect.original(self.prover.baseline));
+        match known.as_ref().and_then(|record| self.status_of(record)) {
+            Some(status) => return Ok((status, None)),
+            None if suspect.is_mutant() && original.is_none() || context.should_stop() => {
+                return Ok((SuspectStatus::Untried, None));
+            }
+            None => {}
+        }
+        let is_new = |program: &Program| {
+            original.is_none_or(|original| original.object_code != program.object_code())
+        };
+        let switched =
+            suspect.switched().filter(|_| known.as_ref().is_some_and(|own| !own.runs_alone));
+        let is_alone = switched.is_none();
+        let program =
+            if is_alone { suspect.compile(context.helpers)?.filter(is_new) } else { switched };
+        let Some(program) = program else {
+            known.into_iter().for_each(|record| record.dropped().save(cache));
+            return Ok((SuspectStatus::Dropped, None));
+        };
+        let mut record =
+            known.unwrap_or_else(|| self.screener.record(suspect.role(), program.identity));
+        if is_alone && !std::mem::replace(&mut record.runs_alone, true) {
+            record.passed.clear();
+        }
+        let screening =
+            self.screener.run(&program, original.map(|own| &own.passes), &mut record, tests)?;
+        record.save(cache);
+        Ok(match screening {
+            Screening::Passed => {
+                (SuspectStatus::Unresolved, Some(Survivor { index, program, record, proof: None }))
+            }
+            Screening::Undecided => (SuspectStatus::Unresolved, None),
+            Screening::Unfinished => (SuspectStatus::Untried, None),
+            Screening::Failed => {
+                // Thousands of these would push all else out of the cache.
+                if is_alone && original.is_some() {
+                    cache.remove(&program.compiled_files);
+                }
+                (SuspectStatus::Killed, None)
+            }
+        })
+    }
+}

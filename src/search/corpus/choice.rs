@@ -1,0 +1,153 @@
+//! Choosing tests one by one, each for what it adds to those so far.
+
+use super::entries::Corpus;
+use super::features::{Feature, Size};
+
+/// A size's tests are worth half as much once there are this many of them.
+const PER_SIZE: f64 = 6.0;
+const LEAST_GAIN: f64 = 1e-4;
+
+pub struct Choice<'a> {
+    corpus: &'a Corpus,
+    /// For each feature: what one more test with it is worth, and how many tests have it.
+    worths: Vec<(f64, usize)>,
+    is_taken: Vec<bool>,
+    /// For each entry, from 0 to 1. A large input that is not the largest finds less and costs as much.
+    fullness: Vec<f64>,
+    taken_by_size: [usize; 4],
+    /// Whether a test has to have an essential feature that no other has.
+    pub is_strict: bool,
+}
+
+impl<'a> Choice<'a> {
+    /// A feature for which `is_common` holds was not looked for in most entries.
+    pub fn new(corpus: &'a Corpus, is_common: impl Fn(&Feature) -> bool) -> Self {
+        let worth = |(feature, holders): &(Feature, Vec<usize>)| {
+            let rarity = match feature {
+                _ if is_common(feature) => 0.01,
+                Feature::Kills(..) | Feature::Reaches(..) | Feature::Loads(..) => {
+                    (holders.len() as f64).powf(-0.5)
+                }
+                _ => (holders.len() as f64).powf(-0.1),
+            };
+            (feature.worth().0 * rarity, 0)
+        };
+        let large = || corpus.entries.iter().filter(|own| own.size == Size::Large);
+        let most_bytes = large().map(|own| own.bytes).max().unwrap_or(1) as f64;
+        let most_steps = large().map(|own| own.steps()).max().unwrap_or(1).max(1) as f64;
+        let fullness = corpus.entries.iter().map(|own| match own.size {
+            Size::Large => (3.0 * own.bytes as f64 / most_bytes)
+                .max(2.0 * own.steps() as f64 / most_steps)
+                .min(1.0),
+            _ => 1.0,
+        });
+        let mut choice = Self {
+            corpus,
+            worths: corpus.features.iter().map(worth).collect(),
+            is_taken: vec![false; corpus.entries.len()],
+            fullness: fullness.collect(),
+            taken_by_size: [0; 4],
+            is_strict: false,
+        };
+        (0..corpus.entries.len())
+            .filter(|&own| corpus.entries[own].is_test)
+            .for_each(|own| choice.take(own));
+        corpus.unfit.iter().for_each(|&own| choice.is_taken[own] = true);
+        choice.taken_by_size = [0; 4];
+        choice
+    }
+
+    fn worth(&self, place: usize) -> f64 {
+        let (first, count) = self.worths[place];
+        if count == 0 {
+            first
+        } else {
+            first * self.corpus.features[place].0.worth().1.powi(count as i32)
+        }
+    }
+
+    pub fn gain(&self, entry: usize) -> f64 {
+        let features = &self.corpus.features_of[entry];
+        let is_needed = |&place: &usize| {
+            self.worths[place].1 == 0 && self.corpus.features[place].0.is_essential()
+        };
+        if self.is_taken[entry] || self.is_strict && !features.iter().any(is_needed) {
+            return 0.0;
+        }
+        let like_it = self.taken_by_size[self.corpus.entries[entry].size as usize] as f64;
+        let sum: f64 = features.iter().map(|&place| self.worth(place)).sum();
+        sum * (0.1 + self.fullness[entry]) / (1.0 + (like_it / PER_SIZE).powi(2))
+    }
+
+    /// Among equals, the shortest.
+    pub fn best(&self, is_large: bool) -> Option<usize> {
+        let entries = &self.corpus.entries;
+        let wanted =
+            (0..entries.len()).filter(|&own| (entries[own].size == Size::Large) == is_large);
+        let gains = wanted.map(|own| (self.gain(own), own)).filter(|(gain, _)| *gain > LEAST_GAIN);
+        let best = gains
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(entries[b.1].bytes.cmp(&entries[a.1].bytes)));
+        best.map(|(_, entry)| entry)
+    }
+
+    /// What it would add, the most first.
+    pub fn reasons(&self, entry: usize) -> Vec<&'a Feature> {
+        let mut places = self.corpus.features_of[entry].clone();
+        places.sort_by(|&a, &b| self.worth(b).total_cmp(&self.worth(a)));
+        places.into_iter().map(|place| &self.corpus.features[place].0).collect()
+    }
+
+    pub fn take(&mut self, entry: usize) {
+        self.is_taken[entry] = true;
+        self.taken_by_size[self.corpus.entries[entry].size as usize] += 1;
+        self.corpus.features_of[entry].iter().for_each(|&place| self.worths[place].1 += 1);
+    }
+
+    /// It was taken and cannot be a test, so its features are wanted again.
+    pub fn give_up(&mut self, entry: usize) {
+        self.taken_by_size[self.corpus.entries[entry].size as usize] -= 1;
+        self.corpus.features_of[entry].iter().for_each(|&place| self.worths[place].1 -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Stored;
+    use crate::search::corpus::Entry;
+
+    fn corpus(inputs: &[(bool, &[Feature])]) -> Corpus {
+        let mut corpus = Corpus::default();
+        for &(is_test, features) in inputs {
+            let (origin, planned, counts, largest_answer) = Default::default();
+            let (input, size) = (Stored::InMemory(Vec::new()), Size::Tiny);
+            let entry =
+                Entry { input, bytes: 1, size, origin, planned, counts, largest_answer, is_test };
+            corpus.add(entry, features.to_vec());
+        }
+        corpus
+    }
+
+    fn order(mut choice: Choice<'_>) -> Vec<usize> {
+        std::iter::from_fn(|| choice.best(false).inspect(|&entry| choice.take(entry))).collect()
+    }
+
+    #[test]
+    fn a_rare_answer_comes_before_a_second_test_with_the_usual_one() {
+        let [no, yes] = ["no", "yes"].map(|word| [Feature::Answer(Size::Tiny, word.to_owned())]);
+        let corpus = corpus(&[(true, &no), (false, &no), (false, &yes), (false, &no)]);
+        assert_eq!(order(Choice::new(&corpus, |_| false))[0], 2);
+        assert_eq!(order(Choice { is_strict: true, ..Choice::new(&corpus, |_| false) }), [2]);
+    }
+
+    #[test]
+    fn what_a_refused_input_had_is_wanted_again() {
+        let (stops, kills) = ([Feature::Stops(0)], [Feature::Kills(0, 0)]);
+        let corpus = corpus(&[(false, &stops), (false, &stops), (false, &kills)]);
+        let mut choice = Choice::new(&corpus, |_| false);
+        choice.take(1);
+        assert_eq!(choice.best(false), Some(2));
+        choice.give_up(1);
+        assert_eq!(order(choice), [0, 2]);
+    }
+}

@@ -1,0 +1,174 @@
+//! What an input can be worth having for.
+
+use std::collections::BTreeSet;
+
+use crate::checkers::tokens;
+use crate::input::spec::Spec;
+use crate::util::text;
+
+const MOST_TOKENS: usize = 2000;
+const MOST_PAIRED_BOUNDS: usize = 8;
+
+/// A guide is an accepted solution whose mutants and sites are watched. They are numbered from 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Feature {
+    /// One of the package's wrong solutions fails on it.
+    Stops(usize),
+    /// It is one of the few plain inputs at full size that every set needs.
+    Basic(usize),
+    /// A guide, and one of its mutants.
+    Kills(usize, usize),
+    /// A guide, and one of its sites.
+    Reaches(usize, usize),
+    /// A guide passes one of its sites nearly as often as on any other input.
+    Loads(usize, usize),
+    MostWork,
+    LargestAnswer,
+    /// The digest of all the sites that a guide reaches.
+    Path(u64),
+    Answer(Size, String),
+    AnswerHas(String),
+    Bound(String),
+    Bounds(String, String),
+    Shape(String),
+}
+
+/// How much an input costs to judge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Size {
+    Tiny,
+    Small,
+    Medium,
+    Large,
+}
+
+impl Size {
+    /// `steps` are a guide's.
+    pub fn of(input: &[u8], steps: u64) -> Self {
+        match (input.len(), tokens::split(input).take(MOST_TOKENS).count()) {
+            _ if steps > 2_000_000 => Self::Large,
+            (..=120, ..=12) => Self::Tiny,
+            (..=600, ..=60) => Self::Small,
+            (..=30_000, _) => Self::Medium,
+            _ => Self::Large,
+        }
+    }
+}
+
+impl Feature {
+    /// What the first test with it is worth, and how much of that is left for each next one.
+    pub fn worth(&self) -> (f64, f64) {
+        match self {
+            Self::Stops(_) => (1000.0, 0.001),
+            Self::Basic(_) => (60.0, 0.0),
+            Self::Kills(..) => (3.0, 0.5),
+            Self::Reaches(..) => (2.0, 0.4),
+            Self::Loads(..) => (0.4, 0.2),
+            Self::MostWork => (3.0, 0.7),
+            Self::LargestAnswer => (3.0, 0.5),
+            Self::Path(_) => (0.3, 0.1),
+            Self::Answer(..) => (3.0, 0.55),
+            Self::AnswerHas(_) => (2.0, 0.5),
+            Self::Bound(_) => (3.0, 0.3),
+            Self::Bounds(..) => (0.4, 0.0),
+            Self::Shape(_) => (1.0, 0.3),
+        }
+    }
+
+    /// Whether one more test is justified just by having it.
+    pub fn is_essential(&self) -> bool {
+        !matches!(
+            self,
+            Self::Path(_) | Self::Bounds(..) | Self::Shape(_) | Self::Loads(..) | Self::Basic(_)
+        )
+    }
+}
+
+fn number(token: &[u8]) -> Option<f64> {
+    std::str::from_utf8(token).ok()?.parse().ok().filter(|own: &f64| own.is_finite())
+}
+
+/// A word counts as itself only if `vocabulary` has it, since others are just data.
+fn kind_of(token: &[u8], vocabulary: &[u8]) -> String {
+    let Some(value) = number(token) else {
+        let is_known = token.len() > 1 && memchr::memmem::find(vocabulary, token).is_some();
+        return if is_known {
+            format!("`{}`", text::snippet(token, 30))
+        } else {
+            "text".to_owned()
+        };
+    };
+    let limits = [(1e1, "10"), (1e2, "100"), (1e4, "10^4"), (1e7, "10^7")].into_iter();
+    let mut limits = limits.chain(
+        [(31, "2^31"), (53, "2^53"), (63, "2^63")].map(|(bits, name)| (2_f64.powi(bits), name)),
+    );
+    let kind = if value.fract() == 0.0 { "number" } else { "fraction" };
+    match limits.find(|(limit, _)| value.abs() < *limit) {
+        _ if [-1.0, 0.0, 1.0, 2.0].contains(&value) => format!("`{}`", value as i8),
+        _ if value.abs() < 1e-3 => "a tiny fraction".to_owned(),
+        Some((_, name)) if value < 0.0 => format!("a negative {kind} above -{name}"),
+        Some((_, name)) => format!("a {kind} below {name}"),
+        None => "a number beyond 64 bits".to_owned(),
+    }
+}
+
+/// With the largest number in the answer.
+pub fn of_answer(
+    input: &[u8],
+    answer: &[u8],
+    size: Size,
+    vocabulary: &[u8],
+) -> (Vec<Feature>, f64) {
+    let words = Vec::from_iter(tokens::split(answer).take(MOST_TOKENS));
+    let mut kind = words.first().map_or("nothing".to_owned(), |first| kind_of(first, vocabulary));
+    if let (Some(first), Some(given)) = (words.first(), tokens::split(input).next())
+        && *first == given
+    {
+        kind = "the input's first word".to_owned();
+    }
+    let kinds = BTreeSet::from_iter(
+        BTreeSet::from_iter(&words).into_iter().map(|word| kind_of(word, vocabulary)),
+    );
+    let all = kinds.into_iter().map(Feature::AnswerHas).chain([Feature::Answer(size, kind)]);
+    (
+        all.collect(),
+        words.iter().filter_map(|word| number(word)).fold(0.0, |most, own| own.abs().max(most)),
+    )
+}
+
+pub fn of_bounds(spec: &Spec, input: &[u8]) -> Vec<Feature> {
+    let Ok(reach) = spec.validate(input) else { return Vec::new() };
+    let mut reached = Vec::new();
+    for bounds in spec.bounds(&reach) {
+        for (end, word) in bounds.ends.into_iter().zip(["least", "greatest"]) {
+            if let Some((_, _, true)) = end {
+                reached.push(format!("{} at its {word}", text::printable(&bounds.name)));
+            }
+        }
+    }
+    let paired = &reached[..reached.len().min(MOST_PAIRED_BOUNDS)];
+    let pairs = paired.iter().enumerate().flat_map(|(index, first)| {
+        paired[index + 1..].iter().map(|second| Feature::Bounds(first.clone(), second.clone()))
+    });
+    pairs.chain(reached.iter().cloned().map(Feature::Bound)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_are_told_apart_by_their_words_and_their_magnitudes() {
+        for (token, kind) in [
+            ("impossible", "`impossible`"),
+            ("abcab", "text"),
+            ("-0.000", "`0`"),
+            ("2147483647", "a number below 2^31"),
+            ("2147483648", "a number below 2^53"),
+            ("-7.5", "a negative fraction above -10"),
+            ("nan", "text"),
+        ] {
+            assert_eq!(kind_of(token.as_bytes(), b"puts(\"impossible\");"), kind);
+        }
+    }
+}
