@@ -5,11 +5,11 @@ day. The jury's tests are only used to judge the results. docs/auto.md has the m
 """
 
 import argparse
+import contextlib
 import hashlib
 import json
 import os
 import re
-import resource
 import shutil
 import signal
 import subprocess
@@ -30,28 +30,27 @@ FIGURES = ["20 inputs", "size=max", "infer", "samples only"]
 Record = dict[str, Any]
 
 
+def resident_mib(pid: int) -> int:
+    """The sandbox caps the programs. A `ulimit` for Rinkside itself would reach them too."""
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
+
+
 class Runner:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
 
     def __call__(self, *words: str | Path) -> tuple[int, bytes]:
-        def cap() -> None:
-            resource.setrlimit(resource.RLIMIT_DATA, (self.options.memory << 20,) * 2)
-
         command = [self.options.rinkside, "-j", self.options.jobs, *map(str, words)]
+        deadline = time.monotonic() + self.options.seconds
         with subprocess.Popen(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            preexec_fn=cap,
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
         ) as process:
-            try:
-                output = process.communicate(timeout=self.options.seconds)[0]
-            except subprocess.TimeoutExpired:
-                os.killpg(process.pid, signal.SIGKILL)
-                return -1, b""
-            return process.returncode, output
+            while time.monotonic() < deadline and resident_mib(process.pid) < self.options.memory:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output = process.communicate(timeout=0.25)[0]
+                    return process.returncode, output
+            os.killpg(process.pid, signal.SIGKILL)
+            return -1, b""
 
     def valid_count(self, inputs: list[bytes], *where: str | Path) -> int:
         with tempfile.TemporaryDirectory() as folder:
@@ -72,8 +71,8 @@ class Runner:
 def is_unseen(package: Path) -> bool:
     """A fifth of the packages, which are kept out of development.
 
-    >>> [is_unseen(Path(name)) for name in ["a", "b", "c", "d"]]
-    [False, False, False, False]
+    >>> sum(is_unseen(Path(str(number))) for number in range(1000)) in range(170, 230)
+    True
     """
     return hashlib.sha256(package.name.encode()).digest()[0] % 5 == 0
 

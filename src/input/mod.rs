@@ -10,4 +10,5 @@ pub mod picture;
 pub mod related_edits;
 pub mod shrink;
 pub mod spec;
+pub mod thresholds;
 pub mod trace;

@@ -68,6 +68,13 @@ impl Mutants {
         let mut read = helpers.programs.read_submission(&self.path)?;
         (read.source.is_one_of_many, read.source.uses_fork_server) =
             (is_one_of_many, uses_fork_server);
+        // A copy of PyPy is slow to make, and has no time to warm up.
+        if uses_fork_server
+            && read.language == "pypy"
+            && helpers.programs.toolchains.compiler("python").is_ok()
+        {
+            read.language = "python".to_owned();
+        }
         if let Some(own) = read.source.files.iter_mut().find(|own| own.name == self.file.name) {
             own.bytes = bytes;
         }

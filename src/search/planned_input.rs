@@ -55,18 +55,13 @@ impl PlannedInput {
         self.spec.follow(&self.plan, self.seed)
     }
 
-    /// As in "a large input with a ascending".
+    /// As in "a draw with a ascending".
     pub fn origin(&self) -> String {
-        let size = match self.plan.scale {
-            Scale::Small => "small",
-            Scale::Medium => "medium",
-            Scale::Full => "large",
-        };
         let mut phrases = self.plan.phrases(&self.spec);
         phrases.truncate(MOST_PHRASES);
         match &phrases[..] {
-            [] => format!("a {size} random input"),
-            phrases => format!("a {size} input with {}", text::printable(phrases.join(", "))),
+            [] => "a random draw".to_owned(),
+            phrases => format!("a draw with {}", text::printable(phrases.join(", "))),
         }
     }
 }

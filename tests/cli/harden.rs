@@ -83,7 +83,7 @@ fn applying_keeps_the_manifest_s_comments_and_the_lock_in_step() {
     let mutants = |key: &str| result["mutants"][key].as_u64().unwrap();
     assert_eq!(mutants("total"), mutants("killed") + mutants("holes") + mutants("unresolved"));
     assert!(mutants("holes") >= 2 && mutants("holes") == holes(&result).len() as u64);
-    let added = "\n# Stops a.c:5: a constant is off by one, and 1 more.\n[[tests]]\nname = \"hardened-1\"\nfile = \"edge-cases/hardened-1.in\"\n";
+    let added = "\n# Stops a.c:5: two operators are mixed up, and 2 more.\n[[tests]]\nname = \"hardened-1\"\nfile = \"edge-cases/hardened-1.in\"\n";
     assert_eq!(work.read("p/problem.toml").replace(added, ""), before);
     work.run("verify p --locked").exits(0).says("2 tests");
     work.run("harden p --inputs 60").exits(0).says("no hole proved");
@@ -278,7 +278,7 @@ fn mutants_that_loop_flood_or_crash_are_killed() {
     let result = work.run("harden t --ref a.c --json").exits(0).json();
     assert_eq!(
         (&result["mutants"]["killed"], &result["mutants"]["unresolved"]),
-        (&5.into(), &1.into()),
+        (&5.into(), &3.into()),
         "{result}"
     );
 }

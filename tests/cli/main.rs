@@ -9,6 +9,7 @@ mod cached_verify;
 mod checkers;
 mod export;
 mod fork_servers;
+mod grow;
 mod harden;
 mod interactive;
 mod interrupts;

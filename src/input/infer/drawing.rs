@@ -1,11 +1,10 @@
 //! Drawing a valid input from what has been inferred: from a spec where that works, and else in a
 //! slower way.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::inferred::Inferred;
-use super::learner::{Check, SPEC_NAME};
+use super::learner::{Check, spec_to_draw_from};
 use crate::generators::{Sampler, iteration_seed};
 use crate::input::edits::{Scale, edit};
 use crate::input::guess::guess_parsers;
@@ -48,7 +47,7 @@ struct Attempt<'a> {
 
 impl Drawer {
     pub fn new(inferred: Inferred) -> Self {
-        let parse = |text: &Option<String>| Spec::parse(Path::new(SPEC_NAME), text.as_ref()?).ok();
+        let parse = |text: &Option<String>| spec_to_draw_from(text.as_ref()?);
         Self {
             spec: parse(&inferred.spec).map(Arc::new),
             narrower: parse(&inferred.narrower).map(Arc::new),

@@ -58,8 +58,20 @@ pub struct Trial {
 
 impl Draft {
     pub fn spec(&self) -> Option<Spec> {
-        Spec::parse(Path::new(SPEC_NAME), &self.print(&mut |_| None)?).ok()
+        spec_to_draw_from(&self.print(&mut |_| None)?)
     }
+}
+
+/// A number that a size has to reach, as a connected graph's edges reach its vertices, is a size too. Otherwise
+/// a small input could not be asked for.
+pub fn spec_to_draw_from(text: &str) -> Option<Spec> {
+    let mut spec = Spec::parse(Path::new(SPEC_NAME), text).ok()?;
+    let sizes = spec.fields.iter().filter(|own| own.is_size);
+    let floors = Vec::from_iter(sizes.flat_map(|own| own.low.slots()));
+    spec.fields.iter_mut().for_each(|own| {
+        own.is_size |= own.is_single() && !own.is_counter && floors.contains(&own.slot)
+    });
+    Some(spec)
 }
 
 pub fn generate(spec: &Spec, recipe: &str, seed: u64) -> Option<Vec<u8>> {

@@ -10,6 +10,7 @@ const LARGEST: &str = "size=max style=random";
 const FIRST_SIZE: i128 = 30;
 const MOST_SIZE: i128 = 3_000_000;
 const MOST_NARROWED: i128 = 3000;
+const CHEAP_BYTES: usize = 100_000;
 const MOST_LIMITS: usize = 4;
 const MOST_TRIES: usize = 10;
 
@@ -93,10 +94,12 @@ impl Learner<'_> {
         others.sort_by_key(|(rank, _)| *rank);
         let singles = others.into_iter().map(|(_, own)| vec![own]).take(MOST_TRIES);
         let together = (likeliest.len() > 1).then(|| likeliest.clone());
+        // A smaller input is more often valid by luck, so where it is cheap one draw is not enough.
+        let draws = if refused.len() < CHEAP_BYTES { 6 } else { 1 };
         for mut rules in singles.chain(together) {
             let mut works = |rules: &[Rule]| {
                 let draft = Draft { rules: [&draft.rules[..], rules].concat(), ..draft.clone() };
-                self.try_out(&draft, Some(recipe), 1).map(|trial| trial.accepted == 1)
+                self.try_out(&draft, Some(recipe), draws).map(|trial| trial.accepted == draws)
             };
             if works(&rules)? {
                 for index in (0..rules.len()).rev().filter(|_| likeliest.len() > 2) {

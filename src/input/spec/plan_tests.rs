@@ -1,7 +1,8 @@
 use super::{Plan, Scale, Spec};
 use crate::generators::Sampler;
 
-const SPECS: [&str; 7] = [
+const SPECS: [&str; 8] = [
+    "n: int 2..300, m: int 0..400; repeat m distinct { u: int 1..n - 1, v: int u + 1..n }",
     "t: int 1..50; repeat t { n: int 1..400; a: int[n] -1e18..1e18 }; require sum(n) <= 400",
     "n: int 2..300, m: int 0..900; e: graph(n, m) simple connected, w: int 1..1e9",
     "n: int 2..300, m: int 1..900; e: graph(n, m) simple directed, w: int 0..5",

@@ -10,7 +10,7 @@ use super::observer::Observer;
 use super::reasons::explain;
 use super::result::GrownTest;
 use crate::search::Candidate;
-use crate::search::corpus::{Choice, Corpus, Size};
+use crate::search::corpus::{Choice, Corpus, Feature, Size};
 use crate::util::{Digest, Result, parallel};
 
 /// Of the time for checking, where it is short.
@@ -36,9 +36,11 @@ struct Chooser<'a> {
     corpus: &'a Corpus,
     deadline: Option<Instant>,
     state: Mutex<State<'a>>,
+    /// An entry that needs no more checking.
+    known: Mutex<Option<(usize, Candidate)>>,
 }
 
-/// `checked` is an entry that needs no more checking. With `is_strict`, a test has to add something essential.
+/// `checked` is an entry that has been checked, and what that took. With `is_strict`, a test has to add something essential.
 pub fn choose_tests<'a>(
     observer: &'a Observer<'a>,
     agreement: &'a Agreement<'a>,
@@ -50,13 +52,9 @@ pub fn choose_tests<'a>(
     choice.is_strict = is_strict;
     let (tests, taken, counts, spent, interrupted_at) = Default::default();
     let mut state = State { choice, tests, taken, checked: counts, spent, interrupted_at };
-    if let Some((entry, candidate, took)) = checked.filter(|own| state.choice.gain(own.0) > 0.0) {
-        let kind = usize::from(corpus.entries[entry].size == Size::Large);
-        let (name, why) =
-            explain(observer.solutions, &state.choice.reasons(entry), &candidate.origin);
-        state.choice.take(entry);
-        state.tests.push(GrownTest { name, why, candidate });
-        (state.taken[kind], state.checked[kind], state.spent[kind]) = (1, 1, took);
+    if let Some((entry, _, took)) = &checked {
+        let kind = usize::from(corpus.entries[*entry].size == Size::Large);
+        (state.checked[kind], state.spent[kind]) = (1, *took);
     }
     let time = context.options.time;
     let left = time.saturating_sub(context.started.elapsed()).max(time.mul_f64(LEAST_SHARE));
@@ -66,6 +64,7 @@ pub fn choose_tests<'a>(
         corpus,
         deadline: Instant::now().checked_add(left),
         state: Mutex::new(state),
+        known: Mutex::new(checked.map(|(entry, candidate, _)| (entry, candidate))),
     };
     let host = context.helpers.host;
     host.progress
@@ -115,7 +114,11 @@ impl Chooser<'_> {
         let wants_large = taken[1] < most_large && (is_behind || taken[0] + kept_for_large >= most);
         let has_time = |is_large: &bool| !is_large || left > 0.6 * each_large;
         let kinds = [wants_large, !wants_large].into_iter().filter(has_time);
-        let (is_large, entry) = kinds.filter_map(|own| Some((own, choice.best(own)?))).next()?;
+        let best = Vec::from_iter(kinds.filter_map(|own| Some((own, choice.best(own)?))));
+        let is_urgent = |&&(_, entry): &&(bool, usize)| {
+            matches!(choice.reasons(entry)[..], [Feature::Stops(_), ..])
+        };
+        let &(is_large, entry) = best.iter().find(is_urgent).or(best.first())?;
         let explained = explain(
             self.observer.solutions,
             &choice.reasons(entry),
@@ -129,13 +132,16 @@ impl Chooser<'_> {
     fn work(&self) -> Result<()> {
         let context = self.observer.context;
         // A check that has begun may end a little late.
+        let is_late = || self.deadline.is_some_and(|own| own.elapsed() > context.options.time / 20);
         let is_late = || {
-            self.time_left().is_zero()
-                && self.deadline.is_none_or(|own| {
-                    own.elapsed() > context.options.time / 20 || own > Instant::now()
-                })
+            is_late()
+                || context.helpers.host.progress.is_interrupted() && self.time_left().is_zero()
         };
         while let Some((index, (name, why))) = self.next() {
+            if let Some((_, candidate)) = { self.known.lock().take_if(|own| own.0 == index) } {
+                self.state.lock().tests.push(GrownTest { name, why, candidate });
+                continue;
+            }
             let (entry, started) = (&self.corpus.entries[index], Instant::now());
             let input = self.observer.storage.fetch(&entry.input)?.into_owned();
             let mut checked = self.agreement.check(input, entry.origin.clone(), is_late)?;

@@ -15,11 +15,12 @@ use crate::input::guess::guess_parsers;
 use crate::input::layout::LayoutParser;
 use crate::input::related_edits::{copied, magnified};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
+use crate::input::thresholds::around_threshold;
 use crate::judge::Caching;
 use crate::problem::Recipe;
 use crate::search::PlannedInput;
-use crate::search::corpus::{Entry, Size};
-use crate::util::{ErrorKind, Result};
+use crate::search::corpus::{Entry, Feature, Size};
+use crate::util::{ErrorKind, Result, text};
 
 /// A larger input takes too long to take apart.
 const LARGEST_EDITED: usize = 3 << 20;
@@ -35,6 +36,8 @@ enum Way {
     Edit,
     Copy,
     Magnify,
+    /// Both sides of a change in the answer.
+    Threshold,
     /// The items of a small input, again and again.
     Repeat,
     Auto,
@@ -42,15 +45,16 @@ enum Way {
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 10] = [
-    (Way::Plan(Scale::Small, 0), 5.0),
+const SMALL_WAYS: [(Way, f64); 11] = [
+    (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
-    (Way::Plan(Scale::Medium, 0), 5.0),
+    (Way::Plan(Scale::Medium, 0), 6.0),
     (Way::Plan(Scale::Medium, 1), 2.0),
     (Way::Vary, 3.0),
     (Way::Edit, 5.0),
     (Way::Copy, 1.0),
     (Way::Magnify, 1.5),
+    (Way::Threshold, 2.5),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
 ];
@@ -148,7 +152,7 @@ impl<'a> Drawer<'a> {
                 let planned = planned.map(|own| if is_large { own.with_share(share) } else { own });
                 return Ok(planned.and_then(NewInput::planned));
             }
-            Way::Edit | Way::Copy | Way::Magnify | Way::Repeat => {
+            Way::Edit | Way::Copy | Way::Magnify | Way::Threshold | Way::Repeat => {
                 return self.edit(way, is_large, seed, sampler);
             }
         };
@@ -214,7 +218,8 @@ impl<'a> Drawer<'a> {
             Way::Repeat => own.size <= Size::Small,
             _ => own.size <= Size::Medium && own.bytes <= 3000,
         };
-        let Some(parent) = self.parent(is_large, is_wanted, sampler) else { return Ok(None) };
+        let may_be_costly = is_large || way == Way::Threshold;
+        let Some(parent) = self.parent(may_be_costly, is_wanted, sampler) else { return Ok(None) };
         let input = self.observer.storage.fetch(&parent.input)?;
         let spec = self.specs().first().filter(|spec| spec.validate(&input).is_ok());
         let parsers: Vec<LayoutParser<'_>> = match spec {
@@ -229,24 +234,40 @@ impl<'a> Drawer<'a> {
                     && self.observer.is_valid(input).unwrap_or(false)
             }
         };
-        let layout = || parsers.first().and_then(|parser| parser(&input));
-        let scale = if is_large { edits::Scale::Large } else { edits::Scale::Small };
-        let (made, how) = match way {
-            Way::Copy => (
-                layout().and_then(|own| copied(&own, sampler)),
-                "with one part copied from another",
-            ),
-            Way::Magnify => (
-                layout().and_then(|own| magnified(&own, sampler, &is_valid)),
-                "with its values scaled up",
-            ),
-            Way::Repeat => (
-                parsers.first().and_then(|own| edits::repeated(&input, own, seed, &is_valid)),
-                "repeated",
-            ),
-            _ => (edits::edit(&input, &parsers, scale, seed, &is_valid), "edited"),
+        let new = |input: Vec<u8>, how: &str| {
+            let base = parent.origin.split("; ").next().unwrap_or_default();
+            NewInput::new(input, format!("{base}; {how}"))
         };
-        let base = parent.origin.split("; ").next().unwrap_or_default();
-        Ok(made.map(|input| NewInput::new(input, format!("{base}; {how}"))))
+        let layout = || parsers.first().and_then(|parser| parser(&input));
+        Ok(match way {
+            Way::Copy => layout()
+                .and_then(|own| copied(&own, sampler))
+                .map(|own| new(own, "with one part copied from another")),
+            Way::Magnify => layout()
+                .and_then(|own| magnified(&own, sampler, &is_valid))
+                .map(|own| new(own, "with its values scaled up")),
+            Way::Repeat => parsers
+                .first()
+                .and_then(|own| edits::repeated(&input, own, seed, &is_valid))
+                .map(|own| new(own, "repeated")),
+            Way::Threshold => {
+                let answer_to =
+                    |input: &[u8]| is_valid(input).then(|| self.observer.answer_and_kind(input))?;
+                let sides = layout().and_then(|own| around_threshold(&own, sampler, &answer_to));
+                let mut sides =
+                    sides.into_iter().flatten().enumerate().filter_map(|(side, input)| {
+                        let [_, kind] = answer_to(&input)?;
+                        let features =
+                            vec![Feature::Threshold(side, text::decode(&kind).into_owned())];
+                        Some(NewInput { features, ..new(input, "with one number moved") })
+                    });
+                sides.next().map(|first| self.observer.observe(first)).transpose()?;
+                sides.next()
+            }
+            _ => {
+                let scale = if is_large { edits::Scale::Large } else { edits::Scale::Small };
+                edits::edit(&input, &parsers, scale, seed, &is_valid).map(|own| new(own, "edited"))
+            }
+        })
     }
 }

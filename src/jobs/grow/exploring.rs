@@ -26,6 +26,7 @@ pub const LARGE_SHARE: f64 = 0.4;
 const OWN_TESTS_SHARE: f64 = 0.4;
 /// After this many draws in a row gave nothing that was not known, there is nothing more.
 const MOST_REPEATS: usize = 5000;
+const LEAST_LARGE_DRAW: Duration = Duration::from_millis(3);
 const BASIC_WINDOWS: [Window; 3] = [Window::Whole, Window::Greatest(0), Window::Least(0)];
 
 pub struct Explorer<'a> {
@@ -78,8 +79,9 @@ impl<'a> Explorer<'a> {
                 self.prepare_large()?;
             }
             self.draw_until(|| false)
-        })
-        .map(drop)
+        })?;
+        context.helpers.generators.auto.give_up_at(None);
+        Ok(())
     }
 
     fn draw_until(&self, is_enough: impl Fn() -> bool) -> Result<()> {
@@ -93,9 +95,11 @@ impl<'a> Explorer<'a> {
             let seed = iteration_seed(context.options.seed, self.draws.fetch_add(1, Relaxed));
             match self.drawer.draw(is_large, seed)? {
                 Seen::Valid(_) => self.repeats.store(0, Relaxed),
-                _ => _ = self.repeats.fetch_add(1, Relaxed),
+                _ => _ = self.repeats.fetch_add(usize::from(!is_large), Relaxed),
             }
-            self.spent.lock()[usize::from(is_large)] += started.elapsed();
+            // Where there is no way to a large input, the search does not spin on that.
+            let least = if is_large { LEAST_LARGE_DRAW } else { Duration::ZERO };
+            self.spent.lock()[usize::from(is_large)] += started.elapsed().max(least);
         }
         Ok(())
     }
@@ -123,6 +127,7 @@ impl<'a> Explorer<'a> {
         if let Some(spec) = specs.first() {
             *observer.spec.lock() = Some(spec.clone());
         }
+        auto.give_up_at(context.started.checked_add(context.options.time.mul_f64(0.6)));
         let _ = self.drawer.full_specs.set(specs);
         for (number, window) in BASIC_WINDOWS.into_iter().enumerate() {
             for spec in self.drawer.specs() {
@@ -147,7 +152,7 @@ impl<'a> Explorer<'a> {
             let share = self.drawer.share.load(Relaxed);
             let Some(new) = NewInput::planned(planned.with_share(share.into())) else { break };
             let (input, origin) = (new.input.clone(), new.origin.clone());
-            let Seen::Valid(entry) =
+            let (Seen::Valid(entry) | Seen::Before(entry)) =
                 observer.observe(NewInput { features: vec![Feature::Basic(number)], ..new })?
             else {
                 break;

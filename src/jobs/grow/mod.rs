@@ -114,7 +114,8 @@ fn search(
     let disputes = agreement.disputes(|| !context.is_past(1.1))?;
     let (input_count, is_interrupted) =
         (observer.valid_count.load(Relaxed), host.progress.is_interrupted());
-    if input_count == 0 && !is_interrupted && observer.refused.get().is_some() {
+    let has_refused = observer.refused.get().is_some();
+    if input_count == 0 && !is_interrupted && !has_grown && (has_refused || !context.is_past(0.4)) {
         let why = generators.auto.reason(observer.refused.get().cloned())?;
         return Err(Error::package(format!("found no new valid input{why}"))
             .hint("write a spec or a generator"));

@@ -1,6 +1,6 @@
 //! Running the guides and the targets on a new input, and keeping it if it shows something new.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, hash_map};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -15,6 +15,7 @@ use crate::input::spec::{Scale, Spec};
 use crate::judge::{Caching, Helpers, Validators};
 use crate::problem::{Storage, TestCase};
 use crate::search::corpus::{Corpus, Entry, Feature, Size, features};
+use crate::search::mutation::Language;
 use crate::search::{Oracle, PlannedInput};
 use crate::util::{Digest, ErrorKind, MIB, Result};
 
@@ -25,7 +26,7 @@ const QUICK_BYTES: usize = 20_000;
 const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
 /// Of the time so far: for mutants on any input, and on one that is new.
 const MUTANT_SHARES: [f64; 2] = [0.25, 0.4];
-const TARGET_SHARE: f64 = 0.3;
+const TARGET_SHARE: f64 = 0.4;
 const MOST_MUTATED_STEPS: u64 = 300_000;
 /// A solution that starts this quickly is compared with the guides during the search.
 const QUICK_START: Duration = Duration::from_millis(15);
@@ -57,9 +58,9 @@ impl NewInput {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seen {
-    Before,
-    Invalid,
     /// With its place in the corpus, if it was kept.
+    Before(Option<usize>),
+    Invalid,
     Valid(Option<usize>),
 }
 
@@ -78,7 +79,8 @@ pub struct Observer<'a> {
     quick_validators: Validators<'a>,
     /// The words that answers are likely to have.
     vocabulary: Vec<u8>,
-    seen: Mutex<HashSet<Digest>>,
+    /// With its place in the corpus.
+    seen: Mutex<HashMap<Digest, Option<usize>>>,
     /// The guide that runs the large inputs.
     quickest: OnceLock<usize>,
     on_mutants: Mutex<Duration>,
@@ -123,8 +125,17 @@ impl<'a> Observer<'a> {
 
     pub fn observe(&self, new: NewInput) -> Result<Seen> {
         let NewInput { input, origin, planned, features: mut all, is_test, is_pack } = new;
-        if !self.seen.lock().insert(Digest::of(&input)) {
-            return Ok(Seen::Before);
+        let (digest, is_wanted) = (Digest::of(&input), !all.is_empty() || is_pack);
+        let known = match self.seen.lock().entry(digest) {
+            hash_map::Entry::Occupied(known) => Some(*known.get()),
+            hash_map::Entry::Vacant(free) => free.insert(None).map(Some),
+        };
+        if let Some(entry) = known {
+            let mut corpus = self.corpus.lock();
+            entry
+                .into_iter()
+                .for_each(|entry| all.drain(..).for_each(|own| corpus.give(entry, own)));
+            return Ok(Seen::Before(entry));
         }
         if input.len() > LARGEST_INPUT || !is_test && !self.is_valid(&input)? {
             let _ = self.refused.set(input);
@@ -151,33 +162,49 @@ impl<'a> Observer<'a> {
             all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
             all.extend(reached.into_iter().map(|site| Feature::Reaches(*guide, site)));
         }
-        let phrases =
-            planned.iter().filter(|_| is_full).flat_map(|own| own.plan.phrases(&own.spec));
-        all.extend(phrases.map(Feature::Shape));
 
         let case = TestCase::new(&input, &answer, &self.context.helpers.problem.settings.run);
         all.extend(self.stopped_targets(&case, size == Size::Large || is_full)?);
-        let is_new = is_test || is_pack || self.corpus.lock().is_new(&all, &counts);
+        let is_new = is_test || is_wanted || self.corpus.lock().is_new(&all, &counts);
         let is_quick = size != Size::Large && steps <= MOST_MUTATED_STEPS;
         if is_quick && !is_test && self.is_doubtful(&case, turn)? {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         }
-        let has_time = *self.on_mutants.lock()
-            <= self.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
-        let has_time = has_time && !is_pack;
+        let has_time = !is_pack
+            && *self.on_mutants.lock()
+                <= self.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
         if is_quick && has_time {
             all.extend(self.killed_mutants(&case, &profiles, turn)?);
         }
         let has_room = self.bytes.load(Relaxed) as u64 <= ROOM;
-        if !(has_room && (is_new || is_quick && has_time || size == Size::Large)) {
+        if !(has_room && (is_new || is_quick && has_time || is_full || size == Size::Large)) {
             return Ok(Seen::Valid(None));
         }
         let bytes = input.len();
         self.bytes.fetch_add(bytes, Relaxed);
         let input = self.storage.hold(input)?;
         let entry = Entry { input, bytes, size, origin, planned, counts, largest_answer, is_test };
-        Ok(Seen::Valid(Some(self.corpus.lock().add(entry, all))))
+        let place = Some(self.corpus.lock().add(entry, all));
+        self.seen.lock().insert(digest, place);
+        Ok(Seen::Valid(place))
+    }
+
+    /// The answer to a valid input, and its kind.
+    pub fn answer_and_kind(&self, input: &[u8]) -> Option<[Vec<u8>; 2]> {
+        let helpers = self.context.helpers;
+        let answer = match self
+            .solutions
+            .guides
+            .first()
+            .filter(|_| helpers.problem.rules.kind.has_answers())
+        {
+            _ if self.context.is_past(1.0) => return None,
+            Some(guide) => guide.profile(helpers, input, SMALL_INPUT_TIME).ok()??.answer,
+            None => self.answer(input, false).ok()??.0,
+        };
+        let kind = features::kind_of_answer(&answer, &self.vocabulary);
+        Some([answer, kind.into_bytes()])
     }
 
     /// Of all the jobs.
@@ -198,7 +225,12 @@ impl<'a> Observer<'a> {
         let time = if is_large || may_be_slow { 3 * limit } else { 3 * start + SMALL_INPUT_TIME };
         let (only, mut profiles) = (self.quickest.get().filter(|_| is_large), Vec::new());
         for (index, guide) in self.solutions.guides.iter().enumerate() {
-            if helpers.problem.rules.kind.has_answers() && only.is_none_or(|only| *only == index) {
+            // Counting its steps makes Python several times as slow.
+            let is_quick = !is_large || guide.mutants.language != Language::Python;
+            if helpers.problem.rules.kind.has_answers()
+                && is_quick
+                && only.is_none_or(|only| *only == index)
+            {
                 let Some(profile) = guide.profile(helpers, input, time)? else { return Ok(None) };
                 profiles.push((index, profile));
             }
@@ -242,7 +274,7 @@ impl<'a> Observer<'a> {
         for (index, target) in targets.iter().enumerate() {
             let is_open = |own: &usize| self.corpus.lock().holders(&Feature::Stops(*own)).len() < 2;
             let open_count = (0..targets.len()).filter(is_open).count().max(1);
-            let share = if target.is_mutant { TARGET_SHARE / 4.0 } else { TARGET_SHARE };
+            let share = if target.is_mutant { TARGET_SHARE / 6.0 } else { TARGET_SHARE };
             let has_time =
                 *target.spent.lock() <= self.time_so_far().mul_f64(share / open_count as f64);
             if !is_open(&index)

@@ -52,6 +52,7 @@ pub fn add_packs(observer: &Observer<'_>) -> Result<()> {
             let features = parts[done..done + count]
                 .iter()
                 .flat_map(|(.., own)| own.iter().cloned())
+                .chain([Feature::Pack])
                 .collect();
             let origin = format!("the cases of {count} small inputs");
             observer.observe(NewInput {

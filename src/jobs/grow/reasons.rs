@@ -34,7 +34,7 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
                 format!("stops {}", target.name),
             )
         }
-        Feature::Basic(_) => ("largest", "has the greatest sizes".to_owned()),
+        Feature::Basic(_) => ("largest", "is as large as the format allows".to_owned()),
         Feature::Kills(guide, mutant) => {
             let (place, mistake) =
                 (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
@@ -46,10 +46,12 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::Loads(guide, site) => {
             ("work", format!("runs {} most often", guides[*guide].place_of_site(*site)))
         }
+        Feature::Pack => ("cases", "has many small cases".to_owned()),
         Feature::MostWork => ("work", "takes the most steps".to_owned()),
         Feature::LargestAnswer => ("answer", "has one of the largest answers".to_owned()),
         Feature::Answer(_, kind) => ("answer", format!("has an answer that starts with {kind}")),
         Feature::AnswerHas(kind) => ("answer", format!("has {kind} in its answer")),
+        Feature::Threshold(..) => ("threshold", "is one step from another answer".to_owned()),
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape) => ("shape", format!("has {shape}")),

@@ -89,6 +89,7 @@ impl<'a> Auto<'a> {
         // Starting a fork server costs a run, so it waits until a draw has been refused.
         let quick = OnceLock::new();
         let check = |input: &[u8]| {
+            self.stop_if_late()?;
             let guess = quick.get().and_then(|quick| sources::guess_validity(quick, input));
             let is_valid = guess != Some(false) && self.is_valid(input)?;
             if !is_valid && quick.get().is_none() && self.sources()?.is_python {
@@ -144,7 +145,7 @@ impl<'a> Auto<'a> {
         Ok(drawer.spec.iter().chain(&drawer.narrower).cloned().collect())
     }
 
-    /// Inference that is still going on by then fails, and is not cached.
+    /// An inference or a draw that is still going on by then fails.
     pub fn give_up_at(&self, deadline: Option<Instant>) {
         *self.deadline.lock() = deadline;
     }
@@ -172,6 +173,11 @@ impl<'a> Auto<'a> {
             self.programs.host.progress.warn(&warning()?);
         }
         Ok(())
+    }
+
+    fn stop_if_late(&self) -> Result<()> {
+        let is_late = self.deadline.lock().is_some_and(|own| Instant::now() > own);
+        if is_late { Err(Error::usage("`auto` ran out of time")) } else { Ok(()) }
     }
 
     fn is_valid(&self, input: &[u8]) -> Result<bool> {
@@ -225,9 +231,7 @@ impl<'a> Auto<'a> {
             let quick = self.quick_validators()?;
             let check = |input: &[u8]| {
                 self.programs.host.progress.stop_if_interrupted()?;
-                if self.deadline.lock().is_some_and(|own| Instant::now() > own) {
-                    return Err(Error::usage("there was no time to infer the format"));
-                }
+                self.stop_if_late()?;
                 sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
             };
             let reason = |input: &[u8]| match self.validators.validate(input, Caching::None) {

@@ -5,7 +5,9 @@ use super::features::{Feature, Size};
 
 /// A size's tests are worth half as much once there are this many of them.
 const PER_SIZE: f64 = 6.0;
-const LEAST_GAIN: f64 = 1e-4;
+const DOUBT: f64 = 0.5;
+/// Any input is worth this, since a wrong program need not be wrong as a mutant is.
+const CHANCE: f64 = 1e-3;
 
 pub struct Choice<'a> {
     corpus: &'a Corpus,
@@ -76,24 +78,33 @@ impl<'a> Choice<'a> {
         }
         let like_it = self.taken_by_size[self.corpus.entries[entry].size as usize] as f64;
         let sum: f64 = features.iter().map(|&place| self.worth(place)).sum();
-        sum * (0.1 + self.fullness[entry]) / (1.0 + (like_it / PER_SIZE).powi(2))
+        (sum + CHANCE) * (0.1 + self.fullness[entry]) / (1.0 + (like_it / PER_SIZE).powi(2))
     }
 
-    /// Among equals, the shortest.
+    /// Among equals, the longest.
     pub fn best(&self, is_large: bool) -> Option<usize> {
         let entries = &self.corpus.entries;
         let wanted =
             (0..entries.len()).filter(|&own| (entries[own].size == Size::Large) == is_large);
-        let gains = wanted.map(|own| (self.gain(own), own)).filter(|(gain, _)| *gain > LEAST_GAIN);
-        let best = gains
-            .max_by(|a, b| a.0.total_cmp(&b.0).then(entries[b.1].bytes.cmp(&entries[a.1].bytes)));
+        let gains = wanted.map(|own| (self.gain(own), own)).filter(|(gain, _)| *gain > 0.0);
+        let best = gains.max_by(|a, b| {
+            a.0.total_cmp(&b.0)
+                .then(entries[a.1].bytes.cmp(&entries[b.1].bytes).then(b.1.cmp(&a.1)))
+        });
         best.map(|(_, entry)| entry)
     }
 
     /// What it would add, the most first.
     pub fn reasons(&self, entry: usize) -> Vec<&'a Feature> {
         let mut places = self.corpus.features_of[entry].clone();
-        places.sort_by(|&a, &b| self.worth(b).total_cmp(&self.worth(a)));
+        // Every input has an answer, so that says least once a test has one like it.
+        let weight = |place: usize| match self.corpus.features[place].0 {
+            Feature::Answer(..) | Feature::AnswerHas(_) if self.worths[place].1 > 0 => {
+                self.worth(place) / 100.0
+            }
+            _ => self.worth(place),
+        };
+        places.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         places.into_iter().map(|place| &self.corpus.features[place].0).collect()
     }
 
@@ -106,7 +117,12 @@ impl<'a> Choice<'a> {
     /// It was taken and cannot be a test, so its features are wanted again.
     pub fn give_up(&mut self, entry: usize) {
         self.taken_by_size[self.corpus.entries[entry].size as usize] -= 1;
-        self.corpus.features_of[entry].iter().for_each(|&place| self.worths[place].1 -= 1);
+        for &place in &self.corpus.features_of[entry] {
+            let (worth, count) = &mut self.worths[place];
+            *count -= 1;
+            // What only refused inputs have may be what makes them so.
+            *worth *= if *count == 0 { DOUBT } else { 1.0 };
+        }
     }
 }
 

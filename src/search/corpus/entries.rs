@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::features::{Feature, Size};
 use crate::generators::Sampler;
+use crate::input::spec::Scale;
 use crate::problem::Stored;
 use crate::search::planned_input::PlannedInput;
 
@@ -151,6 +152,18 @@ impl Corpus {
             };
             marks.extend(
                 loads(entry).into_iter().filter(is_near).map(|(feature, _)| (index, feature)),
+            );
+        }
+        // A shape counts only in an input that is about as large as they get.
+        let most_bytes = self.entries.iter().map(|own| own.bytes).max().unwrap_or(0);
+        for (index, entry) in self.entries.iter().enumerate() {
+            let is_full = entry.size == Size::Large || 4 * entry.bytes >= most_bytes;
+            let planned =
+                entry.planned.iter().filter(|own| is_full && own.plan.scale == Scale::Full);
+            marks.extend(
+                planned
+                    .flat_map(|own| own.plan.phrases(&own.spec))
+                    .map(|own| (index, Feature::Shape(own))),
             );
         }
         marks.into_iter().for_each(|(entry, feature)| self.give(entry, feature));

@@ -23,11 +23,15 @@ pub enum Feature {
     /// A guide passes one of its sites nearly as often as on any other input.
     Loads(usize, usize),
     MostWork,
+    /// It holds the cases of many other inputs.
+    Pack,
     LargestAnswer,
     /// The digest of all the sites that a guide reaches.
     Path(u64),
     Answer(Size, String),
     AnswerHas(String),
+    /// It is on this side of a change in the answer, which is of this kind.
+    Threshold(usize, String),
     Bound(String),
     Bounds(String, String),
     Shape(String),
@@ -64,11 +68,13 @@ impl Feature {
             Self::Kills(..) => (3.0, 0.5),
             Self::Reaches(..) => (2.0, 0.4),
             Self::Loads(..) => (0.4, 0.2),
+            Self::Pack => (30.0, 0.8),
             Self::MostWork => (3.0, 0.7),
             Self::LargestAnswer => (3.0, 0.5),
             Self::Path(_) => (0.3, 0.1),
             Self::Answer(..) => (3.0, 0.55),
             Self::AnswerHas(_) => (2.0, 0.5),
+            Self::Threshold(..) => (5.0, 0.6),
             Self::Bound(_) => (3.0, 0.3),
             Self::Bounds(..) => (0.4, 0.0),
             Self::Shape(_) => (1.0, 0.3),
@@ -79,7 +85,12 @@ impl Feature {
     pub fn is_essential(&self) -> bool {
         !matches!(
             self,
-            Self::Path(_) | Self::Bounds(..) | Self::Shape(_) | Self::Loads(..) | Self::Basic(_)
+            Self::Path(_)
+                | Self::Bounds(..)
+                | Self::Shape(_)
+                | Self::Loads(..)
+                | Self::Basic(_)
+                | Self::Pack
         )
     }
 }
@@ -112,6 +123,10 @@ fn kind_of(token: &[u8], vocabulary: &[u8]) -> String {
     }
 }
 
+pub fn kind_of_answer(answer: &[u8], vocabulary: &[u8]) -> String {
+    tokens::split(answer).next().map_or("nothing".to_owned(), |first| kind_of(first, vocabulary))
+}
+
 /// With the largest number in the answer.
 pub fn of_answer(
     input: &[u8],
@@ -120,7 +135,7 @@ pub fn of_answer(
     vocabulary: &[u8],
 ) -> (Vec<Feature>, f64) {
     let words = Vec::from_iter(tokens::split(answer).take(MOST_TOKENS));
-    let mut kind = words.first().map_or("nothing".to_owned(), |first| kind_of(first, vocabulary));
+    let mut kind = kind_of_answer(answer, vocabulary);
     if let (Some(first), Some(given)) = (words.first(), tokens::split(input).next())
         && *first == given
     {

@@ -125,6 +125,34 @@ fn input_assertions_comments_and_unused_code_are_left_alone() {
 }
 
 #[test]
+fn a_plain_sum_gets_mutants_that_change_it() {
+    let source = "if a > b:\n    print(a + b)\nelse:\n    total += a // b\nwhile a:\n    f()\n";
+    makes(
+        Python,
+        source,
+        &["print(a - b)", "print(a)", "total = a // b", "total += (a + b - 1) // b", "if a:"],
+    );
+}
+
+#[test]
+fn a_compiler_s_message_names_the_switched_mutant_that_it_is_about() {
+    let all = mutations(Cpp, CPP.as_bytes(), &[]);
+    let switches = Switches::new(Cpp, CPP.as_bytes(), &all, &Vec::from_iter(0..all.len()));
+    let source = String::from_utf8(switches.source.clone()).unwrap();
+    let line = source.lines().position(|line| line.contains("a[m][i]")).unwrap() + 1;
+    let message = format!("a.cpp:{line}:9: error: no\na.cpp:{}:1: warning: odd\n", line + 1);
+    let blamed = switches.blamed_by(&message, "a.cpp");
+    assert_eq!(
+        Vec::from_iter(blamed.iter().map(|&own| all[own].mistake)),
+        ["two indices are swapped"]
+    );
+    let alone = (0..all.len()).filter(|own| !switches.site_of.contains_key(own));
+    let alone =
+        std::collections::BTreeSet::from_iter(alone.map(|own| all[own].line(CPP.as_bytes())));
+    assert_eq!(Vec::from_iter(alone), [1, 2, 5, 6]);
+}
+
+#[test]
 fn deep_nesting_does_not_exhaust_the_stack() {
     let source = format!("print({}1{})", "(".repeat(50_000), ")".repeat(50_000));
     assert_eq!(mutations(Python, source.as_bytes(), &[]).len(), 1);
@@ -140,5 +168,9 @@ proptest! {
         for mutation in mutations([C, Cpp, Java, Python, Rust][language], &source, &[]) {
             prop_assert_ne!(&mutation.apply(&source), &source);
         }
+        let language = [C, Cpp, Java, Python, Rust][language];
+        let all = mutations(language, &source, &[]);
+        let switches = Switches::new(language, &source, &all, &Vec::from_iter(0..all.len()));
+        prop_assert!(switches.source.len() > source.len());
     }
 }

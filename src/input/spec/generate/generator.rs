@@ -262,6 +262,7 @@ impl<'a> Generator<'a> {
         let block = &self.spec.blocks[body];
         let count = block.count.as_ref().map_or(Ok(1), |count| self.amount(count, &block.span))?;
         let columns = self.columns(body, count)?;
+        self.plan_pairs(body, count);
         let (outer, mut seen) = (self.repetitions, HashSet::new());
         self.repetitions = outer.saturating_mul(count as i128);
         let tries = TRIES_FOR_A_PASS * if is_distinct { count as i128 } else { 1 };

@@ -7,7 +7,9 @@ use crate::generators::hard_graphs::Against;
 use crate::generators::series::{Cursor, Series, Shape, Window};
 use crate::generators::{Sampler, structured_graphs, trees};
 use crate::input::spec::expr::Expr;
-use crate::input::spec::model::{Field, FieldId, Kind, ROOT, Spec};
+use crate::input::spec::model::{
+    Block, BlockId, Field, FieldId, Item, Kind, ROOT, Spec, Statement,
+};
 
 /// The most that a size is at full scale, where the spec allows more.
 const FULL_SIZE: i128 = 4_000_000;
@@ -64,6 +66,8 @@ pub struct Plan {
 pub struct Cursors {
     /// By field. The alternatives of a `choose` have `None`.
     pub all: HashMap<Option<FieldId>, Cursor>,
+    /// What the next passes should have, the last first, for the fields that `Spec::pair_in` gives.
+    pub ends: HashMap<FieldId, Vec<i128>>,
     /// The last single number that was drawn.
     pub latest: i128,
 }
@@ -119,6 +123,29 @@ impl Spec {
             sizes.filter(varies).count() + usize::from(is_text(field))
         };
         self.fields.iter().map(of).max().unwrap_or(1).max(1) as u32
+    }
+
+    /// Two indices into one size at the start of a repeated line. They may be edges, though no rule says so.
+    pub fn pair_in(&self, block: BlockId) -> Option<[FieldId; 2]> {
+        let Block { statements, across, count: Some(_), .. } = &self.blocks[block] else {
+            return None;
+        };
+        let Some(Statement::Line(items)) = statements.first() else { return None };
+        let [Item::Field(from), Item::Field(to), ..] = items[..] else { return None };
+        let size = |id: FieldId| {
+            let field = Some(&self.fields[id])
+                .filter(|own| own.is_single() && !own.is_size && !is_text(own))?;
+            field.high.linear().map(|(slot, ..)| slot)
+        };
+        let is_free = across.is_empty() && self.all_edges().all(|edges| edges.body != block);
+        (is_free && size(from)? == size(to)?).then_some([from, to])
+    }
+
+    fn graph_names(&self) -> Vec<String> {
+        let pairs = (0..self.blocks.len()).filter_map(|block| self.pair_in(block));
+        let pairs = pairs
+            .map(|[from, to]| format!("({}, {})", self.fields[from].name, self.fields[to].name));
+        self.all_edges().map(|edges| edges.name.clone()).chain(pairs).collect()
     }
 
     /// Whether it counts things that have sizes of their own.
@@ -220,7 +247,9 @@ impl Drawing<'_> {
     }
 
     fn graph(&mut self) -> (GraphShape, Order) {
-        let shape = match self.sampler.index(10) {
+        // Where no rule speaks of a graph, the pairs may as well be queries.
+        let choices = if self.spec.all_edges().next().is_some() { 10 } else { 14 };
+        let shape = match self.sampler.index(choices) {
             0..4 => GraphShape::Tree(self.sampler.index(trees::SHAPES.len())),
             4..7 => GraphShape::Structured(self.sampler.index(structured_graphs::SHAPES.len())),
             7 => GraphShape::Hard(pick(self.sampler, [Against::Spfa, Against::StaleEntries])),
@@ -277,8 +306,7 @@ impl Plan {
     /// With one part drawn afresh.
     pub fn varied(&self, spec: &Spec, sampler: &mut Sampler) -> Self {
         let (mut plan, other) = (self.clone(), Self::random(spec, self.scale, sampler));
-        let part =
-            sampler.index(plan.fields.len() + usize::from(spec.all_edges().next().is_some()));
+        let part = sampler.index(plan.fields.len() + spec.graph_names().len());
         match plan.fields.get_mut(part) {
             Some(own) if spec.fields[part].is_size => own.size = other.fields[part].size,
             Some(own) => own.values = other.fields[part].values,
@@ -334,7 +362,7 @@ impl Plan {
             };
             all.extend(phrase(&field.name, Series { window, ..own.values }));
         }
-        for edges in spec.all_edges() {
+        for name in spec.graph_names() {
             let words = match self.graph.0 {
                 GraphShape::Random => continue,
                 GraphShape::Tree(index) => trees::SHAPES[index].0,
@@ -343,11 +371,7 @@ impl Plan {
                 GraphShape::Hard(Against::StaleEntries) => "against a Dijkstra with stale entries",
             };
             let is_ordered = matches!(self.graph.1, Order::Forwards | Order::Backwards);
-            all.push(format!(
-                "{}={words}{}",
-                edges.name,
-                if is_ordered { " in order" } else { "" }
-            ));
+            all.push(format!("{name}={words}{}", if is_ordered { " in order" } else { "" }));
         }
         all
     }

@@ -6,9 +6,9 @@ use super::generator::Generator;
 use super::plan::{GraphShape, Order, Plan, WHOLE_SHARE};
 use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
-use crate::generators::{graphs, hard_graphs, trees};
+use crate::generators::{Traits, graphs, hard_graphs, trees};
 use crate::input::spec::interval::Interval;
-use crate::input::spec::model::{Edges, FieldId, Item, Kind, Statement};
+use crate::input::spec::model::{BlockId, Edges, FieldId, Item, Kind, Statement};
 
 impl Generator<'_> {
     /// After a dead end, a series keeps only its window, with room for every pass to differ.
@@ -32,6 +32,10 @@ impl Generator<'_> {
     }
 
     pub fn planned_value(&mut self, plan: &Plan, id: FieldId, range: Interval) -> i128 {
+        let end = (!self.is_retrying).then(|| self.cursors.ends.get_mut(&id)?.pop()).flatten();
+        if let Some(end) = end {
+            return end.clamp(range.low, range.high);
+        }
         let series = plan.fields[id].values;
         let series = match self.spec.fields[id].pattern.prime {
             true => Series { shape: Shape::Primes, ..series },
@@ -134,10 +138,9 @@ impl Generator<'_> {
     pub fn planned_edges(
         &mut self,
         plan: &Plan,
-        edges: &Edges,
+        (traits, weight): (Traits, Option<(FieldId, Interval)>),
         (vertices, count): (u64, usize),
     ) -> (Vec<Edge>, Option<(FieldId, Vec<i128>)>) {
-        let (traits, weight) = (edges.traits, self.weight_of(edges));
         let sampler = &mut self.sampler;
         let mut list = match (plan.graph.0, weight) {
             (GraphShape::Hard(against), Some((field, range))) if count > 0 => {
@@ -173,8 +176,30 @@ impl Generator<'_> {
         (list, None)
     }
 
+    /// Before a block's first pass, makes a graph of the pairs that its passes start with, if the plan has one.
+    pub fn plan_pairs(&mut self, block: BlockId, count: usize) -> Option<()> {
+        let plan = self.plan.filter(|plan| plan.graph.0 != GraphShape::Random)?;
+        let [from, to] = self.spec.pair_in(block)?;
+        let (low, high) = (self.range_of(&self.spec.fields[from])?.low, &self.spec.fields[to].high);
+        let vertices = u64::try_from(high.value(&self.lookahead.values) - low + 1).ok()?;
+        let simple = Traits { simple: true, directed: true, ..Traits::default() };
+        let is_ascending = self.spec.fields[to].low.constant().is_none();
+        let traits = Traits { acyclic: is_ascending || plan.choices.salt % 2 == 0, ..simple };
+        (count as u128 <= traits.edge_bounds(vertices).1).then_some(())?;
+        let (list, _) = self.planned_edges(plan, (traits, None), (vertices, count));
+        let ends = |&(a, b): &Edge| if is_ascending { (a.min(b), a.max(b)) } else { (a, b) };
+        let (firsts, seconds) = list
+            .iter()
+            .rev()
+            .map(ends)
+            .map(|(a, b)| (low + i128::from(a), low + i128::from(b)))
+            .unzip();
+        self.cursors.ends.extend([(from, firsts), (to, seconds)]);
+        Some(())
+    }
+
     /// The first number on an edge's line, if its bounds are fixed.
-    fn weight_of(&self, edges: &Edges) -> Option<(FieldId, Interval)> {
+    pub fn weight_of(&self, edges: &Edges) -> Option<(FieldId, Interval)> {
         let Some(Statement::Line(items)) = self.spec.blocks[edges.body].statements.first() else {
             return None;
         };

@@ -23,8 +23,11 @@ impl Generator<'_> {
             (&edges.structure, edges.traits, self.tree_shape(&edges.name));
         let is_free = structure.grid_width.is_none() && !structure.is_bipartite;
         let plan = self.plan.filter(|_| is_free);
-        let (planned, weights) =
-            plan.map(|plan| self.planned_edges(plan, edges, (vertices, count))).unzip();
+        let (planned, weights) = plan
+            .map(|plan| {
+                self.planned_edges(plan, (traits, self.weight_of(edges)), (vertices, count))
+            })
+            .unzip();
         let (values, sampler) = (&self.lookahead.values, &mut self.sampler);
         let amount = |value: i128| value.clamp(0, u64::MAX.into()) as u64;
         let options = || self.options.about(&edges.name);

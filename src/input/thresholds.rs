@@ -1,0 +1,62 @@
+//! Finding two inputs that differ by one in one number, and get different answers.
+//!
+//! Errors by one and rounding errors show there, and chance almost never comes near.
+
+use super::layout::{Layout, Piece};
+use crate::generators::Sampler;
+
+/// `answer_to` gives `None` for an input that is invalid. Each answer comes with its kind, which is what has to
+/// differ where the answer itself changes at every step.
+pub fn around_threshold(
+    layout: &Layout,
+    sampler: &mut Sampler,
+    answer_to: &dyn Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
+) -> Option<[Vec<u8>; 2]> {
+    let columns = layout.columns.iter().map(|column| &column.numbers[..]);
+    let columns = Vec::from_iter(columns.filter(|numbers| !numbers.is_empty()));
+    // A number that stands alone is the likeliest to be a threshold.
+    let column = [sampler.pick(&columns)?, sampler.pick(&columns)?]
+        .into_iter()
+        .min_by_key(|own| own.len())?;
+    let (piece, _) = sampler.pick(column)?;
+    let Piece::Number { value: mut near, places } = layout.document.0[piece] else { return None };
+    let with = |value: i128| layout.document.print(&[(piece, Piece::Number { value, places })]);
+    let (first, direction) = (answer_to(&with(near))?, if sampler.coin() { 1 } else { -1 });
+    let criterion = usize::from(answer_to(&with(near + direction))?[0] != first[0]);
+    let is_same =
+        |value: i128| answer_to(&with(value)).map(|own| own[criterion] == first[criterion]);
+    let (start, mut step) = (near, 1);
+    let mut far = loop {
+        step = Some(4 * step).filter(|step| *step < 1_i128 << 100)?;
+        match is_same(start + direction * step) {
+            Some(true) => near = start + direction * step,
+            _ => break start + direction * step,
+        }
+    };
+    while near.abs_diff(far) > 1 {
+        let middle = near.midpoint(far);
+        *if is_same(middle) == Some(true) { &mut near } else { &mut far } = middle;
+    }
+    is_same(far).map(|_| [with(near), with(far)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::spec::Spec;
+
+    #[test]
+    fn the_two_sides_of_a_step_are_found() {
+        let spec = Spec::parse("input.spec".as_ref(), "n: int 1..1e18").unwrap();
+        let root = |input: &[u8]| {
+            spec.validate(input).ok()?;
+            let number: u64 = std::str::from_utf8(input).ok()?.trim().parse().ok()?;
+            Some([number.isqrt().to_string().into_bytes(), Vec::new()])
+        };
+        let layout = spec.layout(b"1000000012345\n").unwrap();
+        let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &root);
+        let found = Vec::from_iter((0..8).filter_map(find));
+        assert!(found.contains(&[b"1000000000000\n".to_vec(), b"999999999999\n".to_vec()]));
+        assert!(found.contains(&[b"1000002000000\n".to_vec(), b"1000002000001\n".to_vec()]));
+    }
+}

@@ -1,0 +1,225 @@
+//! `grow`: the tests that it makes without seeing a wrong solution, and the inputs that it leaves out.
+
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::interrupts::{descendants, eventually, status};
+use crate::support::{DOUBLE_C, Workspace, has_all, needs};
+
+const BEST_RUN: &str = "#include <stdio.h>\nint main(void) {\n  int n, x;\n  long long here = 0, best = -2000000000;\n  scanf(\"%d\", &n);\n  while (n--) {\n    scanf(\"%d\", &x);\n    here = here > 0 ? here + x : x;\n    if (here > best) best = here;\n  }\n  printf(\"%lld\\n\", best);\n}\n";
+const QUADRATIC: &str = "#include <stdio.h>\nint a[100000];\nint main(void) { int n; long long best = -2000000000; scanf(\"%d\", &n);\n for (int i = 0; i < n; i++) { scanf(\"%d\", a + i); volatile long long sum = 0;\n for (int j = i; j >= 0; j--) if ((sum += a[j]) > best) best = sum; }\n printf(\"%lld\\n\", best); }";
+const ARRAY: &str =
+    "INT(1, 100000, n) NEWLINE REP(n, SPACE) INT(-1000000000, 1000000000) END NEWLINE";
+const QUICK: &str = "--seconds 6 --json";
+
+fn first_day(settings: &str) -> Workspace {
+    let work = Workspace::new();
+    work.write("p/problem.yaml", format!("name: Run\n{settings}"))
+        .write("p/.timelimit", "1")
+        .write("p/data/sample/1.in", "3\n2 -1 4\n")
+        .write("p/data/sample/1.ans", "5\n")
+        .write("p/input_validators/v.ctd", ARRAY)
+        .write("p/submissions/accepted/a.c", BEST_RUN);
+    work
+}
+
+fn doubling() -> Workspace {
+    let work = Workspace::new();
+    work.write("p/a.c", DOUBLE_C).write("p/input.spec", "n: int 0..1000\n");
+    work.write(
+        "p/problem.toml",
+        "reference = 'a.c'\nvalidator = 'input.spec'\n[[tests]]\nname = 'one'\ninput = '1'\n",
+    );
+    work
+}
+
+fn names(result: &Value) -> Vec<&str> {
+    result["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_package_on_its_first_day_gets_tests_that_stop_unseen_solutions() {
+    needs!("gcc");
+    let work = first_day("");
+    let result = work.run("grow p --apply --max-tests 25 --seconds 12 --json").exits(0).json();
+    assert!((10..=25).contains(&names(&result).len()), "{result}");
+    let (name, why) = (names(&result)[0], result["tests"][0]["why"].as_str().unwrap());
+    assert_eq!(work.read(&format!("p/data/secret/{name}.desc")), format!("{why}\n"));
+    work.run("verify p").exits(0);
+    for (source, verdict) in [
+        (BEST_RUN.replace("-2000000000", "0"), "WA"),
+        (BEST_RUN.replace("long long", "int").replace("%lld", "%d"), "WA"),
+        (QUADRATIC.to_owned(), "TLE"),
+    ] {
+        work.write("wrong.c", source).run("judge wrong.c -p p").exits(1).says(verdict);
+    }
+    work.run("report p --out page.html").exits(0);
+    assert!(work.read("page.html").contains(why.split(['`', '<', '&']).next().unwrap()));
+}
+
+#[test]
+fn the_rink_s_spec_sample_and_reference_are_enough_for_its_pitfalls() {
+    needs!("rustc");
+    let work = Workspace::new();
+    work.run("new rink --from rink").exits(0);
+    work.write("p/a.rs", work.read("rink/solutions/backtrack.rs"))
+        .write("p/input.spec", work.read("rink/input.spec"))
+        .write("p/problem.toml", "reference = 'a.rs'\nvalidator = 'input.spec'\n[[tests]]\nname = 'a'\ninput = \"2 2\\nGD\\n..\"\n");
+    work.run("grow p --out new --seconds 20").exits(0).never_says("could be mutated");
+    let judged = work.run("judge rink/pitfalls -p new --json").exits(1).json();
+    let passing =
+        judged["submissions"].as_array().unwrap().iter().filter(|own| own["verdict"] == "AC");
+    assert_eq!(Vec::from_iter(passing.map(|own| &own["path"])), [""; 0], "{judged}");
+}
+
+#[test]
+fn a_second_run_adds_only_what_the_first_lacks_and_keeps_the_lock() {
+    needs!("gcc");
+    let work = doubling();
+    work.run("build p").exits(0);
+    let first = work.run("grow p --apply --max-tests 2 --seconds 2 --json").exits(0).json();
+    let second = work.run("grow p --apply --seconds 2 --json").exits(0).json();
+    assert_eq!(names(&first).len(), 2);
+    assert!(names(&second)[0].starts_with("grown-03-") && names(&second).len() < 30, "{second}");
+    assert!(work.read("p/problem.toml").contains("\ndescription = \"It "));
+    work.run("verify p --locked").exits(0).never_says("are the same");
+}
+
+#[test]
+fn an_input_that_the_accepted_solutions_disagree_on_is_shrunk_and_left_out() {
+    needs!("gcc");
+    let work = first_day("problem_format_version: 2025-09\n");
+    work.write("p/submissions/accepted/b.c", BEST_RUN.replace("-2000000000", "0"));
+    let result = work.run(&format!("grow p --apply {QUICK}")).exits(1).json();
+    assert_eq!(result["disputes"][0]["input"], "1\n-1\n", "{result}");
+    assert!(
+        work.read(&format!("p/data/secret/{}.yaml", names(&result)[0]))
+            .starts_with("description: \"It ")
+    );
+    work.run("verify p").exits(0);
+}
+
+#[test]
+fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
+    needs!("gcc");
+    let work = first_day("");
+    work.write("p/submissions/accepted/slow.c", QUADRATIC);
+    let output = work.run("grow p --out new --time-limit 0.5 --seconds 12 --json");
+    let result = output.exits(1).says("too slow at full size").json();
+    assert_eq!(result["disputes"][0]["verdict"], "TLE");
+    work.run("judge p/submissions/accepted/slow.c -p new --time-limit 1").exits(0);
+}
+
+#[test]
+fn the_package_s_own_wrong_solutions_are_stopped_or_named() {
+    needs!("gcc");
+    let work = doubling();
+    let wrong = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", 2 * n + (n % 20 == 17)); }";
+    let listed = "[[solutions]]\nsource = 'odd.c'\nexpect = 'WA'\n[[solutions]]\nsource = 'right.c'\nexpect = 'WA'\n";
+    work.write("p/odd.c", wrong)
+        .write("p/right.c", DOUBLE_C)
+        .write("p/problem.toml", work.read("p/problem.toml") + listed);
+    work.run("grow p --out new --max-tests 1 --seconds 6")
+        .exits(0)
+        .says("It stops odd.c")
+        .says("no input that was tried stops right.c");
+    assert_eq!(work.read("new/grown-01-wrong-solution.in").trim().parse::<u32>().unwrap() % 20, 17);
+}
+
+#[test]
+fn small_cases_are_packed_into_one_test() {
+    needs!("gcc");
+    let work = doubling();
+    let each = "#include <stdio.h>\nint main(void) { int t, n; scanf(\"%d\", &t);\n while (t--) {\n scanf(\"%d\", &n);\n printf(\"%d\\n\", n % 7 < 3 ? n + 1 : n);\n }\n}";
+    work.write("p/a.c", each).write("p/input.spec", "t: int 1..500\nrepeat t { n: int 0..1000 }\n");
+    work.edit("p/problem.toml", "'1'", "\"1\\n1\"");
+    work.run("grow p --out new --seconds 4").exits(0).says("From the cases of");
+}
+
+#[test]
+fn each_language_guides_with_its_mutants() {
+    for (tool, name, source) in [
+        (
+            "g++",
+            "a.cpp",
+            "#include <bits/stdc++.h>\n#define rep(i, n) for (int i = 0; i < (n); i++)\nint main() {\n int n, s = 0;\n std::cin >> n;\n std::vector<int> v{1, 2};\n auto at = v.begin() + 1;\n rep(i, n % 50) s += *at;\n std::cout << s;\n}",
+        ),
+        (
+            "python3",
+            "a.py",
+            "n = int(input())\ns = 0\nfor i in range(n % 50):\n    if i < 0: break\n    s += 2\nprint(s)\n",
+        ),
+        (
+            "rustc",
+            "a.rs",
+            "fn main() {\n let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n let mut s = vec![0; 1];\n for _ in 0..n % 50 {\n s[0] += 2;\n }\n println!(\"{}\", s[0]);\n}",
+        ),
+        (
+            "javac",
+            "A.java",
+            "public class A { public static void main(String[] x) {\n int n = new java.util.Scanner(System.in).nextInt();\n System.out.println(n % 50 * 2);\n} }",
+        ),
+    ] {
+        if has_all(&[tool], false) {
+            let work = Workspace::new();
+            work.one_test("1\n", "2\n").write(name, source).write("input.spec", "n: int 0..1000\n");
+            let command = format!("grow t --ref {name} --validator input.spec --apply --seconds 6");
+            work.run(&command).exits(0).never_says("could be mutated").says(&format!("{name}:"));
+            work.run(&format!("judge {name} -p t")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn an_interactive_problem_and_a_scored_one_get_tests() {
+    needs!("gcc", "python3");
+    let work = crate::polygon::with_points("complete-group");
+    work.write("t/files/val.c", "#include <stdio.h>\nint main(void) { long n; return scanf(\"%9ld\", &n) != 1 || n < 0 || n > 1000; }");
+    work.run("grow t --apply --max-tests 3 --seconds 4").exits(0).says("added 3 tests");
+    assert_eq!(work.read("t/problem.xml").matches("description=\"grown-").count(), 3);
+    work.run("verify t").exits(0);
+    work.run("new talk --from interactive").exits(0);
+    work.run("grow talk --apply --max-tests 3 --seconds 6").exits(0).says("added 3 tests");
+    work.run("verify talk").exits(0);
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_found() {
+    needs!("gcc");
+    let work = first_day("");
+    // It says when the search has reached a large input.
+    let named = "#include <sys/prctl.h>\n#include <unistd.h>\n".to_owned()
+        + &BEST_RUN.replace(
+            "  while",
+            "  if (n > 99999) prctl(PR_SET_NAME, \"large\"), usleep(200000);\n  while",
+        );
+    work.write("p/submissions/accepted/a.c", named);
+    let mut command = work.command("grow p --apply --seconds 600");
+    let grow = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually(|| descendants(grow.id()).iter().any(|&pid| status(pid).contains("(large)")));
+    kill_process(Pid::from_child(&grow), Signal::INT).unwrap();
+    let output = grow.wait_with_output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("interrupted") && said.contains("added "), "{output:?}");
+    work.run("verify p").exits(0);
+}
+
+#[test]
+fn what_cannot_work_is_refused_at_once() {
+    needs!("gcc");
+    let work = doubling();
+    work.run("grow p").exits(2).says("--apply");
+    work.run("grow p --out p").exits(2).says("already exists");
+    work.one_test("1\n", "2\n")
+        .run("grow t --ref p/a.c --apply")
+        .exits(2)
+        .says("there is no validator");
+    work.run("grow t --validator p/input.spec --apply").exits(2).says("no reference solution");
+    work.write("no.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); puts(\"too odd\"); return n != 1 || getchar() != 10; }");
+    work.run("grow t --ref p/a.c --validator no.c --apply --seconds 2")
+        .exits(2)
+        .says("found no new valid input")
+        .says("write a spec");
+}
