@@ -165,7 +165,7 @@ def measure(package: Path, work: Path, run: Runner) -> Record:
     record["guessed valid"] = run.valid_count(guessed, "-p", copy)
     record["samples only"] = 2 * record["guessed valid"] > DRAWS
 
-    tests = jury_tests(package, run)
+    tests = [] if run.options.small_only else jury_tests(package, run)
     if not tests:
         return record
     if (package / "hash.json").exists():
@@ -205,7 +205,10 @@ def print_table(records: list[Record]) -> None:
     rows += [("all seen", seen), ("unseen", [own for own in records if own["unseen"]])]
     for name, own in rows:
         print(f"| {name} | " + " | ".join(share(own, figure) for figure in FIGURES) + " |")
-    print("left out, as the validator accepts no sample here:", sum("unusable" in own for own in records))
+    print(
+        "left out, as the validator accepts no sample here:",
+        sum("unusable" in own for own in records),
+    )
     print("tests that match hash.json:", share(records, "hashes"))
 
 
@@ -223,6 +226,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_common_options(parser)
     parser.add_argument("--built", type=Path, default=Path("built"), help="Library Checker's tests")
+    parser.add_argument("--small-only", action="store_true", help="skip what needs large inputs")
     parser.add_argument("--build", action="store_true", help="make those that are missing")
     options = parser.parse_args()
     log = options.records

@@ -79,7 +79,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_common_options(parser)
     parser.add_argument("--grow-seconds", default="60")
-    parser.add_argument("--no-rejudge", dest="rejudge", action="store_false", help="of the accepted")
+    parser.add_argument(
+        "--no-rejudge", dest="rejudge", action="store_false", help="of the accepted"
+    )
     parser.add_argument("--keep", type=Path, help="leave the copies in this folder")
     options = parser.parse_args()
     log = options.records

@@ -5,6 +5,7 @@ pub mod arrays;
 mod family;
 mod general;
 pub mod geometry;
+pub mod graph_parts;
 pub mod graphs;
 pub mod hard_graphs;
 pub mod numbers;

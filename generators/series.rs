@@ -234,7 +234,7 @@ impl Series {
                 at.found.push(found);
                 found
             }
-            Shape::Follows => at.before + self.one_of(0, [0, 1, -1, -2, sampler.integer(-2, 2)]),
+            Shape::Follows => at.before + self.one_of(0, [0, 0, 1, -1, -2, sampler.integer(-3, 3)]),
             Shape::Mirrors if low == at.before => high - index as i128,
             Shape::Mirrors => high + low - at.before,
             Shape::ThueMorse => end(index.count_ones() % 2 == 1),

@@ -10,7 +10,7 @@ use crate::generators::Sampler;
 pub fn around_threshold(
     layout: &Layout,
     sampler: &mut Sampler,
-    answer_to: &dyn Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
+    answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
 ) -> Option<[Vec<u8>; 2]> {
     let columns = layout.columns.iter().map(|column| &column.numbers[..]);
     let columns = Vec::from_iter(columns.filter(|numbers| !numbers.is_empty()));

@@ -117,8 +117,9 @@ impl Loader<'_> {
         );
         let Some(last) = self.problem.tests.iter().rfind(|test| !test.sample) else {
             let error = Error::package(format!("{} has no tests", data.join("secret").display()));
-            self.problem.unfinished =
-                Some(error.hint("`gen`, `infer` and `stress` work without them"));
+            self.problem.unfinished = Some(error.hint(
+                "`rinkside grow --apply` makes some; `gen`, `infer` and `stress` work without them",
+            ));
             let groups = settings.0.keys().filter(|name| part_of(name) == "secret");
             let last =
                 groups.max_by(|a, b| text::natural_order(a, b)).map_or("secret", String::as_str);

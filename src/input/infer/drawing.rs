@@ -88,6 +88,11 @@ impl Drawer {
     }
 }
 
+pub fn repaired(tracer: &dyn Tracer, input: &[u8], seed: u64) -> Result<Option<Vec<u8>>> {
+    let trace = tracer.trace(Request { input, mode: Mode::Repair, seed })?;
+    Ok((trace.ending == Ending::Accepted && trace.input != input).then_some(trace.input))
+}
+
 impl Attempt<'_> {
     fn at_size(&mut self, arguments: &[String], size: i128) -> Result<Option<Vec<u8>>> {
         let Drawer { inferred, spec, narrower } = self.drawer;
@@ -140,12 +145,9 @@ impl Attempt<'_> {
         if (self.check)(&input)? {
             return Ok(Some(input));
         }
-        let trace =
-            self.tracer.map(|own| own.trace(Request { input: &input, mode: Mode::Repair, seed }));
-        let repaired =
-            trace.transpose()?.filter(|own| own.ending == Ending::Accepted && own.input != input);
+        let repaired = self.tracer.map(|own| repaired(own, &input, seed)).transpose()?.flatten();
         self.refused.get_or_insert(input);
-        repaired.map_or(Ok(None), |own| Ok((self.check)(&own.input)?.then_some(own.input)))
+        repaired.map_or(Ok(None), |own| Ok((self.check)(&own)?.then_some(own)))
     }
 
     fn backwards(&mut self, size: i128) -> Result<Option<Vec<u8>>> {

@@ -10,6 +10,8 @@ pub struct Inferred {
     /// `None` if the inputs have no structure that a spec can state.
     pub spec: Option<String>,
     pub guesses: Vec<Guess>,
+    /// Whether no bound is merely what the inputs show.
+    pub has_all_bounds: bool,
     /// Of some draws from the spec, how many the validator accepted, and how many there were.
     pub accepted: Option<(usize, usize)>,
     /// A spec with more rules than the validator has, where the true one draws too much that is refused.

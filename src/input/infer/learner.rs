@@ -23,6 +23,7 @@ const TRIAL_RECIPES: [&str; 8] = [
 ];
 /// A draw that fails has searched for long.
 const FAILED_DRAW: usize = 10;
+const MOST_VERTICES: i128 = 2_000_000;
 const MOST_VALID: usize = 400;
 const SMALL_BYTES: usize = 20_000;
 
@@ -62,15 +63,21 @@ impl Draft {
     }
 }
 
-/// A number that a size has to reach, as a connected graph's edges reach its vertices, is a size too. Otherwise
-/// a small input could not be asked for.
+/// A number of vertices counts no lines, and is still a size. Otherwise a small input could not be asked for.
 pub fn spec_to_draw_from(text: &str) -> Option<Spec> {
     let mut spec = Spec::parse(Path::new(SPEC_NAME), text).ok()?;
-    let sizes = spec.fields.iter().filter(|own| own.is_size);
-    let floors = Vec::from_iter(sizes.flat_map(|own| own.low.slots()));
-    spec.fields.iter_mut().for_each(|own| {
-        own.is_size |= own.is_single() && !own.is_counter && floors.contains(&own.slot)
-    });
+    let (declared, sizes) =
+        (spec.declared_intervals(), spec.fields.iter().filter(|own| own.is_size));
+    let mut slots = Vec::from_iter(sizes.flat_map(|own| own.low.slots()));
+    let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block));
+    slots.extend(
+        pairs
+            .flat_map(|[_, to]| spec.fields[to].high.slots())
+            .filter(|&own| declared[own].high <= MOST_VERTICES),
+    );
+    for field in spec.fields.iter_mut().filter(|own| own.is_single() && !own.is_counter) {
+        field.is_size |= slots.contains(&field.slot);
+    }
     Some(spec)
 }
 

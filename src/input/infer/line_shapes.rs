@@ -78,7 +78,7 @@ fn item_lists(
         let first = lines.first().map_or(&[][..], |line| line.tokens);
         let has_one_site = widest > 1 && first[0].site().is_some() && mixing(first.iter()) == 0;
         if (1..=MOST_FIELDS).contains(&widest) {
-            let usual = if is_repeated { 1 + widest.saturating_sub(4) } else { 2 + widest };
+            let usual = if is_repeated { 1 + 2 * widest.saturating_sub(3) } else { 2 + widest };
             let cost = usual + (0..widest).map(column).max().unwrap_or(0);
             all.push((
                 cost + 4 * usize::from(has_one_site && widest > 2),
@@ -149,10 +149,14 @@ fn alternatives(lines: &[Line<'_>], context: &Context<'_>, are_alike: bool) -> O
         && lines.iter().any(|line| line.tokens.len() > 1 + usize::from(!has_words))
         && (has_words
             || groups.len() <= 3
+                && lines[0].tokens.len() <= 4
                 && largest_tag <= Some(3)
                 && others.max() > largest_tag.map(|own| own + 1));
+    // A number alone on its line is more often a field than a tag.
+    let has_bare_number = !is_traced && lines.iter().any(|line| line.tokens.len() == 1);
     let mut cost = match () {
         () if groups.len() < 2 => return None,
+        () if !are_alike && !has_words && has_bare_number => 8 + groups.len(),
         () if !are_alike => 2 + groups.len() / 2,
         () if looks_tagged && !is_traced && context.is_repeated => 0,
         () => 4,
@@ -167,7 +171,7 @@ fn alternatives(lines: &[Line<'_>], context: &Context<'_>, are_alike: bool) -> O
             })
         };
         let (own_cost, items) = if is_bare { (0, Vec::new()) } else { lists()? };
-        (cost, next) = (cost + own_cost.saturating_sub(3), next + items.len());
+        (cost, next) = (cost + own_cost.saturating_sub(5), next + items.len());
         all.push((tag, items));
     }
     Some(Shape {

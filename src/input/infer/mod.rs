@@ -30,7 +30,7 @@ use super::trace::{Ending, Mode, Request, Tracer};
 use crate::generators::Sampler;
 use crate::util::Result;
 use draft::Draft;
-pub use drawing::{Drawer, Drawn, SMALL_SIZE};
+pub use drawing::{Drawer, Drawn, SMALL_SIZE, repaired};
 use example::Example;
 pub use guesses::Guess;
 pub use inferred::Inferred;
@@ -121,6 +121,7 @@ fn learn(
             draft.fields.iter().flat_map(|own| own.bases.into_iter().chain([own.kind_basis]));
         bases.any(|basis| basis == draft::Basis::Seen)
     };
+    inferred.has_all_bounds = !is_open(&learner.draft);
     if is_open(&learner.draft) {
         learner.probe_by_reasons()?;
         learner.runs = share;

@@ -153,7 +153,12 @@ impl Draft {
         let parity = Expr::new(Op::Remainder, own.clone(), number(2));
         all.push((Rare, Rule::Compare(own, "!=", number(0))));
         all.extend([0, 1].map(|rest| (Rare, Rule::Compare(parity.clone(), "==", number(rest)))));
-        all.push((if self.is_size(id) { Rare } else { Possible }, Rule::Modifier(id, "prime")));
+        // Most small numbers are prime.
+        let is_large = self.fields[id].bounds[1].constant().is_some_and(|most| most > 30);
+        all.push((
+            if is_large && !self.is_size(id) { Possible } else { Rare },
+            Rule::Modifier(id, "prime"),
+        ));
     }
 
     fn for_array(&self, id: Id, all: &mut Candidates) {

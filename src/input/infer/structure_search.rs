@@ -15,6 +15,7 @@ const MOST_IN_SCOPE: usize = 9;
 const WORK: usize = 600_000;
 const WORK_PER_SHAPE: usize = 150;
 const NODE: usize = 2;
+const CHANCE: usize = 6;
 const FIXED_COUNT: usize = 10;
 
 #[derive(Clone)]
@@ -124,7 +125,9 @@ impl<'e> State<'e> {
                 && self.cursors.iter().zip(&values).all(fits)
                 && values.iter().any(|&own| own > 0)
             {
-                add_shapes(Some((*cost, count)), &mut all);
+                // So few lines fit some formula by chance.
+                let is_chance = *cost > 0 && values.iter().all(|&own| own <= 2);
+                add_shapes(Some((cost + CHANCE * usize::from(is_chance), count)), &mut all);
                 all.extend((*cost == 0).then(|| self.opened(count)).flatten());
                 seen.push(values);
             }

@@ -133,7 +133,7 @@ proptest::proptest! {
     #[test]
     fn any_samples_give_a_spec_that_parses_or_none(samples in proptest::collection::vec("([0-3 ]{1,6}\n|[-0-9a.\"' é]{0,9}\n){0,6}", 1..3)) {
         let (inputs, hints) = (Vec::from_iter(samples.into_iter().map(String::into_bytes)), Hints::default());
-        let evidence = Evidence { inputs: &inputs, validator: None, tracer: None, hints: &hints, runs: 0, depth: Depth::Room(10) };
+        let evidence = Evidence { inputs: &inputs, validator: None, tracer: None, hints: &hints, runs: 0, bytes_per_run: 1, depth: Depth::Room(10) };
         if let Some(text) = infer(&evidence).unwrap().spec {
             proptest::prop_assert!(Spec::parse(Path::new("a"), &text).is_ok(), "{}", text);
         }

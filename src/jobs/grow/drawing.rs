@@ -231,7 +231,7 @@ impl<'a> Drawer<'a> {
             Some(is_valid) if !is_valid || !is_large || self.specs().len() == 1 => is_valid,
             _ => {
                 !self.observer.context.is_past(1.0)
-                    && self.observer.is_valid(input).unwrap_or(false)
+                    && self.observer.guesser.is_valid(input).unwrap_or(false)
             }
         };
         let new = |input: Vec<u8>, how: &str| {

@@ -125,7 +125,7 @@ impl<'a> Explorer<'a> {
         auto.give_up_at(context.started.checked_add(context.options.time.mul_f64(0.5)));
         let specs = specs_to_plan_for(context.helpers, Scale::Full)?;
         if let Some(spec) = specs.first() {
-            *observer.spec.lock() = Some(spec.clone());
+            *observer.guesser.spec.lock() = Some(spec.clone());
         }
         auto.give_up_at(context.started.checked_add(context.options.time.mul_f64(0.6)));
         let _ = self.drawer.full_specs.set(specs);
@@ -151,7 +151,7 @@ impl<'a> Explorer<'a> {
         while !context.is_past(1.0 - CHECKING_SHARES.0) {
             let share = self.drawer.share.load(Relaxed);
             let Some(new) = NewInput::planned(planned.with_share(share.into())) else { break };
-            let (input, origin) = (new.input.clone(), new.origin.clone());
+            let origin = new.origin.clone();
             let (Seen::Valid(entry) | Seen::Before(entry)) =
                 observer.observe(NewInput { features: vec![Feature::Basic(number)], ..new })?
             else {
@@ -160,6 +160,8 @@ impl<'a> Explorer<'a> {
             let Some(entry) = entry.filter(|_| self.checked.lock().is_none()) else {
                 return Ok(true);
             };
+            let stored = observer.corpus.lock().entries[entry].input.clone();
+            let input = observer.storage.fetch(&stored)?.into_owned();
             let (started, is_late) = (Instant::now(), || context.is_past(1.0));
             match self.agreement.check(input, origin, is_late)? {
                 Checked::Agreed(candidate) => {

@@ -17,7 +17,10 @@ const USUAL_MUTANTS: usize = 150;
 /// A mutant that takes this many times the original's steps or time is taken to loop.
 const SLOWDOWN: u32 = 20;
 const SPARE_STEPS: u64 = 5000;
-const SPARE_TIME: Duration = Duration::from_millis(60);
+const SPARE_TIME: Duration = Duration::from_millis(30);
+/// A solution that sets up large tables is no guide.
+const SLOW_START: Duration = Duration::from_millis(3);
+const STRIDE: usize = 97;
 /// A mutant that has passed this many inputs is tried half as often, since it is probably right.
 const PATIENCE: u32 = 20;
 
@@ -36,18 +39,18 @@ pub struct Profile {
     pub time: Duration,
 }
 
-/// The best to guide come first.
-pub fn candidates<'p>(
-    helpers: &Helpers<'_>,
-    paths: impl Iterator<Item = &'p Path>,
-) -> Vec<Mutants> {
-    let largest_file =
-        |path| Mutants::of(helpers, path).ok()?.into_iter().max_by_key(|own| own.all.len());
-    let mut all = Vec::from_iter(paths.filter_map(largest_file).filter(|own| !own.all.is_empty()));
-    all.sort_by_key(|own| (cost_of(own.language), own.all.len().abs_diff(USUAL_MUTANTS)));
-    let best = all.first().map(|own| cost_of(own.language));
-    all.retain(|own| Some(cost_of(own.language)) == best);
-    all
+/// The best to guide come first. Each solution comes with what a run on a sample takes.
+pub fn candidates(helpers: &Helpers<'_>, solutions: &[(&Path, Duration)]) -> Vec<Mutants> {
+    let largest_file = |&(path, start): &(&Path, Duration)| {
+        Some((Mutants::of(helpers, path).ok()?.into_iter().max_by_key(|own| own.all.len())?, start))
+    };
+    let mut all = Vec::from_iter(solutions.iter().filter_map(largest_file));
+    all.retain(|(own, _)| !own.all.is_empty());
+    let best =
+        all.iter().map(|(own, start)| (cost_of(own.language), *start)).min().unwrap_or_default();
+    all.retain(|(own, start)| cost_of(own.language) == best.0 && *start <= 2 * best.1 + SLOW_START);
+    all.sort_by_key(|(own, _)| own.all.len().abs_diff(USUAL_MUTANTS));
+    all.into_iter().map(|(own, _)| own).collect()
 }
 
 /// Of starting a run.
@@ -118,7 +121,7 @@ impl Guide {
     /// Whether so many inputs kill a mutant that any test set will.
     pub fn is_easy(&self, mutant: usize) -> bool {
         let [runs, kills] = self.records[mutant].each_ref().map(|own| own.load(Relaxed));
-        kills >= 4 && 4 * kills > runs
+        kills >= 2 && kills == runs || kills >= 4 && 4 * kills > runs
     }
 
     /// The mutants that an input kills, of those that are worth a run. `turn` varies which those are.
@@ -132,7 +135,9 @@ impl Guide {
     ) -> Result<Vec<usize>> {
         let steps = counts.iter().sum::<u64>() * u64::from(SLOWDOWN) + SPARE_STEPS;
         let (steps, mut killed) = ((!counts.is_empty()).then_some(steps), Vec::new());
-        for (&mutant, &site) in &self.switched.site_of {
+        // There may be no time for all, so each turn starts elsewhere.
+        let (all, first) = (&self.switched.site_of, turn * STRIDE % self.records.len());
+        for (&mutant, &site) in all.range(first..).chain(all.range(..first)) {
             let [runs, kills] = &self.records[mutant];
             let every = if kills.load(Relaxed) > 0 { 1 } else { 1 + runs.load(Relaxed) / PATIENCE };
             let is_due = (turn + mutant).is_multiple_of(every as usize);

@@ -11,6 +11,7 @@ mod packs;
 mod reasons;
 mod result;
 mod solutions;
+mod validity;
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -94,7 +95,7 @@ fn search(
         (Context { helpers, options, started }, small_specs.into_inner().unwrap_or_default());
     let (observer, agreement) =
         (Observer::new(context, &solutions)?, Agreement::new(context, &solutions.accepted));
-    *observer.spec.lock() = small_specs.first().cloned();
+    *observer.guesser.spec.lock() = small_specs.first().cloned();
     let reference = solutions.accepted[0].program.identity;
     let key = LastRun {
         validators: validators.digest()?,

@@ -1,9 +1,9 @@
 //! Running the guides and the targets on a new input, and keeping it if it shows something new.
 
 use std::collections::{HashMap, hash_map};
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 use super::context::Context;
 use super::guides::{Profile, fails};
 use super::solutions::Solutions;
-use crate::input::spec::{Scale, Spec};
-use crate::judge::{Caching, Helpers, Validators};
+use super::validity::{Guesser, QUICK_BYTES};
+use crate::input::spec::Scale;
 use crate::problem::{Storage, TestCase};
 use crate::search::corpus::{Corpus, Entry, Feature, Size, features};
 use crate::search::mutation::Language;
@@ -22,12 +22,10 @@ use crate::util::{Digest, ErrorKind, MIB, Result};
 const LARGEST_INPUT: usize = 32 << 20;
 /// For all the kept inputs together.
 const ROOM: u64 = 2048 * MIB;
-const QUICK_BYTES: usize = 20_000;
 const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
 /// Of the time so far: for mutants on any input, and on one that is new.
-const MUTANT_SHARES: [f64; 2] = [0.25, 0.4];
+const MUTANT_SHARES: [f64; 2] = [0.15, 0.28];
 const TARGET_SHARE: f64 = 0.4;
-const MOST_MUTATED_STEPS: u64 = 300_000;
 /// A solution that starts this quickly is compared with the guides during the search.
 const QUICK_START: Duration = Duration::from_millis(15);
 const MOST_DOUBTED: usize = 6;
@@ -69,14 +67,12 @@ pub struct Observer<'a> {
     pub solutions: &'a Solutions,
     pub corpus: Mutex<Corpus>,
     pub storage: Storage,
-    /// The best that is known so far, for the bounds that an input reaches.
-    pub spec: Mutex<Option<Arc<Spec>>>,
+    pub guesser: Guesser<'a>,
     /// The shortest inputs on which an accepted solution seemed to fail.
     pub doubted: Mutex<Vec<(Vec<u8>, String)>>,
     pub valid_count: AtomicUsize,
     /// One that the validators refused.
     pub refused: OnceLock<Vec<u8>>,
-    quick_validators: Validators<'a>,
     /// The words that answers are likely to have.
     vocabulary: Vec<u8>,
     /// With its place in the corpus.
@@ -91,16 +87,15 @@ impl<'a> Observer<'a> {
     pub fn new(context: Context<'a>, solutions: &'a Solutions) -> Result<Self> {
         let sources =
             solutions.accepted.iter().take(3).map(|own| &own.program.source.main().bytes[..]);
-        let (corpus, spec, doubted, valid_count, refused, seen, quickest, on_mutants, bytes) =
+        let (corpus, doubted, valid_count, refused, seen, quickest, on_mutants, bytes) =
             Default::default();
         Ok(Self {
             context,
             solutions,
             storage: Storage::new(context.helpers.host.cache.scratch()),
-            quick_validators: context.helpers.generators.auto.quick_validators()?,
+            guesser: Guesser::new(context.helpers)?,
             vocabulary: Vec::from_iter(sources).concat(),
             corpus,
-            spec,
             doubted,
             valid_count,
             refused,
@@ -111,21 +106,31 @@ impl<'a> Observer<'a> {
         })
     }
 
-    /// A guess. The real validators see each test before it is added.
-    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
-        let Helpers { problem, validators, .. } = self.context.helpers;
-        let validators =
-            if input.len() <= QUICK_BYTES { &self.quick_validators } else { validators };
-        let group = problem.new_test_group.as_deref();
-        match validators.validate_in(input, group, &problem.settings, Caching::None) {
-            Err(error) if error.kind == ErrorKind::TooSlow => Ok(false),
-            validity => Ok(validity?.is_ok()),
+    /// With the bounds that it reaches. A draw from a plan may be repaired.
+    fn if_valid(&self, input: Vec<u8>, new: &NewInput) -> Result<Option<(Vec<u8>, Vec<Feature>)>> {
+        let spec = self.guesser.spec.lock().clone();
+        let bounds = spec.and_then(|spec| features::of_bounds(&spec, &input));
+        let is_valid = match bounds {
+            _ if input.len() > LARGEST_INPUT => return Ok(None),
+            _ if new.is_test => true,
+            Some(_) => self.guesser.is_valid_by_spec(&input)?,
+            None => self.guesser.is_valid(&input)?,
+        };
+        if is_valid {
+            return Ok(Some((input, bounds.unwrap_or_default())));
+        }
+        let auto = &self.context.helpers.generators.auto;
+        let repaired = new.planned.as_ref().map(|own| auto.repaired(&input, own.seed));
+        let _ = self.refused.set(input);
+        match repaired.transpose()?.flatten() {
+            Some(input) if self.guesser.is_valid(&input)? => Ok(Some((input, Vec::new()))),
+            _ => Ok(None),
         }
     }
 
-    pub fn observe(&self, new: NewInput) -> Result<Seen> {
-        let NewInput { input, origin, planned, features: mut all, is_test, is_pack } = new;
-        let (digest, is_wanted) = (Digest::of(&input), !all.is_empty() || is_pack);
+    pub fn observe(&self, mut new: NewInput) -> Result<Seen> {
+        let (input, mut all) = (std::mem::take(&mut new.input), std::mem::take(&mut new.features));
+        let (digest, is_wanted) = (Digest::of(&input), !all.is_empty());
         let known = match self.seen.lock().entry(digest) {
             hash_map::Entry::Occupied(known) => Some(*known.get()),
             hash_map::Entry::Vacant(free) => free.insert(None).map(Some),
@@ -137,10 +142,8 @@ impl<'a> Observer<'a> {
                 .for_each(|entry| all.drain(..).for_each(|own| corpus.give(entry, own)));
             return Ok(Seen::Before(entry));
         }
-        if input.len() > LARGEST_INPUT || !is_test && !self.is_valid(&input)? {
-            let _ = self.refused.set(input);
-            return Ok(Seen::Invalid);
-        }
+        let Some((input, bounds)) = self.if_valid(input, &new)? else { return Ok(Seen::Invalid) };
+        let NewInput { origin, planned, is_test, is_pack, .. } = new;
         let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
         self.context.helpers.host.progress.step();
         let is_full = planned.as_ref().is_some_and(|own| own.plan.scale == Scale::Full);
@@ -154,9 +157,7 @@ impl<'a> Observer<'a> {
         let size = Size::of(&input, steps);
         let (of_answer, largest_answer) =
             features::of_answer(&input, &answer, size, &self.vocabulary);
-        all.extend(of_answer);
-        let spec = self.spec.lock().clone();
-        all.extend(spec.iter().flat_map(|spec| features::of_bounds(spec, &input)));
+        all.extend(of_answer.into_iter().chain(bounds));
         for (guide, own) in &counts {
             let reached = Vec::from_iter((0..own.len()).filter(|&site| own[site] > 0));
             all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
@@ -166,8 +167,12 @@ impl<'a> Observer<'a> {
         let case = TestCase::new(&input, &answer, &self.context.helpers.problem.settings.run);
         all.extend(self.stopped_targets(&case, size == Size::Large || is_full)?);
         let is_new = is_test || is_wanted || self.corpus.lock().is_new(&all, &counts);
-        let is_quick = size != Size::Large && steps <= MOST_MUTATED_STEPS;
-        if is_quick && !is_test && self.is_doubtful(&case, turn)? {
+        let is_quick = size != Size::Large;
+        if is_quick
+            && !is_test
+            && (is_new || turn.is_multiple_of(4))
+            && self.is_doubtful(&case, turn)?
+        {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         }
@@ -259,7 +264,7 @@ impl<'a> Observer<'a> {
     /// Whether the accepted solution whose turn it is disagrees.
     fn is_doubtful(&self, case: &TestCase<'_>, turn: usize) -> Result<bool> {
         let accepted = &self.solutions.accepted;
-        let solution = &accepted[turn % accepted.len()];
+        let solution = &accepted[(turn + turn / 4) % accepted.len()];
         let time = self.context.helpers.problem.rules.limits.time;
         Ok(accepted.len() > 1
             && solution.start <= QUICK_START
@@ -302,8 +307,11 @@ impl<'a> Observer<'a> {
         turn: usize,
     ) -> Result<Vec<Feature>> {
         let (context, started, mut killed) = (self.context, Instant::now(), Vec::new());
-        let should_stop = || context.is_past(1.0) || started.elapsed() > context.options.time / 20;
-        for (index, guide) in self.solutions.guides.iter().enumerate() {
+        let should_stop = || context.is_past(1.0) || started.elapsed() > context.options.time / 100;
+        let guides = &self.solutions.guides;
+        for (index, guide) in
+            guides.iter().enumerate().cycle().skip(turn % guides.len().max(1)).take(guides.len())
+        {
             let profile = profiles.iter().find(|(own, _)| *own == index);
             let usual =
                 profile.map_or((&[][..], SMALL_INPUT_TIME / 5), |(_, own)| (&own.counts, own.time));

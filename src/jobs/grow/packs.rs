@@ -44,7 +44,7 @@ pub fn add_packs(observer: &Observer<'_>) -> Result<()> {
         let pack = loop {
             match packing.pack(&inputs[done..done + count]) {
                 _ if count < 2 || observer.context.is_past(1.0) => break None,
-                Some(pack) if observer.is_valid(&pack)? => break Some(pack),
+                Some(pack) if observer.guesser.is_valid(&pack)? => break Some(pack),
                 _ => count = count * 2 / 3,
             }
         };
@@ -82,7 +82,8 @@ fn packing_of(observer: &Observer<'_>, inputs: &[&[u8]]) -> Result<Option<Packin
             holds = holds
                 && match packing.pack(&[input; 2]) {
                     Some(twice) => {
-                        observer.is_valid(&twice)? && length(&twice)? == (2 * length(input)?).max(1)
+                        observer.guesser.is_valid(&twice)?
+                            && length(&twice)? == (2 * length(input)?).max(1)
                     }
                     None => false,
                 };

@@ -1,6 +1,5 @@
 //! The programs of a run: the accepted solutions, the guides, and those that tests should stop.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -90,7 +89,7 @@ impl Solutions {
             let Some((test, case)) = &sample else { return Ok(Duration::ZERO) };
             let outcome = evaluator.evaluate(program, case)?;
             if outcome.verdict == Verdict::Accepted {
-                return Ok(outcome.run.wall);
+                return Ok(outcome.run.cpu);
             }
             let (path, name) = (program.path.display(), &test.plan.name);
             Err(Error::package(format!(
@@ -123,9 +122,9 @@ impl Solutions {
         helpers: &Helpers<'_>,
         meanwhile: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<()> {
-        let paths =
-            Vec::<PathBuf>::from_iter(self.accepted.iter().map(|own| own.program.path.clone()));
-        let mut candidates = guides::candidates(helpers, paths.iter().map(PathBuf::as_path));
+        let starts =
+            Vec::from_iter(self.accepted.iter().map(|own| (&*own.program.path, own.start)));
+        let mut candidates = guides::candidates(helpers, &starts);
         let narrowed = candidates.first().map_or_else(Vec::new, |first| {
             let indices =
                 (0..first.all.len()).filter(|&index| first.all[index].narrows_throughout());

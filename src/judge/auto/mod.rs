@@ -16,7 +16,7 @@ use serde::Serialize;
 use super::programs::{Caching, Programs};
 use super::validators::Validators;
 use crate::host::{CacheKey, FileStamp, file_stamp};
-use crate::input::infer::{Depth, Drawer, Drawn, Evidence, Inferred, SMALL_SIZE, infer};
+use crate::input::infer::{Depth, Drawer, Drawn, Evidence, Inferred, SMALL_SIZE, infer, repaired};
 use crate::input::spec::{Spec, SpecOptions};
 use crate::problem::{Problem, TestSettings};
 use crate::util::{Digest, Error, ErrorKind, Result};
@@ -48,6 +48,7 @@ pub struct Auto<'a> {
     validators: Arc<Validators<'a>>,
     sources: OnceLock<Result<Sources>>,
     drawers: Mutex<HashMap<Depth, Slot>>,
+    small_is_enough: OnceLock<Result<bool>>,
     deadline: Mutex<Option<Instant>>,
     warned: Mutex<HashSet<&'static str>>,
 }
@@ -58,8 +59,8 @@ impl<'a> Auto<'a> {
         programs: Arc<Programs<'a>>,
         validators: Arc<Validators<'a>>,
     ) -> Self {
-        let (sources, drawers, deadline, warned) = Default::default();
-        Self { problem, programs, validators, sources, drawers, deadline, warned }
+        let (sources, drawers, small_is_enough, deadline, warned) = Default::default();
+        Self { problem, programs, validators, sources, drawers, small_is_enough, deadline, warned }
     }
 
     /// Whether there is anything to go by.
@@ -141,8 +142,24 @@ impl<'a> Auto<'a> {
 
     /// What is inferred for small inputs or for all, and then a narrower spec if there is one.
     pub fn specs(&self, is_full: bool) -> Result<Vec<Arc<Spec>>> {
-        let drawer = self.drawer(if is_full { Depth::Full } else { Depth::Small })?;
+        let is_enough = || self.small_is_enough.get_or_init(|| self.is_small_enough()).clone();
+        let drawer =
+            self.drawer(if is_full && !is_enough()? { Depth::Full } else { Depth::Small })?;
         Ok(drawer.spec.iter().chain(&drawer.narrower).cloned().collect())
+    }
+
+    /// Whether the validator has stated every bound, and accepts the largest input that those allow.
+    fn is_small_enough(&self) -> Result<bool> {
+        let drawer = self.drawer(Depth::Small)?;
+        let is_known = drawer.inferred.has_all_bounds && drawer.narrower.is_none();
+        let Some(spec) = drawer.spec.as_ref().filter(|_| is_known) else { return Ok(false) };
+        let largest = spec.generate(&SpecOptions::parse(spec, &["size=max".to_owned()])?, 0);
+        largest.map_or(Ok(false), |input| self.is_valid(&input))
+    }
+
+    /// With its numbers moved into the bounds that the validator reads them with, if it can be watched.
+    pub fn repaired(&self, input: &[u8], seed: u64) -> Result<Option<Vec<u8>>> {
+        self.sources()?.tracer.as_deref().map_or(Ok(None), |tracer| repaired(tracer, input, seed))
     }
 
     /// An inference or a draw that is still going on by then fails.

@@ -130,7 +130,7 @@ impl<'a> Choice<'a> {
 mod tests {
     use super::*;
     use crate::problem::Stored;
-    use crate::search::corpus::Entry;
+    use crate::search::corpus::entries::Entry;
 
     fn corpus(inputs: &[(bool, &[Feature])]) -> Corpus {
         let mut corpus = Corpus::default();

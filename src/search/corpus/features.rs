@@ -50,10 +50,9 @@ impl Size {
     /// `steps` are a guide's.
     pub fn of(input: &[u8], steps: u64) -> Self {
         match (input.len(), tokens::split(input).take(MOST_TOKENS).count()) {
-            _ if steps > 2_000_000 => Self::Large,
-            (..=120, ..=12) => Self::Tiny,
-            (..=600, ..=60) => Self::Small,
-            (..=30_000, _) => Self::Medium,
+            (..=120, ..=12) if steps <= 5000 => Self::Tiny,
+            (..=600, ..=60) if steps <= 30_000 => Self::Small,
+            (..=30_000, _) if steps <= 300_000 => Self::Medium,
             _ => Self::Large,
         }
     }
@@ -64,7 +63,8 @@ impl Feature {
     pub fn worth(&self) -> (f64, f64) {
         match self {
             Self::Stops(_) => (1000.0, 0.001),
-            Self::Basic(_) => (60.0, 0.0),
+            Self::Basic(0) => (60.0, 0.0),
+            Self::Basic(_) => (10.0, 0.0),
             Self::Kills(..) => (3.0, 0.5),
             Self::Reaches(..) => (2.0, 0.4),
             Self::Loads(..) => (0.4, 0.2),
@@ -151,9 +151,9 @@ pub fn of_answer(
     )
 }
 
-pub fn of_bounds(spec: &Spec, input: &[u8]) -> Vec<Feature> {
-    let Ok(reach) = spec.validate(input) else { return Vec::new() };
-    let mut reached = Vec::new();
+/// `None` if it does not meet the spec.
+pub fn of_bounds(spec: &Spec, input: &[u8]) -> Option<Vec<Feature>> {
+    let (reach, mut reached) = (spec.validate(input).ok()?, Vec::new());
     for bounds in spec.bounds(&reach) {
         for (end, word) in bounds.ends.into_iter().zip(["least", "greatest"]) {
             if let Some((_, _, true)) = end {
@@ -165,7 +165,7 @@ pub fn of_bounds(spec: &Spec, input: &[u8]) -> Vec<Feature> {
     let pairs = paired.iter().enumerate().flat_map(|(index, first)| {
         paired[index + 1..].iter().map(|second| Feature::Bounds(first.clone(), second.clone()))
     });
-    pairs.chain(reached.iter().cloned().map(Feature::Bound)).collect()
+    Some(pairs.chain(reached.iter().cloned().map(Feature::Bound)).collect())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{Cursor, Series, Shape, Window};
 use crate::generators::{Sampler, structured_graphs, trees};
@@ -53,7 +54,7 @@ pub struct FieldPlan {
 pub struct Plan {
     pub scale: Scale,
     pub fields: Vec<FieldPlan>,
-    pub graph: (GraphShape, Order),
+    pub graph: (GraphShape, Order, Parts),
     /// Of the alternatives of a `choose`.
     pub choices: Series,
     pub is_square: bool,
@@ -139,6 +140,16 @@ impl Spec {
         };
         let is_free = across.is_empty() && self.all_edges().all(|edges| edges.body != block);
         (is_free && size(from)? == size(to)?).then_some([from, to])
+    }
+
+    fn counts_edges(&self, size: &Field) -> bool {
+        let is_graph = |block: &BlockId| {
+            self.pair_in(*block).is_some()
+                || self.all_edges().any(|own| own.body == *block && !own.is_tree)
+        };
+        let mut counts =
+            (0..self.blocks.len()).filter(is_graph).flat_map(|block| &self.blocks[block].count);
+        counts.any(|count| count.slots().contains(&size.slot))
     }
 
     fn graph_names(&self) -> Vec<String> {
@@ -235,18 +246,23 @@ impl Drawing<'_> {
         let size = match self.sampler.index(20) {
             0..12 if self.spec.counts_cases(field) && field.block == ROOT && is_full => LEAST,
             0..6 if self.spec.counts_cases(field) && field.block == ROOT => LEAST,
-            12 => LEAST,
+            6..12 if self.spec.counts_edges(field) => self.salted(Shape::Follows, Window::Whole),
+            12 if !is_full || self.sampler.coin() => LEAST,
             13 => self.salted(Shape::Follows, Window::Whole),
-            14 | 15 => self.salted(Shape::Magnitudes, Window::Whole),
-            16 if is_full => self.salted(Shape::PowersOfTwo, Window::Whole),
-            6..12 if !is_full => Series::PLAIN,
+            14 => self.salted(Shape::Magnitudes, Window::Whole),
+            15 if is_full => self.salted(Shape::PowersOfTwo, Window::Whole),
+            0..8 if !is_full => Series::PLAIN,
             _ => GREATEST,
         };
-        let stretch = if is_full { 1 } else { pick(self.sampler, [1, 1, 1, 1, 2, 4]) };
+        let stretch = match self.spec.counts_edges(field) {
+            _ if is_full => 1,
+            true => pick(self.sampler, [2, 2, 2, 3, 5]),
+            false => pick(self.sampler, [1, 1, 1, 1, 2, 4]),
+        };
         FieldPlan { values, size, cap: self.cap * stretch }
     }
 
-    fn graph(&mut self) -> (GraphShape, Order) {
+    fn graph(&mut self) -> (GraphShape, Order, Parts) {
         // Where no rule speaks of a graph, the pairs may as well be queries.
         let choices = if self.spec.all_edges().next().is_some() { 10 } else { 14 };
         let shape = match self.sampler.index(choices) {
@@ -258,6 +274,10 @@ impl Drawing<'_> {
         (
             shape,
             pick(self.sampler, [Order::Shuffled, Order::Ends, Order::Forwards, Order::Backwards]),
+            Parts {
+                count: pick(self.sampler, [1, 1, 1, 2, 2, 3]),
+                has_hub: self.sampler.index(4) == 0,
+            },
         )
     }
 }
@@ -277,7 +297,7 @@ impl Plan {
         Self {
             scale: Scale::Full,
             fields: spec.fields.iter().map(field).collect(),
-            graph: (GraphShape::Random, Order::Shuffled),
+            graph: (GraphShape::Random, Order::Shuffled, Parts::ONE),
             choices: Series::PLAIN,
             is_square: true,
             share: WHOLE_SHARE,

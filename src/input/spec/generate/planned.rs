@@ -6,7 +6,7 @@ use super::generator::Generator;
 use super::plan::{GraphShape, Order, Plan, WHOLE_SHARE};
 use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
-use crate::generators::{Traits, graphs, hard_graphs, trees};
+use crate::generators::{Sampler, Traits, graphs, hard_graphs, trees};
 use crate::input::spec::interval::Interval;
 use crate::input::spec::model::{BlockId, Edges, FieldId, Item, Kind, Statement};
 
@@ -142,28 +142,27 @@ impl Generator<'_> {
         (vertices, count): (u64, usize),
     ) -> (Vec<Edge>, Option<(FieldId, Vec<i128>)>) {
         let sampler = &mut self.sampler;
-        let mut list = match (plan.graph.0, weight) {
-            (GraphShape::Hard(against), Some((field, range))) if count > 0 => {
-                let low = 1.clamp(range.low, range.high);
-                let all = hard_graphs::edges(
-                    against,
-                    (vertices, count),
-                    traits,
-                    range.high - low,
-                    sampler,
-                );
-                let (list, weights) = all.into_iter().map(|(edge, own)| (edge, low + own)).unzip();
-                return (list, Some((field, weights)));
-            }
-            (GraphShape::Structured(index), _) => {
+        if let (GraphShape::Hard(against), Some((field, range)), 1..) =
+            (plan.graph.0, weight, count)
+        {
+            let low = 1.clamp(range.low, range.high);
+            let all =
+                hard_graphs::edges(against, (vertices, count), traits, range.high - low, sampler);
+            let (list, weights) = all.into_iter().map(|(edge, own)| (edge, low + own)).unzip();
+            return (list, Some((field, weights)));
+        }
+        let shaped = |(vertices, count), sampler: &mut Sampler| match plan.graph.0 {
+            GraphShape::Structured(index) => {
                 let shape = structured_graphs::SHAPES[index].1;
                 structured_graphs::edges(shape, vertices, count, traits, sampler)
             }
-            (GraphShape::Tree(index), _) => {
+            GraphShape::Tree(index) => {
                 graphs::edges(vertices, count, traits, Some(trees::SHAPES[index].1), sampler)
             }
             _ => graphs::edges(vertices, count, traits, None, sampler),
         };
+        let in_parts = plan.graph.2.edges((vertices, count), traits, sampler, shaped);
+        let mut list = in_parts.unwrap_or_else(|| shaped((vertices, count), sampler));
         match plan.graph.1 {
             Order::Shuffled => {}
             Order::Ends => structured_graphs::pin_ends(
