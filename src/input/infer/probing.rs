@@ -37,6 +37,7 @@ impl Learner<'_> {
             for end in [1, 0] {
                 Prober { learner: self, examples, id, seen: seen() }.bound(end, most_tokens)?;
             }
+            self.draft.share_index_bounds(id);
         }
         Ok(())
     }

@@ -227,6 +227,23 @@ impl Draft {
         all
     }
 
+    /// Moving one end of an edge often breaks a rule, so a probe can stop short. Two indices side by side get
+    /// the wider of their bounds, and a rule can narrow one again.
+    pub fn share_index_bounds(&mut self, id: Id) -> Option<()> {
+        let before = id.checked_sub(1).filter(|own| self.positions[id].line.contains(own))?;
+        let [first, second] = [before, id].map(|own| {
+            let Field { bounds, bases, .. } = &self.fields[own];
+            (bases[1] == Basis::Probed).then_some((bounds[0].constant()?, bounds[1].linear()?))
+        });
+        let ((low, (size, times, plus)), (other_low, other)) = (first?, second?);
+        (other.0 == size && other.1 == times && low.abs_diff(other_low) <= 1).then_some(())?;
+        let high = self.fields[if plus >= other.2 { before } else { id }].bounds[1].clone();
+        for own in [before, id] {
+            self.fields[own].bounds = [Expr::Constant(low.min(other_low)), high.clone()];
+        }
+        Some(())
+    }
+
     /// Widens what does not hold for a valid input. Returns whether the input has this structure.
     pub fn widen(&mut self, example: &Example) -> bool {
         let (mut extremes, mut is_outside) =

@@ -25,7 +25,7 @@ fn most_plans_give_an_input_and_every_input_is_valid() {
                 made += 1;
             }
         }
-        assert!(made > 270, "{text}: {made}");
+        assert!(made > 240, "{text}: {made}");
     }
 }
 

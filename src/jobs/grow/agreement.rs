@@ -135,6 +135,14 @@ impl<'a> Agreement<'a> {
         let (progress, small, mut all) =
             (self.context.helpers.host.progress, OnceLock::new(), Vec::new());
         for (solution, mut proof) in std::mem::take(&mut *self.disputes.lock()) {
+            // A busy machine can cause one timeout.
+            if proof.outcome.verdict == Verdict::TimeLimit
+                && !progress.is_interrupted()
+                && !self.tester(solution).confirms(&proof)?
+            {
+                self.near_limit.lock().push(solution);
+                continue;
+            }
             // The reference cannot judge edits of an input that it fails, and each timeout costs the whole limit.
             let is_costly =
                 proof.outcome.verdict == Verdict::TimeLimit && self.context.is_past(0.9);

@@ -1,5 +1,6 @@
 //! Taking the best inputs one by one, for as long as there is time to run every accepted solution on them.
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -19,6 +20,10 @@ const LARGE_TIME_SHARE: f64 = 0.6;
 const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
 /// Of the time. Checking gets at least this much, however late it starts.
 const LEAST_SHARE: f64 = 0.25;
+/// A set with fewer large tests than this lets slow solutions pass, so those may take longer.
+const LEAST_LARGE: usize = 3;
+/// Of the time: how late any check may end, and one of those.
+const OVERTIME_SHARES: [f64; 2] = [0.04, 0.35];
 
 struct State<'a> {
     choice: Choice<'a>,
@@ -27,14 +32,15 @@ struct State<'a> {
     taken: [usize; 2],
     checked: [u32; 2],
     spent: [Duration; 2],
-    interrupted_at: Option<Instant>,
 }
 
 struct Chooser<'a> {
     observer: &'a Observer<'a>,
     agreement: &'a Agreement<'a>,
     corpus: &'a Corpus,
-    deadline: Option<Instant>,
+    started: Instant,
+    allowed: Duration,
+    interrupted_at: OnceLock<Instant>,
     state: Mutex<State<'a>>,
     /// An entry that needs no more checking.
     known: Mutex<Option<(usize, Candidate)>>,
@@ -50,8 +56,8 @@ pub fn choose_tests<'a>(
     let (context, corpus) = (observer.context, &*observer.corpus.lock());
     let mut choice = Choice::new(corpus, |own| observer.solutions.is_common(own));
     choice.is_strict = is_strict;
-    let (tests, taken, counts, spent, interrupted_at) = Default::default();
-    let mut state = State { choice, tests, taken, checked: counts, spent, interrupted_at };
+    let (tests, taken, counts, spent) = Default::default();
+    let mut state = State { choice, tests, taken, checked: counts, spent };
     if let Some((entry, _, took)) = &checked {
         let kind = usize::from(corpus.entries[*entry].size == Size::Large);
         (state.checked[kind], state.spent[kind]) = (1, *took);
@@ -62,7 +68,9 @@ pub fn choose_tests<'a>(
         observer,
         agreement,
         corpus,
-        deadline: Instant::now().checked_add(left),
+        started: Instant::now(),
+        allowed: left,
+        interrupted_at: OnceLock::new(),
         state: Mutex::new(state),
         known: Mutex::new(checked.map(|(entry, candidate, _)| (entry, candidate))),
     };
@@ -70,7 +78,7 @@ pub fn choose_tests<'a>(
     host.progress
         .stage("tests that every accepted solution passes", Some(context.options.max_tests));
     let doubted = std::mem::take(&mut *observer.doubted.lock());
-    let is_late = || chooser.time_left() < left.mul_f64(0.85);
+    let is_late = || chooser.time_left() < 0.85 * left.as_secs_f64();
     parallel::try_map(host.jobs, &doubted, |(input, origin)| {
         (!is_late())
             .then(|| agreement.check(input.clone(), origin.clone(), is_late).map(drop))
@@ -86,33 +94,49 @@ pub fn choose_tests<'a>(
 }
 
 impl Chooser<'_> {
-    fn time_left(&self) -> Duration {
-        let left = self
-            .deadline
-            .map_or(Duration::MAX, |own| own.saturating_duration_since(Instant::now()));
+    /// In seconds, and negative once it is up.
+    fn time_left(&self) -> f64 {
+        let left = self.allowed.as_secs_f64() - self.started.elapsed().as_secs_f64();
         if !self.observer.context.helpers.host.progress.is_interrupted() {
             return left;
         }
-        let since = *self.state.lock().interrupted_at.get_or_insert_with(Instant::now);
-        left.min(AFTER_INTERRUPT.saturating_sub(since.elapsed()))
+        let since = self.interrupted_at.get_or_init(Instant::now).elapsed();
+        left.min(AFTER_INTERRUPT.as_secs_f64() - since.as_secs_f64())
     }
 
-    /// Takes the next entry, with its name and its reason.
-    fn next(&self) -> Option<(usize, (String, String))> {
-        let (context, left) = (self.observer.context, self.time_left().as_secs_f64());
+    /// How many seconds late a check may end.
+    fn overtime(&self, is_needed: bool) -> f64 {
+        let context = self.observer.context;
+        let share = OVERTIME_SHARES[usize::from(is_needed)];
+        if context.helpers.host.progress.is_interrupted() {
+            0.0
+        } else {
+            share * context.options.time.as_secs_f64()
+        }
+    }
+
+    /// Takes the next entry, with its name and its reason, and says how late its check may end.
+    fn next(&self) -> Option<(usize, (String, String), f64)> {
+        let (context, left) = (self.observer.context, self.time_left());
         let State { choice, taken, checked, spent, .. } = &mut *self.state.lock();
         let most = context.options.max_tests;
-        (taken[0] + taken[1] < most && left > 0.0).then_some(())?;
+        (taken[0] + taken[1] < most).then_some(())?;
         let [small, large] = spent.map(|own| own.as_secs_f64());
-        let each_large = large / f64::from(checked[1].max(1));
+        let [each_small, each_large] =
+            [0, 1].map(|own| spent[own].as_secs_f64() / f64::from(checked[own].max(1)));
         // The places that large tests would get no time for go to small ones.
+        let for_small = each_small * (most - taken[0] - taken[1]) as f64;
+        let all_left = left * context.helpers.host.jobs as f64;
         let affordable =
-            LARGE_TIME_SHARE * left * context.helpers.host.jobs as f64 / each_large.max(1e-6);
+            (all_left - for_small).max(LARGE_TIME_SHARE * all_left) / each_large.max(1e-6);
         let most_large = (most as f64 * LARGE_SHARE).ceil() as usize;
-        let kept_for_large = most_large.min(taken[1].saturating_add(affordable.ceil() as usize));
+        let kept_for_large =
+            most_large.min(taken[1].saturating_add(affordable.ceil() as usize).max(LEAST_LARGE));
         let is_behind = large * (1.0 - LARGE_TIME_SHARE) <= small * LARGE_TIME_SHARE;
         let wants_large = taken[1] < most_large && (is_behind || taken[0] + kept_for_large >= most);
-        let has_time = |is_large: &bool| !is_large || left > 0.6 * each_large;
+        let overtime = self.overtime(taken[1] < LEAST_LARGE);
+        let has_time =
+            |&is_large: &bool| if is_large { left + overtime > each_large } else { left > 0.0 };
         let kinds = [wants_large, !wants_large].into_iter().filter(has_time);
         let best = Vec::from_iter(kinds.filter_map(|own| Some((own, choice.best(own)?))));
         let is_urgent = |&&(_, entry): &&(bool, usize)| {
@@ -126,18 +150,13 @@ impl Chooser<'_> {
         );
         choice.take(entry);
         taken[usize::from(is_large)] += 1;
-        Some((entry, explained))
+        Some((entry, explained, overtime))
     }
 
     fn work(&self) -> Result<()> {
         let context = self.observer.context;
-        // A check that has begun may end a little late.
-        let is_late = || self.deadline.is_some_and(|own| own.elapsed() > context.options.time / 20);
-        let is_late = || {
-            is_late()
-                || context.helpers.host.progress.is_interrupted() && self.time_left().is_zero()
-        };
-        while let Some((index, (name, why))) = self.next() {
+        while let Some((index, (name, why), overtime)) = self.next() {
+            let is_late = || self.time_left() + overtime.min(self.overtime(true)) < 0.0;
             if let Some((_, candidate)) = { self.known.lock().take_if(|own| own.0 == index) } {
                 self.state.lock().tests.push(GrownTest { name, why, candidate });
                 continue;

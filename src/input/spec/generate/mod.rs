@@ -14,6 +14,7 @@ mod options;
 mod plan;
 mod planned;
 mod preference;
+mod roles;
 mod shapes;
 
 pub use options::{SIZE_LEVELS, SpecOptions, seed_at_level};

@@ -3,14 +3,12 @@
 
 use std::collections::HashMap;
 
+use super::roles::{is_alone, is_text};
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{Cursor, Series, Shape, Window};
 use crate::generators::{Sampler, structured_graphs, trees};
-use crate::input::spec::expr::Expr;
-use crate::input::spec::model::{
-    Block, BlockId, Field, FieldId, Item, Kind, ROOT, Spec, Statement,
-};
+use crate::input::spec::model::{Field, FieldId, Kind, ROOT, Spec};
 
 /// The most that a size is at full scale, where the spec allows more.
 const FULL_SIZE: i128 = 4_000_000;
@@ -102,71 +100,6 @@ const HASH_TABLES: [Shape; 2] = [Shape::SameBucket, Shape::LongProbe];
 
 fn pick<T: Copy, const N: usize>(sampler: &mut Sampler, items: [T; N]) -> T {
     items[sampler.index(N)]
-}
-
-fn is_text(field: &Field) -> bool {
-    matches!(field.kind, Kind::Text(_))
-}
-
-/// Whether the input has just one number of it.
-fn is_alone(field: &Field) -> bool {
-    field.block == ROOT && field.is_single() && !is_text(field)
-}
-
-impl Spec {
-    /// How many sizes multiply to give the number of its elements, at most.
-    fn depth(&self) -> u32 {
-        let varies = |size: &&Expr| size.constant().is_none();
-        let of = |field: &Field| {
-            let counts =
-                self.ancestry(field.block).filter_map(|own| self.blocks[own].count.as_ref());
-            let sizes = counts.chain(&field.rows).chain(&field.length);
-            sizes.filter(varies).count() + usize::from(is_text(field))
-        };
-        self.fields.iter().map(of).max().unwrap_or(1).max(1) as u32
-    }
-
-    /// Two indices into one size at the start of a repeated line. They may be edges, though no rule says so.
-    pub fn pair_in(&self, block: BlockId) -> Option<[FieldId; 2]> {
-        let Block { statements, across, count: Some(_), .. } = &self.blocks[block] else {
-            return None;
-        };
-        let Some(Statement::Line(items)) = statements.first() else { return None };
-        let [Item::Field(from), Item::Field(to), ..] = items[..] else { return None };
-        let size = |id: FieldId| {
-            let field = Some(&self.fields[id])
-                .filter(|own| own.is_single() && !own.is_size && !is_text(own))?;
-            field.high.linear().map(|(slot, ..)| slot)
-        };
-        let is_free = across.is_empty() && self.all_edges().all(|edges| edges.body != block);
-        (is_free && size(from)? == size(to)?).then_some([from, to])
-    }
-
-    fn counts_edges(&self, size: &Field) -> bool {
-        let is_graph = |block: &BlockId| {
-            self.pair_in(*block).is_some()
-                || self.all_edges().any(|own| own.body == *block && !own.is_tree)
-        };
-        let mut counts =
-            (0..self.blocks.len()).filter(is_graph).flat_map(|block| &self.blocks[block].count);
-        counts.any(|count| count.slots().contains(&size.slot))
-    }
-
-    fn graph_names(&self) -> Vec<String> {
-        let pairs = (0..self.blocks.len()).filter_map(|block| self.pair_in(block));
-        let pairs = pairs
-            .map(|[from, to]| format!("({}, {})", self.fields[from].name, self.fields[to].name));
-        self.all_edges().map(|edges| edges.name.clone()).chain(pairs).collect()
-    }
-
-    /// Whether it counts things that have sizes of their own.
-    fn counts_cases(&self, size: &Field) -> bool {
-        let is_counted = |block: usize| {
-            self.blocks[block].count.iter().any(|count| count.slots().contains(&size.slot))
-        };
-        let has_size = |own: &&Field| own.is_size || is_text(own) && own.low != own.high;
-        self.fields.iter().filter(has_size).any(|own| self.ancestry(own.block).any(is_counted))
-    }
 }
 
 /// What the fields of one random plan have in common.
@@ -268,7 +201,9 @@ impl Drawing<'_> {
         let shape = match self.sampler.index(choices) {
             0..4 => GraphShape::Tree(self.sampler.index(trees::SHAPES.len())),
             4..7 => GraphShape::Structured(self.sampler.index(structured_graphs::SHAPES.len())),
-            7 => GraphShape::Hard(pick(self.sampler, [Against::Spfa, Against::StaleEntries])),
+            7 | 8 if self.spec.has_weighted_graph() => {
+                GraphShape::Hard(pick(self.sampler, [Against::Spfa, Against::StaleEntries]))
+            }
             _ => GraphShape::Random,
         };
         (
@@ -364,7 +299,11 @@ impl Plan {
             Some(format!("{name} {words}"))
         };
         let mut all = Vec::new();
-        for (field, own) in spec.fields.iter().zip(&self.fields).filter(|own| !own.0.is_counter) {
+        let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
+        let ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
+        let fields = spec.fields.iter().zip(&self.fields).enumerate();
+        for (_, (field, own)) in fields.filter(|(id, own)| !own.0.is_counter && !ends.contains(id))
+        {
             let is_usual = own.size == GREATEST;
             if field.is_size {
                 all.extend(phrase(&field.name, own.size).filter(|_| !is_usual));

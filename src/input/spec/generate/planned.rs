@@ -8,7 +8,7 @@ use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
 use crate::generators::{Sampler, Traits, graphs, hard_graphs, trees};
 use crate::input::spec::interval::Interval;
-use crate::input::spec::model::{BlockId, Edges, FieldId, Item, Kind, Statement};
+use crate::input::spec::model::{BlockId, FieldId};
 
 impl Generator<'_> {
     /// After a dead end, a series keeps only its window, with room for every pass to differ.
@@ -185,7 +185,8 @@ impl Generator<'_> {
         let is_ascending = self.spec.fields[to].low.constant().is_none();
         let traits = Traits { acyclic: is_ascending || plan.choices.salt % 2 == 0, ..simple };
         (count as u128 <= traits.edge_bounds(vertices).1).then_some(())?;
-        let (list, _) = self.planned_edges(plan, (traits, None), (vertices, count));
+        let weight = self.spec.weight_in(block, 2);
+        let (list, weights) = self.planned_edges(plan, (traits, weight), (vertices, count));
         let ends = |&(a, b): &Edge| if is_ascending { (a.min(b), a.max(b)) } else { (a, b) };
         let (firsts, seconds) = list
             .iter()
@@ -193,20 +194,9 @@ impl Generator<'_> {
             .map(ends)
             .map(|(a, b)| (low + i128::from(a), low + i128::from(b)))
             .unzip();
-        self.cursors.ends.extend([(from, firsts), (to, seconds)]);
+        let weights = weights.map(|(field, own)| (field, own.into_iter().rev().collect()));
+        self.cursors.ends.extend([(from, firsts), (to, seconds)].into_iter().chain(weights));
         Some(())
-    }
-
-    /// The first number on an edge's line, if its bounds are fixed.
-    pub fn weight_of(&self, edges: &Edges) -> Option<(FieldId, Interval)> {
-        let Some(Statement::Line(items)) = self.spec.blocks[edges.body].statements.first() else {
-            return None;
-        };
-        let &Item::Field(id) = items.first()? else { return None };
-        let field = &self.spec.fields[id];
-        let is_plain = field.is_single() && !field.is_size && matches!(field.kind, Kind::Integer);
-        let range = Interval::new(field.low.constant()?, field.high.constant()?);
-        is_plain.then_some((id, range))
     }
 }
 

@@ -25,7 +25,11 @@ impl Generator<'_> {
         let plan = self.plan.filter(|_| is_free);
         let (planned, weights) = plan
             .map(|plan| {
-                self.planned_edges(plan, (traits, self.weight_of(edges)), (vertices, count))
+                self.planned_edges(
+                    plan,
+                    (traits, self.spec.weight_in(edges.body, 0)),
+                    (vertices, count),
+                )
             })
             .unzip();
         let (values, sampler) = (&self.lookahead.values, &mut self.sampler);

@@ -1,0 +1,90 @@
+//! What a spec's fields are to a plan: counts of cases or of edges, the ends of edges, and their weights.
+
+use crate::input::spec::expr::Expr;
+use crate::input::spec::interval::Interval;
+use crate::input::spec::model::{
+    Block, BlockId, Field, FieldId, Item, Kind, ROOT, Spec, Statement,
+};
+
+pub fn is_text(field: &Field) -> bool {
+    matches!(field.kind, Kind::Text(_))
+}
+
+/// Whether the input has just one number of it.
+pub fn is_alone(field: &Field) -> bool {
+    field.block == ROOT && field.is_single() && !is_text(field)
+}
+
+impl Spec {
+    /// How many sizes multiply to give the number of its elements, at most.
+    pub fn depth(&self) -> u32 {
+        let varies = |size: &&Expr| size.constant().is_none();
+        let of = |field: &Field| {
+            let counts =
+                self.ancestry(field.block).filter_map(|own| self.blocks[own].count.as_ref());
+            let sizes = counts.chain(&field.rows).chain(&field.length);
+            sizes.filter(varies).count() + usize::from(is_text(field))
+        };
+        self.fields.iter().map(of).max().unwrap_or(1).max(1) as u32
+    }
+
+    /// Two indices into one size at the start of a repeated line. They may be edges, though no rule says so.
+    pub fn pair_in(&self, block: BlockId) -> Option<[FieldId; 2]> {
+        let Block { statements, across, count: Some(_), .. } = &self.blocks[block] else {
+            return None;
+        };
+        let Some(Statement::Line(items)) = statements.first() else { return None };
+        let [Item::Field(from), Item::Field(to), ..] = items[..] else { return None };
+        let size = |id: FieldId| {
+            let field = Some(&self.fields[id])
+                .filter(|own| own.is_single() && !own.is_size && !is_text(own))?;
+            field.high.linear().map(|(slot, ..)| slot)
+        };
+        let is_free = across.is_empty() && self.all_edges().all(|edges| edges.body != block);
+        (is_free && size(from)? == size(to)?).then_some([from, to])
+    }
+
+    pub fn counts_edges(&self, size: &Field) -> bool {
+        let is_graph = |block: &BlockId| {
+            self.pair_in(*block).is_some()
+                || self.all_edges().any(|own| own.body == *block && !own.is_tree)
+        };
+        let mut counts =
+            (0..self.blocks.len()).filter(is_graph).flat_map(|block| &self.blocks[block].count);
+        counts.any(|count| count.slots().contains(&size.slot))
+    }
+
+    /// The number at this place on a block's first line, if its bounds are fixed.
+    pub fn weight_in(&self, block: BlockId, place: usize) -> Option<(FieldId, Interval)> {
+        let Some(Statement::Line(items)) = self.blocks[block].statements.first() else {
+            return None;
+        };
+        let &Item::Field(id) = items.get(place)? else { return None };
+        let field = &self.fields[id];
+        let is_plain = field.is_single() && !field.is_size && matches!(field.kind, Kind::Integer);
+        let range = Interval::new(field.low.constant()?, field.high.constant()?);
+        is_plain.then_some((id, range))
+    }
+
+    pub fn has_weighted_graph(&self) -> bool {
+        let mut pairs = (0..self.blocks.len()).filter(|&block| self.pair_in(block).is_some());
+        self.all_edges().any(|edges| self.weight_in(edges.body, 0).is_some())
+            || pairs.any(|block| self.weight_in(block, 2).is_some())
+    }
+
+    pub fn graph_names(&self) -> Vec<String> {
+        let pairs = (0..self.blocks.len()).filter_map(|block| self.pair_in(block));
+        let pairs = pairs
+            .map(|[from, to]| format!("({}, {})", self.fields[from].name, self.fields[to].name));
+        self.all_edges().map(|edges| edges.name.clone()).chain(pairs).collect()
+    }
+
+    /// Whether it counts things that have sizes of their own.
+    pub fn counts_cases(&self, size: &Field) -> bool {
+        let is_counted = |block: usize| {
+            self.blocks[block].count.iter().any(|count| count.slots().contains(&size.slot))
+        };
+        let has_size = |own: &&Field| own.is_size || is_text(own) && own.low != own.high;
+        self.fields.iter().filter(has_size).any(|own| self.ancestry(own.block).any(is_counted))
+    }
+}
