@@ -17,8 +17,8 @@ from pathlib import Path
 
 # These values depend on the host, on time or on wording, so only their types are promised.
 VARYING = re.compile(
-    r".*_ms|memory_kib|message|replay|cached|cache|script|about|job|tried|origin"
-    r"|findings|warnings|languages|tiers|sandbox"
+    r".*_ms|memory_kib|message|replay|cached|cache|script|about|job|tried|origin|unresolved"
+    r"|findings|warnings|languages|tiers|sandbox|mutants"
 )
 SEEDS = [0, 1, 2**64 - 1]
 RECIPES = [

@@ -118,12 +118,17 @@ impl Draft {
         scope.filter(|&own| self.is_integer(own) || self.is_text(own)).collect()
     }
 
-    /// Whether it says how many of something there are, or how long a text is.
+    /// Whether it says how many of something there are, vertices included, or how long a text is.
     pub fn is_size(&self, id: Id) -> bool {
         let sets_length =
             |own: Id| self.is_text(own) && self.fields[own].bounds[1].slots().contains(&id);
+        let is_vertex = |own: Id| {
+            let is_in = |rule: &Rule| matches!(rule, Rule::Graph(block, _) if block + 1 == own);
+            self.rules.iter().any(is_in) && self.fields[own].bounds[1].slots().contains(&id)
+        };
         !self.positions[id].is_counter
-            && (self.positions[id].is_size || self.ids().any(sets_length))
+            && (self.positions[id].is_size
+                || self.ids().any(|own| sets_length(own) || is_vertex(own)))
     }
 
     /// The block whose only line has just this field: an array makes it a matrix, and a text of one

@@ -156,7 +156,7 @@ fn alternatives(lines: &[Line<'_>], context: &Context<'_>, are_alike: bool) -> O
     let has_bare_number = !is_traced && lines.iter().any(|line| line.tokens.len() == 1);
     let mut cost = match () {
         () if groups.len() < 2 => return None,
-        () if !are_alike && !has_words && has_bare_number => 8 + groups.len(),
+        () if !has_words && has_bare_number => 8 + groups.len(),
         () if !are_alike => 2 + groups.len() / 2,
         () if looks_tagged && !is_traced && context.is_repeated => 0,
         () => 4,

@@ -18,6 +18,7 @@ mod probing;
 mod ranges;
 mod rule_search;
 mod rules;
+mod size_probing;
 mod source_hints;
 mod structure;
 mod structure_search;
@@ -127,12 +128,23 @@ fn learn(
         learner.runs = share;
         learner.probe_values(200)?;
         learner.runs = share;
+        let values = Vec::from_iter(learner.draft.ids().filter(|&id| !learner.draft.is_size(id)));
         learner.find_rules()?;
+        // A number of vertices was probed as a value, which the graph's rules may have held back.
+        for id in values {
+            if learner.draft.is_size(id)
+                && learner.draft.fields[id].bases == [draft::Basis::Probed; 2]
+            {
+                learner.draft.fields[id].bases = [draft::Basis::Seen; 2];
+            }
+        }
         learner.runs = share;
         learner.probe_sizes(200)?;
     }
     learner.runs = 2 * share;
     learner.find_rules()?;
+    learner.runs = share / 4;
+    learner.probe_lower_bounds_again()?;
     if is_full && is_open(&learner.draft) {
         learner.runs = 10_000;
         learner.probe_sizes(6_000_000)?;

@@ -18,7 +18,8 @@ fn draws(spec: &Spec) -> impl Iterator<Item = Vec<u8>> {
     (0..80).map(|seed| generate(spec, RECIPES[seed as usize % 4], 1000 + seed).unwrap())
 }
 
-fn as_black_box(text: &str, samples: &[&str]) -> Spec {
+/// How the inferred spec differs from the true one.
+fn as_black_box(text: &str, samples: &[&str]) -> Option<String> {
     let (truth, mut hints) = (parse(text), Hints::default());
     hints.add(text);
     let inputs = Vec::from_iter(samples.iter().map(|own| own.replace(',', "\n").into_bytes()));
@@ -37,15 +38,17 @@ fn as_black_box(text: &str, samples: &[&str]) -> Spec {
     let spec = parse(&inferred);
     for (from, to) in [(&truth, &spec), (&spec, &truth)] {
         for input in draws(from).chain(generate(from, "size=max", 1)) {
-            let verdict = to.validate(&input).map(drop);
-            assert!(verdict.is_ok(), "{text}\ngave\n{inferred}\nand they differ: {verdict:?}");
+            if let Err(fault) = to.validate(&input) {
+                return Some(format!("{text}\ngave\n{inferred}and they differ: {fault}\n\n"));
+            }
         }
     }
-    spec
+    None
 }
 
 #[test]
 fn bounds_and_rules_are_found_by_asking_a_validator() {
+    let mut differences = String::new();
     for (text, samples) in [
         ("n: int 1..500; a: int[n] -1e9..1e9 distinct", &["3,5 -1 7,"][..]),
         ("n: int 1..500; a: int[n] 0..1e6 sorted", &["4,1 1 7 20,"]),
@@ -76,8 +79,9 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
             &["4,0 0,40 0,50 30,0 40,"],
         ),
     ] {
-        as_black_box(text, samples);
+        differences.extend(as_black_box(text, samples));
     }
+    assert!(differences.is_empty(), "{differences}");
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn add_packs(observer: &Observer<'_>) -> Result<()> {
         let corpus = observer.corpus.lock();
         let choice = Choice::new(&corpus, |own| observer.solutions.is_common(own));
         for (index, entry) in
-            corpus.entries.iter().enumerate().filter(|own| own.1.size != Size::Large)
+            corpus.entries.iter().enumerate().filter(|own| own.1.size <= Size::Small)
         {
             let features =
                 corpus.features_of[index].iter().map(|&place| corpus.features[place].0.clone());
@@ -43,7 +43,7 @@ pub fn add_packs(observer: &Observer<'_>) -> Result<()> {
         let mut count = sizes.take_while(|&sum| sum <= MOST_BYTES).count();
         let pack = loop {
             match packing.pack(&inputs[done..done + count]) {
-                _ if count < 2 || observer.context.is_past(1.0) => break None,
+                _ if count < 2 || observer.context.is_past(1.1) => break None,
                 Some(pack) if observer.guesser.is_valid(&pack)? => break Some(pack),
                 _ => count = count * 2 / 3,
             }
