@@ -159,7 +159,8 @@ fn alternatives(lines: &[Line<'_>], context: &Context<'_>, are_alike: bool) -> O
         () if !has_words && has_bare_number => 8 + groups.len(),
         () if !are_alike => 2 + groups.len() / 2,
         () if looks_tagged && !is_traced && context.is_repeated => 0,
-        () => 4,
+        // It must not undercut plain columns, which cost more the more there are.
+        () => 4 + 2 * lines[0].tokens.len().saturating_sub(4),
     } + mixing(lines.iter().map(|line| &line.tokens[0]));
     let (mut next, mut all) = (context.next, Vec::new());
     for (tag, lines) in groups {

@@ -202,6 +202,6 @@ impl<'e> State<'e> {
         state.cursors.retain(|cursor| count.value(&cursor.values) > 0);
         state.cursors.iter_mut().for_each(|cursor| cursor.values.push(1));
         state.next += 1;
-        Some((if is_last && self.scope.len() == 1 { 3 } else { 6 }, state))
+        Some((if is_last && self.scope.len() == 1 { 2 } else { 6 }, state))
     }
 }

@@ -63,6 +63,10 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
             &["2,3,10 20 30,1,44,"],
         ),
         ("n: int 1..99; repeat n { r: decimal 0.001..9 places 0..3 }", &["2,1,4,"]),
+        (
+            "n: int 1..99; repeat n { a: int 0..999, b: int 0..999, c: int 0..999, d: int 0..999, e: int 0..999 }",
+            &["4,1 2 2 3 1,1 1 2 5 10,2 2 5 5 100,3 1 5 2 900,"],
+        ),
         ("n: int 1..999; a: int[n] 2..3", &["4,2 2 3 2,"]),
         ("n: int 1..200; s: string n of 'a-z'", &["5,abcab,", "2,zz,"]),
         (
