@@ -133,17 +133,26 @@ impl Learner<'_> {
         let mut draft = self.draft.clone();
         draft.fields[id].bounds[end] = Expr::Constant(value);
         // A later size may have to move with this one, as a connected graph's edges do.
+        let mut moved = String::new();
         for later in draft.clone().ids().filter(|&later| later > id && self.draft.is_size(later)) {
             let field = &mut draft.fields[later];
             if let (Some(old), Basis::Seen) = (field.bounds[end].constant(), field.bases[end]) {
                 let new = if end == 1 { old.max(value) } else { old.min((value - 1).max(0)) };
                 field.bounds[end] = Expr::Constant(new);
+                if new > old {
+                    moved += &format!(" {}={}", field.name, new - 1);
+                }
             }
         }
         let Some(spec) = draft.spec() else { return Ok(false) };
         for recipe in SIZE_RECIPES.iter().take(if value > 5000 { 1 } else { 3 }) {
             let recipe = format!("{recipe} {}={value}", draft.fields[id].name);
-            if let Some(input) = (self.runs > 0).then(|| self.draw(&spec, &recipe)).flatten()
+            let mut input = (self.runs > 0).then(|| self.draw(&spec, &recipe)).flatten();
+            // Chance can miss the few values that are left for a later size.
+            if input.is_none() && self.runs > 0 && !moved.is_empty() {
+                input = self.draw(&spec, &(recipe + &moved));
+            }
+            if let Some(input) = input
                 && self.accepts(&input)?
             {
                 return Ok(true);
