@@ -259,7 +259,7 @@ impl<'a> Drawer<'a> {
                         let [_, kind] = answer_to(&input)?;
                         let features =
                             vec![Feature::Threshold(side, text::decode(&kind).into_owned())];
-                        Some(NewInput { features, ..new(input, "with one number moved") })
+                        Some(NewInput { features, ..new(input, "at a change in the answer") })
                     });
                 sides.next().map(|first| self.observer.observe(first)).transpose()?;
                 sides.next()
