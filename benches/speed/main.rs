@@ -3,6 +3,7 @@
 mod bench;
 mod comparing;
 mod editing;
+mod growing;
 mod hardening;
 mod interacting;
 mod judging;
@@ -16,7 +17,7 @@ mod validating;
 use bench::{Bench, Result};
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 15] = [
+const GROUPS: [(&str, Group); 16] = [
     ("judging", judging::tiny_tests),
     ("stress-compiled", stressing::compiled),
     ("stress-python", stressing::python),
@@ -29,6 +30,7 @@ const GROUPS: [(&str, Group); 15] = [
     ("validating", validating::integers),
     ("shrinking", shrinking::rinks),
     ("hardening", hardening::rink),
+    ("growing", growing::rink),
     ("problems", problems::references),
     ("bulk", rejudging::memory),
     ("queue", rejudging::queue),

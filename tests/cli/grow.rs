@@ -60,21 +60,6 @@ fn a_package_on_its_first_day_gets_tests_that_stop_unseen_solutions() {
 }
 
 #[test]
-fn the_rink_s_spec_sample_and_reference_are_enough_for_its_pitfalls() {
-    needs!("rustc");
-    let work = Workspace::new();
-    work.run("new rink --from rink").exits(0);
-    work.write("p/a.rs", work.read("rink/solutions/backtrack.rs"))
-        .write("p/input.spec", work.read("rink/input.spec"))
-        .write("p/problem.toml", "reference = 'a.rs'\nvalidator = 'input.spec'\n[[tests]]\nname = 'a'\ninput = \"2 2\\nGD\\n..\"\n");
-    work.run("grow p --out new --seconds 20").exits(0).never_says("could be mutated");
-    let judged = work.run("judge rink/pitfalls -p new --json").exits(1).json();
-    let passing =
-        judged["submissions"].as_array().unwrap().iter().filter(|own| own["verdict"] == "AC");
-    assert_eq!(Vec::from_iter(passing.map(|own| &own["path"])), [""; 0], "{judged}");
-}
-
-#[test]
 fn a_second_run_adds_only_what_the_first_lacks_and_keeps_the_lock() {
     needs!("gcc");
     let work = doubling();
