@@ -207,4 +207,5 @@ fn what_cannot_work_is_refused_at_once() {
         .exits(2)
         .says("found no new valid input")
         .says("write a spec");
+    work.run("grow p --apply --seconds 0.000001").exits(2).says("raise --seconds");
 }

@@ -26,6 +26,8 @@ pub const LARGE_SHARE: f64 = 0.4;
 const OWN_TESTS_SHARE: f64 = 0.4;
 /// After this many draws in a row gave nothing that was not known, there is nothing more.
 const MOST_REPEATS: usize = 5000;
+/// With fewer valid inputs there is little to check, so the search takes most of the time.
+const FEW_INPUTS: usize = 20;
 const LEAST_LARGE_DRAW: Duration = Duration::from_millis(3);
 const BASIC_WINDOWS: [Window; 3] = [Window::Whole, Window::Greatest(0), Window::Least(0)];
 
@@ -107,6 +109,9 @@ impl<'a> Explorer<'a> {
     /// The share of the time at which the search ends.
     fn end(&self) -> f64 {
         let (context, accepted) = (self.observer.context, &self.observer.solutions.accepted);
+        if self.observer.valid_count.load(Relaxed) < FEW_INPUTS {
+            return 1.0 - 2.0 * CHECKING_SHARES.0;
+        }
         let small: f64 = accepted.iter().map(|own| own.start.as_secs_f64()).sum();
         let large = self
             .checked

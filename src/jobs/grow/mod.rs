@@ -115,11 +115,10 @@ fn search(
     let disputes = agreement.disputes(|| !context.is_past(1.1))?;
     let (input_count, is_interrupted) =
         (observer.valid_count.load(Relaxed), host.progress.is_interrupted());
-    let has_refused = observer.refused.get().is_some();
-    if input_count == 0 && !is_interrupted && !has_grown && (has_refused || !context.is_past(0.4)) {
+    if input_count == 0 && !is_interrupted && !has_grown {
         let why = generators.auto.reason(observer.refused.get().cloned())?;
         return Err(Error::package(format!("found no new valid input{why}"))
-            .hint("write a spec or a generator"));
+            .hint("write a spec or a generator, or raise --seconds"));
     }
     warn_of_gaps(&observer, &agreement, &drawer, &tests, has_grown);
     let (accepted_count, elapsed) = (solutions.accepted.len(), compiled_at.elapsed());
