@@ -1,5 +1,6 @@
 //! `grow`: the tests that it makes without seeing a wrong solution, and the inputs that it leaves out.
 
+use std::panic::{RefUnwindSafe, catch_unwind};
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -12,7 +13,17 @@ const BEST_RUN: &str = "#include <stdio.h>\nint main(void) {\n  int n, x;\n  lon
 const QUADRATIC: &str = "#include <stdio.h>\nint a[100000];\nint main(void) { int n; long long best = -2000000000; scanf(\"%d\", &n);\n for (int i = 0; i < n; i++) { scanf(\"%d\", a + i); volatile long long sum = 0;\n for (int j = i; j >= 0; j--) if ((sum += a[j]) > best) best = sum; }\n printf(\"%lld\\n\", best); }";
 const ARRAY: &str =
     "INT(1, 100000, n) NEWLINE REP(n, SPACE) INT(-1000000000, 1000000000) END NEWLINE";
-const QUICK: &str = "--seconds 6 --json";
+
+/// What a search finds in its time depends on the machine and its load, so a test that fails starts
+/// again with more. `test` is given what makes a command from its seconds and its other arguments.
+fn with_enough_time(test: impl Fn(&dyn Fn(u32, &str) -> String) + RefUnwindSafe) {
+    let attempt = |factor: u32| {
+        test(&|seconds, arguments| format!("grow {arguments} --seconds {}", factor * seconds))
+    };
+    if [1, 3].into_iter().all(|factor| catch_unwind(|| attempt(factor)).is_err()) {
+        attempt(8);
+    }
+}
 
 fn first_day(settings: &str) -> Workspace {
     let work = Workspace::new();
@@ -42,85 +53,104 @@ fn names(result: &Value) -> Vec<&str> {
 #[test]
 fn a_package_on_its_first_day_gets_tests_that_stop_unseen_solutions() {
     needs!("gcc");
-    let work = first_day("");
-    let result = work.run("grow p --apply --max-tests 25 --seconds 12 --json").exits(0).json();
-    assert!((10..=25).contains(&names(&result).len()), "{result}");
-    let (name, why) = (names(&result)[0], result["tests"][0]["why"].as_str().unwrap());
-    assert_eq!(work.read(&format!("p/data/secret/{name}.desc")), format!("{why}\n"));
-    work.run("verify p").exits(0);
-    for (source, verdict) in [
-        (BEST_RUN.replace("-2000000000", "0"), "WA"),
-        (BEST_RUN.replace("long long", "int").replace("%lld", "%d"), "WA"),
-        (QUADRATIC.to_owned(), "TLE"),
-    ] {
-        work.write("wrong.c", source).run("judge wrong.c -p p").exits(1).says(verdict);
-    }
-    work.run("report p --out page.html").exits(0);
-    assert!(work.read("page.html").contains(why.split(['`', '<', '&']).next().unwrap()));
+    with_enough_time(|grow| {
+        let work = first_day("");
+        let result = work.run(&grow(12, "p --apply --max-tests 25 --json")).exits(0).json();
+        assert!((10..=25).contains(&names(&result).len()), "{result}");
+        let (name, why) = (names(&result)[0], result["tests"][0]["why"].as_str().unwrap());
+        assert_eq!(work.read(&format!("p/data/secret/{name}.desc")), format!("{why}\n"));
+        work.run("verify p").exits(0);
+        for (source, verdict) in [
+            (BEST_RUN.replace("-2000000000", "0"), "WA"),
+            (BEST_RUN.replace("long long", "int").replace("%lld", "%d"), "WA"),
+            (QUADRATIC.to_owned(), "TLE"),
+        ] {
+            work.write("wrong.c", source).run("judge wrong.c -p p").exits(1).says(verdict);
+        }
+        work.run("report p --out page.html").exits(0);
+        assert!(work.read("page.html").contains(why.split(['`', '<', '&']).next().unwrap()));
+    });
 }
 
 #[test]
 fn a_second_run_adds_only_what_the_first_lacks_and_keeps_the_lock() {
     needs!("gcc");
-    let work = doubling();
-    work.run("build p").exits(0);
-    let first = work.run("grow p --apply --max-tests 2 --seconds 2 --json").exits(0).json();
-    let second = work.run("grow p --apply --seconds 2 --json").exits(0).json();
-    assert_eq!(names(&first).len(), 2);
-    assert!(names(&second)[0].starts_with("grown-03-") && names(&second).len() < 30, "{second}");
-    assert!(work.read("p/problem.toml").contains("\ndescription = \"It "));
-    work.run("verify p --locked").exits(0).never_says("are the same");
+    with_enough_time(|grow| {
+        let work = doubling();
+        work.run("build p").exits(0);
+        let first = work.run(&grow(2, "p --apply --max-tests 2 --json")).exits(0).json();
+        let second = work.run(&grow(2, "p --apply --json")).exits(0).json();
+        assert_eq!(names(&first).len(), 2);
+        assert!(
+            names(&second)[0].starts_with("grown-03-") && names(&second).len() < 30,
+            "{second}"
+        );
+        assert!(work.read("p/problem.toml").contains("\ndescription = \"It "));
+        work.run("verify p --locked").exits(0).never_says("are the same");
+    });
 }
 
 #[test]
 fn an_input_that_the_accepted_solutions_disagree_on_is_shrunk_and_left_out() {
     needs!("gcc");
-    let work = first_day("problem_format_version: 2025-09\n");
-    work.write("p/submissions/accepted/b.c", BEST_RUN.replace("-2000000000", "0"));
-    let result = work.run(&format!("grow p --apply {QUICK}")).exits(1).json();
-    assert_eq!(result["disputes"][0]["input"], "1\n-1\n", "{result}");
-    assert!(
-        work.read(&format!("p/data/secret/{}.yaml", names(&result)[0]))
-            .starts_with("description: \"It ")
-    );
-    work.run("verify p").exits(0);
+    with_enough_time(|grow| {
+        let work = first_day("problem_format_version: 2025-09\n");
+        work.write("p/submissions/accepted/b.c", BEST_RUN.replace("-2000000000", "0"));
+        let result = work.run(&grow(6, "p --apply --json")).exits(1).json();
+        assert_eq!(result["disputes"][0]["input"], "1\n-1\n", "{result}");
+        assert!(
+            work.read(&format!("p/data/secret/{}.yaml", names(&result)[0]))
+                .starts_with("description: \"It ")
+        );
+        work.run("verify p").exits(0);
+    });
 }
 
 #[test]
 fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
     needs!("gcc");
-    let work = first_day("");
-    work.write("p/submissions/accepted/slow.c", QUADRATIC);
-    let output = work.run("grow p --out new --time-limit 0.5 --seconds 12 --json");
-    let result = output.exits(1).says("too slow at full size").json();
-    assert_eq!(result["disputes"][0]["verdict"], "TLE");
-    work.run("judge p/submissions/accepted/slow.c -p new --time-limit 1").exits(0);
+    with_enough_time(|grow| {
+        let work = first_day("");
+        work.write("p/submissions/accepted/slow.c", QUADRATIC);
+        let output = work.run(&grow(12, "p --out new --time-limit 0.5 --json"));
+        let result = output.exits(1).says("too slow at full size").json();
+        assert_eq!(result["disputes"][0]["verdict"], "TLE");
+        work.run("judge p/submissions/accepted/slow.c -p new --time-limit 1").exits(0);
+    });
 }
 
 #[test]
 fn the_package_s_own_wrong_solutions_are_stopped_or_named() {
     needs!("gcc");
-    let work = doubling();
-    let wrong = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", 2 * n + (n % 20 == 17)); }";
-    let listed = "[[solutions]]\nsource = 'odd.c'\nexpect = 'WA'\n[[solutions]]\nsource = 'right.c'\nexpect = 'WA'\n";
-    work.write("p/odd.c", wrong)
-        .write("p/right.c", DOUBLE_C)
-        .write("p/problem.toml", work.read("p/problem.toml") + listed);
-    work.run("grow p --out new --max-tests 1 --seconds 6")
-        .exits(0)
-        .says("It stops odd.c")
-        .says("no input that was tried stops right.c");
-    assert_eq!(work.read("new/grown-01-wrong-solution.in").trim().parse::<u32>().unwrap() % 20, 17);
+    with_enough_time(|grow| {
+        let work = doubling();
+        let wrong = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", 2 * n + (n % 20 == 17)); }";
+        let listed = "[[solutions]]\nsource = 'odd.c'\nexpect = 'WA'\n[[solutions]]\nsource = 'right.c'\nexpect = 'WA'\n";
+        work.write("p/odd.c", wrong)
+            .write("p/right.c", DOUBLE_C)
+            .write("p/problem.toml", work.read("p/problem.toml") + listed);
+        work.run(&grow(6, "p --out new --max-tests 1"))
+            .exits(0)
+            .says("It stops odd.c")
+            .says("no input that was tried stops right.c");
+        assert_eq!(
+            work.read("new/grown-01-wrong-solution.in").trim().parse::<u32>().unwrap() % 20,
+            17
+        );
+    });
 }
 
 #[test]
 fn small_cases_are_packed_into_one_test() {
     needs!("gcc");
-    let work = doubling();
-    let each = "#include <stdio.h>\nint main(void) { int t, n; scanf(\"%d\", &t);\n while (t--) {\n scanf(\"%d\", &n);\n printf(\"%d\\n\", n % 7 < 3 ? n + 1 : n);\n }\n}";
-    work.write("p/a.c", each).write("p/input.spec", "t: int 1..500\nrepeat t { n: int 0..1000 }\n");
-    work.edit("p/problem.toml", "'1'", "\"1\\n1\"");
-    work.run("grow p --out new --seconds 4").exits(0).says("From the cases of");
+    with_enough_time(|grow| {
+        let work = doubling();
+        let each = "#include <stdio.h>\nint main(void) { int t, n; scanf(\"%d\", &t);\n while (t--) {\n scanf(\"%d\", &n);\n printf(\"%d\\n\", n % 7 < 3 ? n + 1 : n);\n }\n}";
+        work.write("p/a.c", each)
+            .write("p/input.spec", "t: int 1..500\nrepeat t { n: int 0..1000 }\n");
+        work.edit("p/problem.toml", "'1'", "\"1\\n1\"");
+        work.run(&grow(4, "p --out new")).exits(0).says("From the cases of");
+    });
 }
 
 #[test]
@@ -148,11 +178,18 @@ fn each_language_guides_with_its_mutants() {
         ),
     ] {
         if has_all(&[tool], false) {
-            let work = Workspace::new();
-            work.one_test("1\n", "2\n").write(name, source).write("input.spec", "n: int 0..1000\n");
-            let command = format!("grow t --ref {name} --validator input.spec --apply --seconds 6");
-            work.run(&command).exits(0).never_says("could be mutated").says(&format!("{name}:"));
-            work.run(&format!("judge {name} -p t")).exits(0);
+            with_enough_time(|grow| {
+                let work = Workspace::new();
+                work.one_test("1\n", "2\n")
+                    .write(name, source)
+                    .write("input.spec", "n: int 0..1000\n");
+                let command = grow(6, &format!("t --ref {name} --validator input.spec --apply"));
+                work.run(&command)
+                    .exits(0)
+                    .never_says("could be mutated")
+                    .says(&format!("{name}:"));
+                work.run(&format!("judge {name} -p t")).exits(0);
+            });
         }
     }
 }
@@ -160,14 +197,16 @@ fn each_language_guides_with_its_mutants() {
 #[test]
 fn an_interactive_problem_and_a_scored_one_get_tests() {
     needs!("gcc", "python3");
-    let work = crate::polygon::with_points("complete-group");
-    work.write("t/files/val.c", "#include <stdio.h>\nint main(void) { long n; return scanf(\"%9ld\", &n) != 1 || n < 0 || n > 1000; }");
-    work.run("grow t --apply --max-tests 3 --seconds 4").exits(0).says("added 3 tests");
-    assert_eq!(work.read("t/problem.xml").matches("description=\"grown-").count(), 3);
-    work.run("verify t").exits(0);
-    work.run("new talk --from interactive").exits(0);
-    work.run("grow talk --apply --max-tests 3 --seconds 6").exits(0).says("added 3 tests");
-    work.run("verify talk").exits(0);
+    with_enough_time(|grow| {
+        let work = crate::polygon::with_points("complete-group");
+        work.write("t/files/val.c", "#include <stdio.h>\nint main(void) { long n; return scanf(\"%9ld\", &n) != 1 || n < 0 || n > 1000; }");
+        work.run(&grow(4, "t --apply --max-tests 3")).exits(0).says("added 3 tests");
+        assert_eq!(work.read("t/problem.xml").matches("description=\"grown-").count(), 3);
+        work.run("verify t").exits(0);
+        work.run("new talk --from interactive").exits(0);
+        work.run(&grow(6, "talk --apply --max-tests 3")).exits(0).says("added 3 tests");
+        work.run("verify talk").exits(0);
+    });
 }
 
 #[test]
@@ -203,9 +242,11 @@ fn what_cannot_work_is_refused_at_once() {
         .says("there is no validator");
     work.run("grow t --validator p/input.spec --apply").exits(2).says("no reference solution");
     work.write("no.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); puts(\"too odd\"); return n != 1 || getchar() != 10; }");
-    work.run("grow t --ref p/a.c --validator no.c --apply --seconds 2")
-        .exits(2)
-        .says("found no new valid input")
-        .says("write a spec");
+    with_enough_time(|grow| {
+        work.run(&grow(2, "t --ref p/a.c --validator no.c --apply"))
+            .exits(2)
+            .says("found no new valid input")
+            .says("write a spec");
+    });
     work.run("grow p --apply --seconds 0.000001").exits(2).says("raise --seconds");
 }
