@@ -4,17 +4,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, value_parser};
+use serde_json::json;
 
+use super::console::Console;
+use super::contest::conclude;
 use super::options::{Context, Overrides, duration};
 use super::status::Status;
-use crate::jobs::grow::{GrowOptions, grow};
-use crate::report::growth;
+use crate::jobs::contest::each_problem;
+use crate::jobs::grow::{GrowOptions, Growth, grow};
+use crate::report::{growth, style};
 use crate::util::Result;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("destination").args(["apply", "out"]).required(true).multiple(true)))]
 pub struct Args {
-    /// The package [default: the enclosing one]
+    /// The package or contest [default: the enclosing one]
     #[arg(value_name = "PKG", conflicts_with = "package")]
     path: Option<PathBuf>,
     /// Add the tests to the package
@@ -23,7 +27,7 @@ pub struct Args {
     /// Write the tests into this new folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Stop after about this long, compiling aside; the next run goes on from there
+    /// Stop after about this long on a problem, compiling aside; the next run goes on from there
     #[arg(long, value_name = "S", value_parser = duration, default_value = "60")]
     seconds: Duration,
     /// Make at most this many tests
@@ -45,9 +49,24 @@ pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<St
         applies: args.apply,
         out: args.out,
     };
-    let result = grow(&context.host(), &options)?;
+    let Some(contest) = options.package.contest(console)? else {
+        let result = grow(&context.host(), &options)?;
+        let status = show(console, &result)?;
+        return console.document(|| growth::growth_json(&result)).and(Ok(status));
+    };
+    let results = each_problem(&context.host(), &contest, |settings, entry| {
+        console.show(|| format!("{}\n", style::paint(style::STRONG, entry.label())))?;
+        let out = options.out.as_ref().map(|out| out.join(&entry.id));
+        let own = GrowOptions { package: options.package.of(entry), out, ..options.clone() };
+        let result = grow(settings, &own)?;
+        Ok((show(console, &result)?, growth::growth_json(&result)))
+    });
+    let (status, listed) = conclude(console, &contest, &results, Clone::clone);
+    console.document(|| json!({ "problems": listed })).and(Ok(status))
+}
+
+fn show(console: &Console, result: &Growth) -> Result<Status> {
     let status = if result.disputes.is_empty() { Status::Fine } else { Status::Finding };
     let status = console.unless_failed(status, result.save_error.as_ref());
-    console.show(|| growth::growth(&result))?;
-    console.document(|| growth::growth_json(&result)).and(Ok(status))
+    console.show(|| growth::growth(result)).and(Ok(status))
 }

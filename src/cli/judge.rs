@@ -88,7 +88,7 @@ pub fn run(context @ Context { global, console }: &Context, args: Args) -> Resul
     let show =
         |judgement: &Judgement| console.show(|| terminal::judgement(judgement, global.verbose));
     watch::run(context, args.watch, &many.judge.package, &[], &many.judge.sources, |failures| {
-        if is_bulk || many.judge.names_a_folder_of_submissions() {
+        if is_bulk || many.judge.names_a_contest_or_a_folder() {
             return in_bulk(context, &many);
         }
         let all = judge(&context.host(), &many.judge, failures, &show)?;

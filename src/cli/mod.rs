@@ -6,6 +6,7 @@ mod build;
 mod compare;
 mod completions;
 mod console;
+mod contest;
 mod doctor;
 mod export;
 mod r#gen;

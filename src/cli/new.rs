@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::options::Context;
 use super::status::Status;
+use crate::formats::is_contest;
 use crate::formats::native::templates;
 use crate::jobs::new::new_package;
 use crate::report::json;
@@ -15,16 +16,19 @@ use crate::util::{Result, shell};
 pub struct Args {
     /// The folder to create
     name: PathBuf,
-    /// What to start from: basic, checker, interactive, scored or rink
+    /// What to start from: basic, checker, interactive, scored, rink or contest
     #[arg(long, value_name = "TEMPLATE", default_value = templates::DEFAULT)]
     from: String,
 }
 
 pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<Status> {
-    new_package(&context.host(), &args.name, &args.from)?;
+    let contest = new_package(&context.host(), &args.name, &args.from)?;
     let folder = shell::join([&args.name]);
+    let listed = contest.map(|file| format!(", and listed it in {}", shell::join([file])));
+    let (listed, file) =
+        (listed.unwrap_or_default(), if is_contest(&args.name) { "contest" } else { "problem" });
     console.result(
-        || format!("created {folder}; start with its problem.toml, and check it with:\n  rinkside verify {folder}\n"),
+        || format!("created {folder}{listed}; start with its {file}.toml, and check it with:\n  rinkside verify {folder}\n"),
         || json!({ "path": json::path(&args.name), "template": args.from }),
     )
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::archive;
 use super::folder::is_input;
-use super::format::{Format, MARKERS, is_marker};
+use super::format::{CONTEST_MARKERS, Format, MARKERS, is_marker};
 use crate::util::{Found, files};
 
 const SEARCH_DEPTH: usize = 3;
@@ -14,6 +14,26 @@ const SEARCH_DEPTH: usize = 3;
 pub fn root_of(path: &Path) -> &Path {
     let root = if is_marker(path) { path.parent().unwrap_or(path) } else { path };
     if root == Path::new(".") { Path::new("") } else { root.components().as_path() }
+}
+
+/// Of the folder or the zip file.
+pub fn name_of(package: &Path) -> String {
+    let real = || files::or_here(package).canonicalize().unwrap_or_default();
+    let path = if package.file_name().is_some() { package.to_owned() } else { real() };
+    let name = if archive::has_archive_name(&path) { path.file_stem() } else { path.file_name() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// People also name a contest by its file.
+pub fn contest_root(path: &Path) -> Option<&Path> {
+    let is_file = CONTEST_MARKERS.iter().any(|name| path.ends_with(name));
+    let root = root_of(if is_file { path.parent()? } else { path });
+    (CONTEST_MARKERS.iter().any(|name| root.join(name).is_file()) && !is_package(root))
+        .then_some(root)
+}
+
+pub fn is_contest(path: &Path) -> bool {
+    contest_root(path).is_some()
 }
 
 fn is_package(folder: &Path) -> bool {

@@ -11,6 +11,11 @@ pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 pub const POLYGON_FILE: &str = "problem.xml";
 pub const LIBRARY_CHECKER_FILE: &str = "info.toml";
 pub const LIBRARY_CHECKER_HASHES: &str = "hash.json";
+pub const CONTEST_FILE: &str = "contest.toml";
+pub const KATTIS_CONTEST_FILE: &str = "contest.yaml";
+pub const KATTIS_PROBLEMS_FILE: &str = "problems.yaml";
+/// Any of these makes a folder a contest.
+pub const CONTEST_MARKERS: [&str; 3] = [CONTEST_FILE, KATTIS_CONTEST_FILE, KATTIS_PROBLEMS_FILE];
 /// Any of these makes a folder a package.
 pub const MARKERS: [&str; 5] =
     [MANIFEST, KATTIS_FILE, DOMJUDGE_FILE, POLYGON_FILE, LIBRARY_CHECKER_FILE];

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::host::Part;
+use crate::problem::Problem;
 use crate::util::{Error, Found, Result, files, limits};
 
 /// Of the formats' languages, whether or not Rinkside has them.
@@ -159,4 +160,17 @@ pub fn check_data_file(root: &Path, path: &Path) -> Result<()> {
 
 pub fn too_many_tests() -> Error {
     Error::usage(format!("too many tests: the limit is {}", limits::TEST_COUNT))
+}
+
+/// Refuses a file that the package names but does not hold.
+pub fn check_own(problem: &Problem, path: &Path) -> Result<()> {
+    Boundary::new(problem.root.as_deref().unwrap_or(Path::new("")))?.check(path)
+}
+
+/// The files in `attachments/`, which contestants get with the statement.
+pub fn attachments(problem: &Problem, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
+    let Some(root) = &problem.root else { return Ok(Vec::new()) };
+    let boundary = Boundary::new(root)?;
+    let parts = boundary.files_in(&root.join("attachments"), limits::PROGRAM_FILES, warnings)?;
+    parts.iter().try_for_each(|(_, path)| boundary.check(path)).map(|()| parts)
 }

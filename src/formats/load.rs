@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::discover::{packages_in, root_of};
+use super::discover::{is_contest, packages_in, root_of};
 use super::folder::load_tests;
 use super::format::{Format, MANIFEST, has_manifest};
 use super::{archive, kattis, library_checker, native, polygon};
@@ -52,7 +52,8 @@ fn load_folder(root: &Path) -> Result<Problem> {
 fn load_plain(root: &Path) -> Result<Problem> {
     let shown = files::or_here(root).display();
     if let Some(first) = packages_in(root).first().filter(|first| *first != root) {
-        return Err(Error::usage(format!("{shown} is a folder of packages"))
+        let what = if is_contest(root) { "contest" } else { "folder of packages" };
+        return Err(Error::usage(format!("{shown} is a {what}"))
             .help(format!("name one, such as {}", first.display())));
     }
     let problem = load_tests(root).map_err(Error::in_package)?;

@@ -2,6 +2,8 @@
 
 mod addition;
 mod archive;
+mod contest;
+mod contest_values;
 mod discover;
 mod folder;
 mod format;
@@ -12,18 +14,17 @@ mod load;
 pub mod native;
 mod new_tests;
 mod polygon;
-mod statement;
+pub mod statement;
 
 pub use addition::{Addition, NewTest};
-pub use archive::has_archive_name;
-pub use discover::{enclosing, packages_in};
+pub use contest::load_contest;
+pub use discover::{enclosing, is_contest, name_of, packages_in};
 pub use folder::write_out;
 pub use format::is_marker;
-pub use kattis::{Destination, Judged, ProgramFacts, Target, write_export};
-pub use links::is_code;
+pub use kattis::{ContestExport, Destination, Judged, ProgramFacts, Target, write_export};
+pub use links::{check_own, is_code};
 pub use load::load_package;
 pub use native::JSON_SCHEMA;
 pub use new_tests::{
     addition_for, check_can_add, check_new_name, fresh_names, next_grown_number, save_test,
 };
-pub use statement::{Statement, check_own, find_editorial, find_statement};

@@ -17,6 +17,15 @@ pub struct HostSettings<'a> {
 }
 
 impl HostSettings<'_> {
+    pub fn with_progress<'p>(&self, progress: &'p dyn Progress) -> HostSettings<'p> {
+        HostSettings {
+            jobs: self.jobs,
+            tier: self.tier,
+            languages: self.languages.clone(),
+            progress,
+        }
+    }
+
     pub fn table(&self) -> Result<Table> {
         let own =
             files::user_folder("XDG_CONFIG_HOME", ".config").map(|own| own.join("languages.toml"));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::host::toolchain::tex::Tex;
 use crate::host::{Cache, HostSettings, Sandbox, Tier, Toolchains, WorkerSandbox};
 use crate::util::{Result, parallel};
 
@@ -12,6 +13,7 @@ pub struct Diagnosis {
     /// The tier that commands would use.
     pub tier: Result<Tier>,
     pub languages: Vec<LanguageStatus>,
+    pub tex: Result<Tex>,
     pub cache: PathBuf,
 }
 
@@ -49,5 +51,11 @@ pub fn diagnose(settings: &HostSettings<'_>) -> Result<Diagnosis> {
         });
         LanguageStatus { id: id.clone(), name: language.name.clone(), tool }
     });
-    Ok(Diagnosis { tiers, tier, languages, cache: cache.root().to_owned() })
+    Ok(Diagnosis {
+        tiers,
+        tier,
+        languages,
+        tex: Tex::locate(&cache),
+        cache: cache.root().to_owned(),
+    })
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::PackageOptions;
 use super::watch::Failures;
+use crate::formats::is_contest;
 use crate::host::{Host, HostSettings};
 use crate::judge::{Depth, Helpers, Judge, Judgement, Locking, build_tests};
 use crate::util::{Result, files, limits};
@@ -18,11 +19,12 @@ pub struct JudgeOptions {
 
 impl JudgeOptions {
     /// A folder holds submissions, unless the package calls it one program.
-    pub fn names_a_folder_of_submissions(&self) -> bool {
+    pub fn names_a_contest_or_a_folder(&self) -> bool {
         let is_program = |folder| {
             self.package.problem().is_ok_and(|problem| problem.build.of_program(folder).is_some())
         };
         self.sources.iter().any(|source| source.is_dir() && !is_program(source))
+            || is_contest(&self.package.path().unwrap_or_default())
     }
 }
 

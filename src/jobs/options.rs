@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::formats::{enclosing, load_package, packages_in};
+use crate::formats::{enclosing, load_contest, load_package, packages_in};
 use crate::host::{Host, HostSettings};
 use crate::judge::{Locking, MeasuredRuns, Reproducer, infer_time_limit, option};
-use crate::problem::{Checker, Draw, Input, PlannedTest, Problem, Recipe, Validator};
-use crate::util::{Error, Result, files, limits};
+use crate::problem::{
+    Checker, Contest, ContestProblem, Draw, Input, PlannedTest, Problem, Recipe, Validator,
+};
+use crate::util::{Error, Progress, Result, files, limits};
 
 /// The name of the tests that `--gen` adds.
 const EXTRA_TESTS: &str = "from-gen";
@@ -52,11 +54,42 @@ impl PackageOptions {
         }
     }
 
-    /// The packages in `named` and in `package`, each of which may be a folder of packages.
-    pub fn all_packages(&self, named: &[PathBuf]) -> Vec<PathBuf> {
+    /// The contest that stands in the package's place, if one does. Its warnings are shown.
+    pub fn contest(&self, progress: &dyn Progress) -> Result<Option<Contest>> {
+        let Some(contest) = load_contest(&self.path().unwrap_or_default())? else {
+            return Ok(None);
+        };
+        let has_programs = self.reference.is_some() || self.recipe.is_some();
+        if has_programs || self.checker.is_some() || !self.validators.is_empty() {
+            return Err(Error::usage(
+                "--ref, --gen, --validator and --checker are for one problem, and this is a contest",
+            ));
+        }
+        progress.warn_all(&contest.warnings);
+        Ok(Some(contest))
+    }
+
+    /// The same options, for one problem of a contest.
+    pub fn of(&self, problem: &ContestProblem) -> Self {
+        Self { package: Some(problem.path.clone()), ..self.clone() }
+    }
+
+    /// The packages in `named` and in `package`, each of which may be a contest or a folder of
+    /// packages, and the contests' warnings.
+    pub fn all_packages(&self, named: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let here =
             (named.is_empty() && self.package.is_none()).then(|| enclosing().unwrap_or_default());
-        named.iter().chain(&self.package).chain(&here).flat_map(|path| packages_in(path)).collect()
+        let (mut packages, mut warnings) = (Vec::new(), Vec::new());
+        for path in named.iter().chain(&self.package).chain(&here) {
+            match load_contest(path)? {
+                Some(contest) => {
+                    packages.extend(contest.problems.into_iter().map(|own| own.path));
+                    warnings.extend(contest.warnings);
+                }
+                None => packages.extend(packages_in(path)),
+            }
+        }
+        Ok((packages, warnings))
     }
 
     pub fn problem_at(&self, path: &Path) -> Result<Problem> {

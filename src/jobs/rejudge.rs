@@ -159,7 +159,8 @@ pub fn save_results(
 fn submissions(settings: &HostSettings<'_>, options: &RejudgeOptions) -> Result<SubmissionList> {
     let root = options.judge.package.path().unwrap_or_default();
     files::or_here(&root).metadata().map_err(|cause| files::unreadable(&root, cause))?;
-    let (mut list, table) = (SubmissionList::new(&root), settings.table()?);
+    let contest = options.judge.package.contest(settings.progress)?;
+    let (mut list, table) = (SubmissionList::new(&root, contest.as_ref()), settings.table()?);
     options.judge.sources.iter().try_for_each(|path| list.add_path(path, &table))?;
     options.list.iter().try_for_each(|path| list.add_list(path))?;
     if let Some(first) = list.skipped.first() {

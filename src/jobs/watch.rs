@@ -43,10 +43,14 @@ impl Watched {
     ) -> Self {
         let named = sources.iter().chain(&settings.languages).chain(&options.reference);
         let mut named = Vec::from_iter(named.chain(&options.validators).cloned());
-        for root in options.all_packages(packages) {
+        let (roots, _) = options.all_packages(packages).unwrap_or_default();
+        // A contest that cannot be read has no packages, and still has to be watched.
+        named.extend(packages.iter().chain(&options.package).cloned());
+        for root in roots {
             if let Ok(problem) = options.problem_at(&root) {
                 let (programs, others) = problem.named_files();
                 named.extend(programs.into_iter().chain(others).map(PathBuf::from));
+                named.extend(problem.contest_file.clone());
                 named.extend(problem.stress.iter().filter_map(|recipe| recipe.program().cloned()));
             }
             named.push(root);

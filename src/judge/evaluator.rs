@@ -18,6 +18,7 @@ use crate::util::Verdict::{Accepted, JudgeError, WrongAnswer};
 
 /// The number and the input of a pass after the first.
 type LaterPass = (usize, Vec<u8>);
+type Watch<'w> = dyn FnMut(&TestCase<'_>, &Pass) + 'w;
 
 #[derive(Clone)]
 pub struct Evaluator<'a> {
@@ -55,7 +56,7 @@ impl<'a> Evaluator<'a> {
         case: &TestCase<'_>,
     ) -> Result<Outcome> {
         let (Pass { run, result, transcript, mut feedback }, later_pass) =
-            self.all_passes(program, case, limits)?;
+            self.all_passes(program, case, limits, &mut |_, _| {})?;
         let (rules, mut score, mut difference) = (self.rules(), None, None);
         let (verdict, mut reason) = match result {
             Some(CheckerResult::Right(Some(given)))
@@ -122,15 +123,29 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Shows `watch` every pass with its input. Says whether the program is accepted.
+    pub fn watch(
+        &self,
+        program: &Program,
+        case: &TestCase<'_>,
+        watch: &mut Watch<'_>,
+    ) -> Result<bool> {
+        let limits = self.rules().solution_limits(self.rules().limits.time, case.answer.len());
+        let (last, _) = self.all_passes(program, case, limits, watch)?;
+        Ok(matches!(last.result, Some(CheckerResult::Right(_))))
+    }
+
     /// Returns the last pass.
     fn all_passes(
         &self,
         program: &Program,
         case: &TestCase<'_>,
         limits: Limits,
+        watch: &mut Watch<'_>,
     ) -> Result<(Pass, Option<LaterPass>)> {
         let (mut pass, mut later, most) =
             (self.pass(program, case, limits, &[])?, None, self.rules().kind.passes());
+        watch(case, &pass);
         for number in (2..).take_while(|_| most > 1) {
             let Some(next) = take_file(&mut pass.feedback, KATTIS_NEXT_PASS_FILE) else { break };
             let fault = match pass.result {
@@ -150,6 +165,7 @@ impl<'a> Evaluator<'a> {
             let (Run { cpu, wall, memory, .. }, case) =
                 (pass.run, TestCase::new(&next, &case.answer, case.settings));
             pass = self.pass(program, &case, limits, &pass.feedback)?;
+            watch(&case, &pass);
             let run = &mut pass.run;
             (run.cpu, run.wall, run.memory) =
                 (run.cpu.max(cpu), run.wall.max(wall), run.memory.max(memory));

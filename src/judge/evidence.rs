@@ -10,6 +10,8 @@ use crate::util::text;
 
 const INPUT_LINES: usize = 22;
 const STDERR_LINES: usize = 10;
+const TRANSCRIPT_LINES: [usize; 2] = [8, 12];
+const BRIEF_BYTES: usize = 32 << 10;
 const LINES_BEFORE: usize = 2;
 const LINES_FROM: usize = 5;
 const LINE_WIDTH: usize = 100;
@@ -21,7 +23,12 @@ pub struct Evidence {
     pub input_size: usize,
     /// The answer and the output, around their first difference.
     pub windows: Option<(Window, Window)>,
+    /// The start and the end of the conversation with an interactor.
     pub transcript: Option<String>,
+    /// Whether `transcript` leaves anything out.
+    pub is_transcript_cut: bool,
+    /// All that was kept of it, if `transcript` is cut and there is room.
+    pub long_transcript: Option<String>,
     /// The input of the pass that failed, if that was not the first.
     pub later_input: Option<String>,
     pub stderr: String,
@@ -45,20 +52,45 @@ impl Evidence {
         let window = |bytes, offset| Window::around(bytes, offset, spacing_matters);
         let windows = outcome.difference.map(|(a, b)| (window(answer, a), window(output, b)));
         let stderr = text::tail(&outcome.run.stderr, STDERR_LINES);
-        let transcript = outcome.transcript.as_ref().map(script).filter(|own| !own.is_empty());
+        let shown = |lines, width| outcome.transcript.as_ref().map(|own| script(own, lines, width));
+        let transcript = shown(TRANSCRIPT_LINES, LINE_WIDTH).filter(|own| !own.is_empty());
+        let long_transcript = shown([usize::MAX; 2], usize::MAX)
+            .filter(|long| transcript.as_ref().is_some_and(|short| short != long));
+        let is_transcript_cut = long_transcript.is_some();
         let later_input = outcome.later_pass.as_ref().map(|own| text::head(&own.1, INPUT_LINES));
         let (input, input_size) = (text::head(input, INPUT_LINES), input.len());
-        Self { input, input_size, windows, transcript, later_input, stderr }
+        Self {
+            input,
+            input_size,
+            windows,
+            transcript,
+            is_transcript_cut,
+            long_transcript,
+            later_input,
+            stderr,
+        }
+    }
+
+    /// What is kept for every failed test, and not only for the one that decides.
+    pub fn brief(&self) -> Self {
+        let long_transcript = self.long_transcript.clone().filter(|own| own.len() <= BRIEF_BYTES);
+        Self { input: String::new(), long_transcript, ..self.clone() }
     }
 }
 
-fn script(transcript: &Transcript) -> String {
+/// The lines, each cut to `width`, with a note in place of those between the `first` and the `last`.
+fn script(transcript: &Transcript, [first, last]: [usize; 2], width: usize) -> String {
     let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
-        format!("{} {}\n", speaker.sign(), text::snippet(bytes, LINE_WIDTH))
+        format!("{} {}\n", speaker.sign(), text::snippet(bytes, width))
     };
-    let gap = (transcript.skipped > 0)
-        .then(|| format!("… {}\n", text::plural(transcript.skipped, "more line")));
-    transcript.first.iter().map(line).chain(gap).chain(transcript.last.iter().map(line)).collect()
+    let Transcript { first: start, skipped, last: end, .. } = transcript;
+    let kept = start.len() + end.len();
+    let first = first.min(if *skipped > 0 { start.len() } else { kept });
+    let last = last.min(if *skipped > 0 { end.len() } else { kept - first });
+    let left_out = kept + skipped - first - last;
+    let gap = (left_out > 0).then(|| format!("… {}\n", text::plural(left_out, "more line")));
+    let (start, end) = (transcript.lines().take(first), transcript.lines().skip(kept - last));
+    start.map(line).chain(gap).chain(end.map(line)).collect()
 }
 
 impl Window {

@@ -47,6 +47,8 @@ pub struct TestResult {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    /// It would have run for longer, but it passed a limit.
+    pub was_stopped: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

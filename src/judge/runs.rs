@@ -13,7 +13,7 @@ use super::outcome::Outcome;
 use super::reproduce::Reproducer;
 use super::result::{Failure, TestResult};
 use crate::checkers::convention::Score;
-use crate::host::{Limits, Program, Run};
+use crate::host::{End, Limits, Program, Run};
 use crate::problem::{Test, TestCase, TestSet};
 use crate::util::{Digest, Result, Verdict};
 
@@ -49,7 +49,7 @@ impl TestRun {
     /// Of no test as yet.
     pub fn new(outcome: Outcome) -> Self {
         let Outcome { verdict, reason, score: given, message, tolerance_used, .. } = outcome;
-        let Run { cpu, wall, memory, .. } = outcome.run;
+        let Run { cpu, wall, memory, end, .. } = outcome.run;
         let message =
             String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
         let (name, entry, group, score, evidence) = Default::default();
@@ -66,6 +66,7 @@ impl TestRun {
             cpu,
             wall,
             memory,
+            was_stopped: matches!(end, End::Exceeded(_)),
         };
         Self { result, given, failure: None }
     }
@@ -124,8 +125,7 @@ impl<'a> Runs<'a> {
             .then(|| Evidence::new(self.evaluator.rules(), &case, &outcome));
         let mut ran = TestRun::new(outcome);
         if let Some(whole) = evidence {
-            ran.result.evidence =
-                Some(Box::new(Evidence { input: String::new(), ..whole.clone() }));
+            ran.result.evidence = Some(Box::new(whole.brief()));
             ran.failure = Some(Arc::new(Failure {
                 evidence: Some(whole),
                 ..self.failure(test, &ran.result)

@@ -1,5 +1,6 @@
 //! The model of a problem. It knows nothing of any format, and runs nothing.
 
+mod contest;
 mod helpers;
 mod keep;
 mod kind;
@@ -13,10 +14,11 @@ mod solution;
 mod storage;
 mod test_set;
 
+pub use contest::{Contest, ContestProblem, Printing, Schedule};
 pub use helpers::{Checker, Validator};
 pub use keep::Keep;
 pub use kind::{Interactor, Kind, NamedFiles};
-pub use model::{Policy, Problem, StatedHashes};
+pub use model::{Policy, Problem, ShownSample, StatedHashes};
 pub use planned::{
     Cleaning, Command, Data, Draw, GROWN_TEST_PREFIX, HelperCheck, Input, NEW_TEST_PREFIX,
     PlannedTest, RunSettings, TestSettings,

@@ -12,11 +12,17 @@ use super::rules::JudgingRules;
 use super::solution::Solution;
 use crate::host::BuildSettings;
 use crate::input::spec::Spec;
-use crate::util::{Result, Verdict};
+use crate::util::{Result, Verdict, files};
 
 #[derive(Debug, Default)]
 pub struct Problem {
     pub name: String,
+    /// By the code of their language.
+    pub names: BTreeMap<String, String>,
+    /// Of a statement that does not say its own, if not English.
+    pub language: Option<String>,
+    /// The file of the contest whose shared settings it has.
+    pub contest_file: Option<PathBuf>,
     /// `author`, `source`, `license` and the like, as the legacy Kattis format calls them.
     pub credits: BTreeMap<&'static str, String>,
     /// `None` for loose files.
@@ -38,6 +44,8 @@ pub struct Problem {
     pub validators: Vec<Validator>,
     pub visualizer: Option<PathBuf>,
     pub tests: Vec<PlannedTest>,
+    /// By the name of the sample, which need not be a test.
+    pub shown_samples: BTreeMap<String, ShownSample>,
     /// For an input that is no test of the package.
     pub settings: Arc<TestSettings>,
     /// Where new tests go: the last group, which usually has the widest bounds.
@@ -51,6 +59,15 @@ pub struct Problem {
     pub missing_checker: Option<crate::util::Error>,
     /// It has only samples so far, which is an error for a job that is about its tests.
     pub unfinished: Option<crate::util::Error>,
+}
+
+/// What a statement shows in place of a sample's own files.
+#[derive(Clone, Debug, Default)]
+pub struct ShownSample {
+    pub input: Option<Data>,
+    pub answer: Option<Data>,
+    /// Lines that start with `<` or `>`, and `---` between passes.
+    pub interaction: Option<Data>,
 }
 
 /// What another tool has noted of the tests that it made.
@@ -75,7 +92,35 @@ pub struct Policy {
     pub describes_tests_in_yaml: bool,
 }
 
+impl Policy {
+    /// Of a format whose programs were written for other machines, and whose answers are given.
+    pub const LENIENT: Self = Self {
+        answers_are_final: true,
+        skips_unusable_programs: true,
+        validators_exit_with_42: false,
+        describes_tests_in_yaml: false,
+    };
+}
+
 impl Problem {
+    /// Whether it has no name but its path.
+    pub fn is_unnamed(&self) -> bool {
+        self.root.as_deref().is_some_and(|root| files::or_here(root) == Path::new(&self.name))
+    }
+
+    /// Its name, on one line, or else that of its folder. A path must not get into what is handed on.
+    pub fn title(&self) -> String {
+        let folder = self.is_unnamed().then(|| Path::new(&self.name).canonicalize().ok()).flatten();
+        let name = folder.as_deref().and_then(Path::file_name).map(|own| own.to_string_lossy());
+        name.as_deref().unwrap_or(&self.name).replace(char::is_control, " ")
+    }
+
+    /// Sets those that are given of the author, the source and the licence.
+    pub fn set_credits(&mut self, credits: [Option<String>; 3]) {
+        let given = ["author", "source", "license"].into_iter().zip(credits);
+        self.credits.extend(given.filter_map(|(key, value)| Some((key, value?))));
+    }
+
     /// The zip file or the folder, as the user named it.
     pub fn location(&self) -> Option<&Path> {
         self.archive.as_deref().or(self.root.as_deref())

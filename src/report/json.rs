@@ -54,6 +54,7 @@ pub fn judgement(judgement: &Judgement) -> Value {
             "cpu_ms": milliseconds(result.cpu),
             "wall_ms": milliseconds(result.wall),
             "memory_kib": result.memory / 1024,
+            "stopped": result.was_stopped,
             "message": Some(&result.reason).filter(|reason| !reason.is_empty()),
         })
     };
@@ -202,6 +203,12 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
         "sandbox": diagnosis.tier.as_ref().ok(),
         "tiers": tiers.collect::<Value>(),
         "languages": languages.collect::<Value>(),
+        "tex": {
+            "available": diagnosis.tex.is_ok(),
+            "tool": diagnosis.tex.as_ref().ok().map(|tex| path(&tex.path)),
+            "version": diagnosis.tex.as_ref().ok().map(|tex| &tex.version),
+            "message": diagnosis.tex.as_ref().err().map(Error::to_string),
+        },
         "cache": path(&diagnosis.cache),
     })
 }

@@ -7,6 +7,6 @@ pub mod hardening;
 pub mod html;
 pub mod json;
 pub mod junit;
-mod style;
+pub mod style;
 pub mod terminal;
 pub mod verification;

@@ -51,3 +51,7 @@ pub fn size(bytes: u64) -> String {
         _ => format!("{} MiB", bytes.div_ceil(1 << 20)),
     }
 }
+
+pub fn out_of(score: f64, best: f64) -> String {
+    if best.is_finite() && best >= score { format!("{score} of {best}") } else { score.to_string() }
+}

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::diff::diff;
-use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
+use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, out_of, paint};
 use crate::generators::{self, Accepts};
 use crate::jobs::doctor::Diagnosis;
 use crate::jobs::stress::{FailedInput, StressResult};
@@ -66,10 +66,6 @@ pub fn usage(judgement: &Judgement) -> Option<String> {
     Some(format!("{}, {}", style::time(cpu), style::size(memory)))
 }
 
-fn out_of(score: f64, best: f64) -> String {
-    if best.is_finite() && best >= score { format!("{score} of {best}") } else { score.to_string() }
-}
-
 /// One line, and then the failure, if there is one.
 pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
     let path = paint(STRONG, style::path(&judgement.source));
@@ -110,7 +106,8 @@ pub fn judgement(judgement: &Judgement, every_test: bool) -> String {
         let (verdict, name) = (style::verdict(result.verdict), printable(&result.name));
         shown += &format!("    {verdict} {time:>8} {memory:>8}  {name}\n");
     }
-    shown + &judgement.failure.as_ref().map_or_else(String::new, |found| indent(&failure(found), 4))
+    let found = judgement.failure.as_ref().map(|found| failure_text(found, every_test));
+    shown + &indent(&found.unwrap_or_default(), 4)
 }
 
 pub fn still_failing(judgement: &Judgement) -> String {
@@ -121,6 +118,10 @@ pub fn still_failing(judgement: &Judgement) -> String {
 }
 
 pub fn failure(failure: &Failure) -> String {
+    failure_text(failure, false)
+}
+
+fn failure_text(failure: &Failure, in_full: bool) -> String {
     let reason = printable(&failure.reason);
     let mut shown = match failure.subject.as_str() {
         "" => format!("{reason}\n"),
@@ -134,7 +135,14 @@ pub fn failure(failure: &Failure) -> String {
             section("input of the failing pass:", input);
         }
         if let Some(transcript) = &evidence.transcript {
-            section("transcript (< interactor, > solution):", transcript);
+            let long = evidence.long_transcript.as_ref().filter(|_| in_full);
+            let more = if evidence.is_transcript_cut && !in_full {
+                "; `judge -v` shows it all"
+            } else {
+                ""
+            };
+            let title = format!("transcript (< interactor, > solution{more}):");
+            section(&title, long.unwrap_or(transcript));
         }
         if let Some((expected, output)) = &evidence.windows {
             section("first difference (- expected, + output):", &diff(expected, output));
@@ -247,19 +255,22 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
         shown.push('\n');
     }
     shown += &format!("{}\n", paint(STRONG, "languages:"));
-    for language in &diagnosis.languages {
-        let lines = match &language.tool {
-            Ok(tool) => {
-                format!("{}\n{} {}", tool.version, tool.path.display(), tool.flags.join(" "))
-            }
-            Err(cause) => {
-                format!("{}\n{}", cause.message, cause.help.as_deref().unwrap_or_default())
-            }
-        };
+    let entry = |name: &str, found: Result<String, &Error>| {
+        let (mark, name) = (mark(found.is_ok()), printable(name));
+        let lines = found.unwrap_or_else(|cause| {
+            format!("{}\n{}", cause.message, cause.help.as_deref().unwrap_or_default())
+        });
         let lines = indent(text::printable(lines).trim_end(), 21);
-        let (mark, name) = (mark(language.tool.is_ok()), printable(&language.name));
-        shown += &format!("  {mark} {name:<10} {}", lines.trim_start());
+        format!("  {mark} {name:<10} {}", lines.trim_start())
+    };
+    for language in &diagnosis.languages {
+        let found = language.tool.as_ref().map(|tool| {
+            format!("{}\n{} {}", tool.version, tool.path.display(), tool.flags.join(" "))
+        });
+        shown += &entry(&language.name, found);
     }
+    let tex = diagnosis.tex.as_ref().map(|tex| format!("{}\n{}", tex.version, tex.path.display()));
+    shown += &format!("{}\n{}", paint(STRONG, "statements as PDF:"), entry("TeX", tex));
     shown + &format!("{} {}\n", paint(STRONG, "cache:"), style::path(&diagnosis.cache))
 }
 

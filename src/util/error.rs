@@ -34,6 +34,18 @@ pub struct Place {
 }
 
 impl Place {
+    /// All of a line, or of the last if there are fewer. Lines count from 1.
+    pub fn of_line(path: &Path, text: &str, line: usize) -> Self {
+        let lines = Vec::from_iter(text.split_inclusive('\n').take(line));
+        let (last, before) = lines.split_last().unwrap_or((&"", &[]));
+        let start = before.iter().map(|own| own.len()).sum();
+        Self {
+            path: path.to_owned(),
+            text: text.into(),
+            span: start..start + last.trim_end().len(),
+        }
+    }
+
     pub fn line(&self) -> usize {
         let before = self.text.bytes().take(self.span.start);
         before.filter(|&byte| byte == b'\n').count() + 1

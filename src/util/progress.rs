@@ -37,3 +37,30 @@ impl Progress for Muted<'_> {
         false
     }
 }
+
+/// Passes on all but warnings, which go to the function.
+pub struct Diverted<'a>(pub &'a dyn Progress, pub &'a (dyn Fn(&str) + Sync));
+
+impl Progress for Diverted<'_> {
+    fn stage(&self, label: &str, total: Option<usize>) {
+        self.0.stage(label, total)
+    }
+    fn step(&self) {
+        self.0.step()
+    }
+    fn relabel(&self, label: &str) {
+        self.0.relabel(label)
+    }
+    fn warn(&self, message: &str) {
+        self.1(message)
+    }
+    fn catch_interrupts(&self) {
+        self.0.catch_interrupts()
+    }
+    fn hold_signals(&self) {
+        self.0.hold_signals()
+    }
+    fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted()
+    }
+}

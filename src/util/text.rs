@@ -1,6 +1,6 @@
 //! Cleaning the text that people save, and making untrusted text safe to show.
 
-use pulldown_cmark::{Event, Parser, TagEnd};
+use pulldown_cmark::{Event, TagEnd};
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -212,8 +212,19 @@ fn likeness(typed: &str, name: &str) -> f64 {
     strsim::jaro_winkler(typed, name).max(if is_slip { 0.85 } else { 0.0 })
 }
 
+/// Setters keep notes to themselves in comments. One can go on from an earlier piece of `html`.
+pub fn without_html_comments(mut html: &str, is_in_comment: &mut bool) -> String {
+    let mut shown = String::new();
+    loop {
+        let found = html.split_once(if *is_in_comment { "-->" } else { "<!--" });
+        shown += if *is_in_comment { "" } else { found.map_or(html, |(before, _)| before) };
+        let Some((_, after)) = found else { return shown };
+        (html, *is_in_comment) = (after, !*is_in_comment);
+    }
+}
+
 /// The text of the Markdown events up to `end`, without any markup.
-pub fn markdown_until(events: &mut Parser<'_>, end: TagEnd) -> String {
+pub fn markdown_until<'a>(events: &mut impl Iterator<Item = Event<'a>>, end: TagEnd) -> String {
     let text = |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
     events.take_while(|event| *event != Event::End(end)).filter_map(text).collect()
 }

@@ -172,6 +172,7 @@ impl Loader<'_> {
         let mut found =
             self.boundary.files_in(data, 10 * limits::TEST_COUNT, &mut self.problem.warnings)?;
         self.drop_ignored_names(&mut found);
+        self.add_shown_samples(&found)?;
         for (name, path) in found.iter().filter(|(name, _)| !name.contains(".files/")) {
             if settings::FILES.iter().any(|file| path.ends_with(file)) {
                 let file = self.read_yaml(path)?;
@@ -255,7 +256,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn stored_data(&self, path: PathBuf) -> Result<Data> {
+    pub fn stored_data(&self, path: PathBuf) -> Result<Data> {
         self.boundary.check(&path)?;
         files::checked_size(&path, limits::TEST_BYTES, "a test")
             .map(|_| Data::File(path, Cleaning::Never))

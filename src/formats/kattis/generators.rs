@@ -9,6 +9,7 @@ use sha2::{Digest, Sha512};
 
 use super::data::{Case, Cases, part_of};
 use super::loader::{GENERATORS_FILE, Loader};
+use super::samples::SHOWN_PARTS;
 use super::settings::{self, Settings};
 use super::yaml::Yaml;
 use crate::formats::links::too_many_tests;
@@ -265,12 +266,12 @@ impl Plan<'_, '_> {
             if entry.value.is_object() { entry.get("input") } else { entry.clone() }.text()?;
         let stem = short.as_ref().and_then(|short| short.strip_suffix(".in")).map(String::from);
         let command = short.filter(|_| stem.is_none()).or(entry.get("generate").text()?);
-        let copied = stem
+        let stem_path = stem
             .or(entry.get("copy").text()?)
             .map(|stem| self.loader.root.join("generators").join(format!("{stem}.in")));
-        let copied = copied
+        let copied = (stem_path.as_ref())
             .filter(|path| command.is_none() || path.exists())
-            .map(|path| self.loader.stored_case(name, &path))
+            .map(|path| self.loader.stored_case(name, path))
             .transpose()?;
         let written = |key| -> Result<Option<Data>> {
             let end = |text: String| {
@@ -278,6 +279,16 @@ impl Plan<'_, '_> {
             };
             Ok(entry.get(key).text()?.map(|text| Data::Text(end(text).into_bytes().into())))
         };
+        // Stored samples have their own files, perhaps under other numbers.
+        if part_of(name) == "sample" && self.loader.entries("data/sample").is_empty() {
+            for part in SHOWN_PARTS {
+                let beside = |stem: &PathBuf| stem.with_extension(part);
+                let stored = stem_path.as_ref().map(beside).filter(|path| path.is_file());
+                let stored = stored.map(|path| self.loader.stored_data(path)).transpose()?;
+                let data = written(part)?.or(stored);
+                data.into_iter().for_each(|data| self.loader.show_in_sample(name, part, data));
+            }
+        }
         let input = match (written("in")?, &copied, command) {
             (Some(data), ..) => Input::Given(data),
             (_, Some(copied), _) => copied.test.input.clone(),

@@ -5,6 +5,7 @@
 //! is refused by name.
 
 mod addition;
+mod contest;
 mod data;
 mod domjudge;
 mod export;
@@ -14,6 +15,7 @@ mod ignored;
 mod loader;
 mod programs;
 mod resources;
+mod samples;
 mod settings;
 mod submissions;
 mod tree;
@@ -33,7 +35,10 @@ use crate::problem::{
 };
 use crate::util::{Error, Result, files, text};
 pub use addition::add_to_kattis;
-pub use export::{Destination, Judged, ProgramFacts, Target, write_export};
+pub use contest::read_contest;
+pub use export::{
+    ContestExport, Destination, Judged, ProgramFacts, Target, is_export, write_export,
+};
 use loader::Loader;
 use yaml::Yaml;
 
@@ -61,13 +66,13 @@ pub fn load(root: &Path) -> Result<Problem> {
         kinds: kinds(&config)?,
         problem: Problem {
             name: name(&config).unwrap_or_else(|| files::or_here(root).display().to_string()),
+            names: names(&config),
             credits: credits(&config),
             root: Some(root.to_owned()),
             policy: Policy {
-                answers_are_final: true,
-                skips_unusable_programs: true,
                 validators_exit_with_42: true,
                 describes_tests_in_yaml: version.is_some_and(|version| version >= LEGACY_VERSIONS),
+                ..Policy::LENIENT
             },
             rules: JudgingRules {
                 retries_helpers: true,
@@ -104,6 +109,11 @@ fn name(config: &Yaml) -> Option<String> {
     let given = &config.value["name"];
     let names = given.as_object().into_iter().flat_map(|names| names.values());
     [given, &given["en"]].into_iter().chain(names).find_map(|name| name.as_str()).map(String::from)
+}
+
+fn names(config: &Yaml) -> BTreeMap<String, String> {
+    let names = config.value["name"].as_object().into_iter().flatten();
+    names.filter_map(|(code, name)| Some((code.clone(), name.as_str()?.to_owned()))).collect()
 }
 
 fn credits(config: &Yaml) -> BTreeMap<&'static str, String> {

@@ -19,6 +19,19 @@ pub struct Yaml {
 
 impl Yaml {
     pub fn read(path: &Path, build: &BuildSettings) -> Result<Self> {
+        let yaml = Self::read_filled(path, build)?;
+        match yaml.value {
+            Value::Object(_) | Value::Null => Ok(yaml),
+            _ => Err(yaml.error("expected lines of `key: value`")),
+        }
+    }
+
+    /// Of a file that need not be a map.
+    pub fn read_any(path: &Path) -> Result<Self> {
+        Self::read_filled(path, &BuildSettings::default())
+    }
+
+    fn read_filled(path: &Path, build: &BuildSettings) -> Result<Self> {
         let bytes = build.fill(files::read_clean(path, limits::TOML_BYTES, "a YAML file")?);
         let place = Place {
             path: path.to_owned(),
@@ -27,8 +40,7 @@ impl Yaml {
         };
         let mut yaml = Self { value: Value::Null, place, key: String::new() };
         match tree::parse(&yaml.place.text) {
-            Ok(value @ (Value::Object(_) | Value::Null)) => Ok(Self { value, ..yaml }),
-            Ok(_) => Err(yaml.error("expected lines of `key: value`")),
+            Ok(value) => Ok(Self { value, ..yaml }),
             Err((line, why)) => {
                 let before = yaml.place.text.split_inclusive('\n').take(line.saturating_sub(1));
                 let start = before.map(str::len).sum();
@@ -130,6 +142,25 @@ impl Yaml {
             }
         }
         Ok(entries)
+    }
+
+    /// The maps of a list.
+    pub fn items(&self) -> Result<Vec<Self>> {
+        let items = self.value.as_array().filter(|items| items.iter().all(Value::is_object));
+        if items.is_none() && self.is_given() {
+            return Err(self.error("expected a list, with lines such as `- id: hello`"));
+        }
+        let starts = self.place.text.match_indices("- ").map(|(at, _)| at);
+        let mut starts = starts.filter(|&at| at >= self.place.span.end);
+        let item = |value: &Value| {
+            let span = starts.next().map_or(self.place.span.clone(), |at| at..at + 1);
+            Self {
+                value: value.clone(),
+                place: Place { span, ..self.place.clone() },
+                ..self.clone()
+            }
+        };
+        Ok(items.into_iter().flatten().map(item).collect())
     }
 
     pub fn text(&self) -> Result<Option<String>> {

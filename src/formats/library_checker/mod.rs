@@ -53,12 +53,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     let mut problem = Problem {
         name: info.title.clone().unwrap_or_else(|| files::or_here(root).display().to_string()),
         root: Some(root.to_owned()),
-        policy: Policy {
-            answers_are_final: true,
-            skips_unusable_programs: true,
-            validators_exit_with_42: false,
-            describes_tests_in_yaml: false,
-        },
+        policy: Policy::LENIENT,
         rules: JudgingRules { limits, retries_helpers: true, ..JudgingRules::default() },
         stated_hashes: read_hashes(root, &boundary)?,
         ..Problem::default()

@@ -1,14 +1,17 @@
 //! What the parts of the reader share: the file, for errors that point into it, and its paths.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::schema::{self, Text};
+use super::schema::{self, LanguageFlags, Text};
 use crate::input::spec::Spec;
-use crate::problem::{ProblemLimits, Recipe};
+use crate::problem::{Flags, Problem, ProblemLimits, Recipe};
 use crate::util::{Error, Result, TomlFile, files, limits};
+
+const FORMAT: u32 = 1;
 
 pub struct Loader<'a> {
     pub root: &'a Path,
@@ -17,7 +20,27 @@ pub struct Loader<'a> {
     pub is_scored: bool,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    /// Of the file `name` in `root`.
+    pub fn new(root: &'a Path, name: &str) -> Result<Self> {
+        let file = TomlFile::read(&root.join(name))?;
+        let stated = file.parse::<schema::Version>()?.format;
+        if let Some(format) = stated.filter(|format| *format.get_ref() != FORMAT) {
+            let error = file
+                .error(format.span(), format!("this version of Rinkside reads format {FORMAT}"));
+            return Err(error.hint("a package in a newer format needs a newer Rinkside"));
+        }
+        Ok(Self { root, file, spec: None, is_scored: false })
+    }
+
+    pub fn set_flags(&self, languages: &BTreeMap<Text, LanguageFlags>, problem: &mut Problem) {
+        for (id, language) in languages {
+            let (words, place) =
+                (language.flags.words().to_vec(), Some(self.file.place(id.span())));
+            problem.rules.flags.insert(id.get_ref().clone(), Flags { words, place });
+        }
+    }
+
     pub fn error<T>(&self, at: &Spanned<T>, message: impl Into<String>) -> Error {
         self.file.error(at.span(), message)
     }

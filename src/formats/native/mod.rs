@@ -1,6 +1,7 @@
 //! Rinkside's own format: a package with a `problem.toml`.
 
 mod addition;
+mod contest;
 mod kinds;
 mod loader;
 mod plan;
@@ -12,27 +13,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::format::MANIFEST;
-use crate::problem::{Checker, Flags, Input, Objective, Problem, Validator};
-use crate::util::{Result, TomlFile, files};
+use crate::problem::{Checker, Input, Objective, Problem, Validator};
+use crate::util::{Result, files};
 pub use addition::{NEW_TESTS_FOLDER, add_to_manifest};
+pub use contest::{add_to_contest, read_contest, shares_limits_or_flags};
 use loader::Loader;
 pub use plan::check_name;
 pub use schema::JSON_SCHEMA;
 
 const LOCK_FILE: &str = "tests.lock";
-const FORMAT: u32 = 1;
 
 /// `base` is another tool's package in the same folder, which the manifest adds to.
 pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
-    let mut loader =
-        Loader { root, file: TomlFile::read(&root.join(MANIFEST))?, spec: None, is_scored: false };
-    if let Some(format) = loader.file.parse::<schema::Version>()?.format
-        && *format.get_ref() != FORMAT
-    {
-        let error =
-            loader.error(&format, format!("this version of Rinkside reads format {FORMAT}"));
-        return Err(error.hint("a package in a newer format needs a newer Rinkside"));
-    }
+    let mut loader = Loader::new(root, MANIFEST)?;
     let manifest: schema::Manifest = loader.file.parse()?;
 
     let is_addition = base.is_some();
@@ -42,12 +35,11 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
         lock: Some(root.join(LOCK_FILE)),
         ..Problem::default()
     });
-    problem.name = manifest.name.clone().unwrap_or(problem.name);
-    for (key, value) in
-        [("author", &manifest.author), ("source", &manifest.source), ("license", &manifest.license)]
-    {
-        problem.credits.extend(value.clone().map(|value| (key, value)));
+    if !is_addition {
+        contest::share_settings(root, &mut problem)?;
     }
+    problem.name = manifest.name.clone().unwrap_or(problem.name);
+    problem.set_credits([&manifest.author, &manifest.source, &manifest.license].map(Clone::clone));
     problem.seed = manifest.seed;
     problem.visualizer =
         manifest.visualizer.as_ref().map(|path| loader.source(path)).transpose()?;
@@ -74,10 +66,7 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
         problem.rules.checker = loader
             .at(checker, Checker::parse(checker.get_ref(), |path| loader.find_source(path)))?;
     }
-    for (id, language) in &manifest.languages {
-        let (words, place) = (language.flags.words().to_vec(), Some(loader.file.place(id.span())));
-        problem.rules.flags.insert(id.get_ref().clone(), Flags { words, place });
-    }
+    loader.set_flags(&manifest.languages, &mut problem);
     loader.interaction(&manifest, &mut problem)?;
     if !manifest.groups.is_empty() {
         problem.rules.groups = loader.groups(&manifest)?;

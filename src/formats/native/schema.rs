@@ -55,7 +55,7 @@ pub struct Manifest {
     pub checks: Vec<Check>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Limits {
     pub time: Option<Spanned<f64>>,

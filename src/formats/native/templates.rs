@@ -5,26 +5,31 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use crate::formats::format::MANIFEST;
+use crate::formats::format::{CONTEST_FILE, MANIFEST};
 use crate::util::{Error, ErrorKind, Result, files, text};
 
 pub const DEFAULT: &str = "basic";
+const CONTEST: &str = "contest";
+/// The contest's problems, and the templates that they come from.
+const CONTEST_PROBLEMS: [(&str, &str); 3] =
+    [("sum", DEFAULT), ("factor", "checker"), ("guess", "interactive")];
 
-static TEMPLATES: [(&str, Dir<'_>); 5] = [
+static TEMPLATES: [(&str, Dir<'_>); 6] = [
     (DEFAULT, include_dir!("$CARGO_MANIFEST_DIR/templates/basic")),
     ("checker", include_dir!("$CARGO_MANIFEST_DIR/templates/checker")),
     ("interactive", include_dir!("$CARGO_MANIFEST_DIR/templates/interactive")),
     ("scored", include_dir!("$CARGO_MANIFEST_DIR/templates/scored")),
+    (CONTEST, include_dir!("$CARGO_MANIFEST_DIR/templates/contest")),
     ("rink", include_dir!("$CARGO_MANIFEST_DIR/problems/rink")),
 ];
 
 /// Writes `template` as the new folder `target`. The default template's reference is the first of
 /// its accepted solutions that `can_run`, so that it verifies with whatever is installed.
 pub fn create(target: &Path, template: &str, can_run: impl Fn(&Path) -> bool) -> Result<()> {
-    let (_, contents) = TEMPLATES.iter().find(|(name, _)| *name == template).ok_or_else(|| {
-        Error::usage(format!("unknown template `{template}`"))
-            .help(text::suggest(template, TEMPLATES.iter().map(|t| t.0)))
-    })?;
+    if TEMPLATES.iter().all(|(name, _)| *name != template) {
+        return Err(Error::usage(format!("unknown template `{template}`"))
+            .help(text::suggest(template, TEMPLATES.iter().map(|t| t.0))));
+    }
     let is_empty_folder = files::entries(target).is_ok_and(|entries| entries.is_empty());
     if target.symlink_metadata().is_ok() && !is_empty_folder {
         return Err(Error::usage(format!("{} already exists", target.display()))
@@ -36,10 +41,12 @@ pub fn create(target: &Path, template: &str, can_run: impl Fn(&Path) -> bool) ->
         let parent = files::folder_of(&absolute);
         fs::create_dir_all(parent)?;
         let draft = tempfile::Builder::new().prefix(".rinkside-").tempdir_in(parent)?;
-        contents.extract(draft.path())?;
+        extract(template, draft.path(), &can_run)?;
+        let name = toml_edit::value(&*absolute.file_name().unwrap_or_default().to_string_lossy());
         if template == DEFAULT {
-            let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-            personalise(&draft.path().join(MANIFEST), &name, &can_run)?;
+            edit(&draft.path().join(MANIFEST), "name = \"Sum\"", &format!("name = {name}"))?;
+        } else if template == CONTEST {
+            edit(&draft.path().join(CONTEST_FILE), "title = \"Cup\"", &format!("title = {name}"))?;
         }
         if !is_empty_folder {
             return fs::rename(draft.path(), &absolute);
@@ -54,17 +61,29 @@ pub fn create(target: &Path, template: &str, can_run: impl Fn(&Path) -> bool) ->
     write().map_err(|cause| Error::io(ErrorKind::Host, "create", target, cause))
 }
 
-fn personalise(
-    manifest: &Path,
-    name: &str,
-    can_run: &impl Fn(&Path) -> bool,
-) -> std::io::Result<()> {
+fn extract(template: &str, folder: &Path, can_run: &impl Fn(&Path) -> bool) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut contents = TEMPLATES.iter().filter(|(name, _)| *name == template);
+    contents.try_for_each(|(_, contents)| contents.extract(folder))?;
+    if template == DEFAULT {
+        choose_reference(&folder.join(MANIFEST), can_run)?;
+    }
+    for (name, own) in CONTEST_PROBLEMS.into_iter().filter(|_| template == CONTEST) {
+        extract(own, &folder.join(name), can_run)?;
+        // The contest gives them these.
+        edit(&folder.join(name).join(MANIFEST), "limits = { time = 2.0, memory = 256 }\n", "")?;
+    }
+    Ok(())
+}
+
+fn choose_reference(manifest: &Path, can_run: &impl Fn(&Path) -> bool) -> std::io::Result<()> {
     const ACCEPTED: [&str; 3] = ["solutions/sum.cpp", "solutions/sum.py", "solutions/sum.rs"];
     let [usual, ..] = ACCEPTED;
     let chosen = ACCEPTED.into_iter().find(|source| can_run(Path::new(source))).unwrap_or(usual);
-    let text = fs::read_to_string(manifest)?
-        .replace(&format!("source = \"{chosen}\""), &format!("source = \"{usual}\""))
-        .replace(&format!("reference = \"{usual}\""), &format!("reference = \"{chosen}\""))
-        .replace("name = \"Sum\"", &format!("name = {}", toml_edit::value(name)));
-    fs::write(manifest, text)
+    edit(manifest, &format!("source = \"{chosen}\""), &format!("source = \"{usual}\""))?;
+    edit(manifest, &format!("reference = \"{usual}\""), &format!("reference = \"{chosen}\""))
+}
+
+fn edit(path: &Path, from: &str, to: &str) -> std::io::Result<()> {
+    fs::write(path, fs::read_to_string(path)?.replace(from, to))
 }

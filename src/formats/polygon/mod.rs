@@ -3,6 +3,7 @@
 mod addition;
 mod loader;
 mod programs;
+mod statements;
 mod testset;
 mod xml;
 
@@ -35,12 +36,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     let problem = Problem {
         name,
         root: Some(root.to_owned()),
-        policy: Policy {
-            answers_are_final: true,
-            skips_unusable_programs: true,
-            validators_exit_with_42: false,
-            describes_tests_in_yaml: false,
-        },
+        policy: Policy::LENIENT,
         rules: JudgingRules { retries_helpers: true, ..JudgingRules::default() },
         ..Problem::default()
     };
@@ -58,6 +54,8 @@ pub fn load(root: &Path) -> Result<Problem> {
     loader.add_resources()?;
     loader.add_assets(named_files)?;
     loader.add_tests(testset)?;
+    loader.add_names();
+    loader.add_shown_samples()?;
     loader.add_solutions(testset)?;
     loader.warn_of_unused_parts(judging, testset);
     Ok(loader.problem)

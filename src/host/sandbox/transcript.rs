@@ -1,11 +1,12 @@
-//! What two programs said to each other: the first lines and the last, however much that was.
+//! What two programs said to each other: all of it, or the start and the end of a very long talk.
 
 use std::collections::VecDeque;
 
-const FIRST_LINES: usize = 8;
-const LAST_LINES: usize = 12;
-/// One more than is ever shown, so that a cut can be marked.
-const LINE_BYTES: usize = 101;
+/// For the first lines, and again for the last.
+const KEPT_BYTES: usize = 512 << 10;
+/// What a line counts for besides its text.
+const LINE_COST: usize = 3;
+const LINE_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -26,6 +27,8 @@ pub struct Transcript {
     pub first: Vec<Line>,
     pub skipped: usize,
     pub last: VecDeque<Line>,
+    /// Of the lines that have ended, in `first` and in `last`.
+    sizes: [usize; 2],
     is_mid_line: bool,
 }
 
@@ -43,17 +46,22 @@ impl Transcript {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.skipped == 0
-            && self.first.iter().chain(&self.last).all(|(_, line)| line.len() < LINE_BYTES)
+    /// The kept lines, with nothing where some were skipped.
+    pub fn lines(&self) -> impl DoubleEndedIterator<Item = &Line> {
+        self.first.iter().chain(&self.last)
     }
 
     fn push(&mut self, line: Line) {
-        if self.first.len() < FIRST_LINES {
-            return self.first.push(line);
+        let size = |line: Option<&Line>| line.map_or(0, |(_, text)| text.len() + LINE_COST);
+        if self.last.is_empty() {
+            self.sizes[0] += size(self.first.last());
+            if self.sizes[0] < KEPT_BYTES {
+                return self.first.push(line);
+            }
         }
-        if self.last.len() == LAST_LINES {
-            self.last.pop_front();
+        self.sizes[1] += size(self.last.back());
+        while self.sizes[1] > KEPT_BYTES {
+            self.sizes[1] -= size(self.last.pop_front().as_ref());
             self.skipped += 1;
         }
         self.last.push_back(line);

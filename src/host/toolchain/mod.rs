@@ -14,6 +14,7 @@ mod sanitizer;
 mod source;
 mod table;
 mod template;
+pub mod tex;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

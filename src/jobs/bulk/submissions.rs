@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::formats::{has_archive_name, is_code, packages_in};
+use crate::formats::{is_code, name_of, packages_in};
 use crate::host::Table;
+use crate::problem::Contest;
 use crate::util::{Error, Found, Result, files, limits, text};
 
 const DEEPEST_FOLDER: usize = 8;
@@ -21,6 +22,8 @@ pub struct SubmissionList {
     root: PathBuf,
     /// What `root` holds, or else just `root`.
     known: Vec<PathBuf>,
+    /// A contest's letters, in the order of `known`.
+    letters: Vec<String>,
     /// Each problem's name, and its package if it has one.
     pub packages: Vec<(String, Result<PathBuf>)>,
     pub entries: Vec<Entry>,
@@ -30,11 +33,13 @@ pub struct SubmissionList {
 
 impl SubmissionList {
     /// `root` is a package, or a folder of them.
-    pub fn new(root: &Path) -> Self {
-        let known = packages_in(root);
+    pub fn new(root: &Path, contest: Option<&Contest>) -> Self {
+        let problems = contest.iter().flat_map(|contest| &contest.problems);
+        let (listed, letters) = problems.map(|own| (own.path.clone(), own.letter.clone())).unzip();
         Self {
-            root: root.to_owned(),
-            known,
+            root: contest.map_or(root, |contest| &contest.root).to_owned(),
+            known: if contest.is_some() { listed } else { packages_in(root) },
+            letters,
             packages: Vec::new(),
             entries: Vec::new(),
             skipped: Vec::new(),
@@ -132,6 +137,10 @@ impl SubmissionList {
         only(&|path| *path == self.root.join(name) && !name.is_empty())
             .or_else(|| only(&|path| name_of(path) == name))
             .or_else(|| only(&|path| name_of(path).eq_ignore_ascii_case(name)))
+            .or_else(|| {
+                let index = self.letters.iter().position(|own| own.eq_ignore_ascii_case(name))?;
+                Some(self.known[index].clone())
+            })
     }
 
     fn package(&mut self, name: Option<&str>) -> usize {
@@ -159,23 +168,23 @@ impl SubmissionList {
             Some(path) if name.contains('/') => (name.to_owned(), Ok(path)),
             Some(path) => (name_of(&path), Ok(path)),
             None if name.is_empty() => {
-                let help = "put it in a folder that is named after its problem, or give it a `problem` in a --list";
-                (String::new(), Err(Error::usage("nothing says which problem it is for").hint(help)))
+                let help =
+                    "name it or its folder after its problem, or give it a `problem` in a --list";
+                (
+                    String::new(),
+                    Err(Error::usage("nothing says which problem it is for").hint(help)),
+                )
             }
             None => {
                 let help = text::suggest(name, self.known.iter().map(|path| name_of(path)));
-                (name.to_owned(), Err(Error::usage(format!("there is no problem `{name}`")).help(help)))
+                (
+                    name.to_owned(),
+                    Err(Error::usage(format!("there is no problem `{name}`")).help(help)),
+                )
             }
         });
         self.packages.len() - 1
     }
-}
-
-fn name_of(package: &Path) -> String {
-    let real = || files::or_here(package).canonicalize().unwrap_or_default();
-    let path = if package.file_name().is_some() { package.to_owned() } else { real() };
-    let name = if has_archive_name(&path) { path.file_stem() } else { path.file_name() };
-    name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// With their line numbers, and without the blank ones. The first line decides the separator.

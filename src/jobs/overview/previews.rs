@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::statement::read_picture;
 use crate::host::{Call, attachment_path};
 use crate::input::picture::Picture;
+use crate::jobs::statement::read_picture;
 use crate::judge::{Caching, Helpers};
 use crate::problem::{Data, Helper, Input, Test, TestSet};
 use crate::util::{Error, ErrorKind, Result, parallel, text};
@@ -24,12 +24,20 @@ pub struct Preview {
     pub is_sample: bool,
     pub input: String,
     pub answer: String,
+    /// Whether `input`, and `answer`, are the test's own bytes, with nothing cut or escaped.
+    pub is_exact: [bool; 2],
     pub picture: Option<Picture>,
 }
 
 pub fn of(helpers: &Helpers<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Result<Vec<Preview>> {
     let share = (TEXT_BYTES / set.tests.len().max(1)).clamp(LEAST_TEXT_BYTES, MOST_TEXT_BYTES);
     let preview = |test: &Test| {
+        let [(input, is_input_exact), (answer, is_answer_exact)] =
+            [set.input(test)?, set.answer(test)?].map(|bytes| {
+                let shown = text::excerpt(&bytes, share);
+                let is_exact = shown.as_bytes() == &*bytes;
+                (shown, is_exact)
+            });
         Ok(Preview {
             name: test.plan.name.clone(),
             origin: test.origin(),
@@ -39,8 +47,9 @@ pub fn of(helpers: &Helpers<'_>, set: &TestSet, warnings: &mut Vec<Error>) -> Re
                 .as_ref()
                 .map(|own| text::snippet(own.as_bytes(), 600)),
             is_sample: test.plan.sample,
-            input: text::excerpt(&set.input(test)?, share),
-            answer: text::excerpt(&set.answer(test)?, share),
+            input,
+            answer,
+            is_exact: [is_input_exact, is_answer_exact],
             picture: None,
         })
     };

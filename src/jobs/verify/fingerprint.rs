@@ -54,5 +54,6 @@ pub fn fingerprint(problem: &Problem, table: &Table, cache: &Cache) -> Option<Di
         contents.push((path.into_os_string(), bytes, stamp));
     }
     let libraries = libraries::included_by(code.iter().map(Vec::as_slice));
-    Some(Digest::of_value(&(host_stamp(), table, tools, contents, libraries)))
+    // The rules have what a contest shares.
+    Some(Digest::of_value(&(host_stamp(), table, tools, contents, libraries, &problem.rules)))
 }

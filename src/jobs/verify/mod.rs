@@ -45,7 +45,9 @@ pub fn verify(
     let (cache, locking) = (Cache::of_user()?, options.package.locking(Locking::Follow)?);
     // Starting the sandbox takes longer than repeating a verification does.
     let (host, mut verifications) = (OnceCell::new(), Vec::new());
-    for path in options.package.all_packages(&options.paths) {
+    let (paths, warnings) = options.package.all_packages(&options.paths)?;
+    settings.progress.warn_all(&warnings);
+    for path in paths {
         let loaded = options.package.problem_at(&path);
         let key_of = |problem: &Problem| {
             let package = fingerprint(problem, &settings.table().ok()?, &cache)?;

@@ -61,6 +61,11 @@ impl Verification {
         self.errors().next().is_none()
     }
 
+    /// Of the solutions whose `as_expected` is this.
+    pub fn count_of(&self, as_expected: Option<bool>) -> usize {
+        self.solutions.iter().filter(|checked| checked.as_expected == as_expected).count()
+    }
+
     pub fn warn(&mut self, error: Error) {
         self.findings.push(Finding { severity: Severity::Warning, error });
     }

@@ -1,27 +1,24 @@
 //! Markdown as HTML, with maths as MathML. Any HTML in it stays text.
 
-use math_core::{LatexToMathML, MathDisplay};
+use std::collections::HashMap;
+
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
-use crate::input::picture::markup;
-use crate::jobs::overview::Document;
-use crate::util::{parallel, text};
-
-const LONGEST_FORMULA: usize = 4000;
+use super::samples::Samples;
+use crate::formats::statement::{MARKDOWN_OPTIONS, SampleMark, mathml};
+use crate::input::picture::Picture;
+use crate::util::text;
 
 /// The page has its own title, so a first heading is dropped, and the others are `lowered`.
-/// `replace` can put something else in the place of a block of code.
 pub fn to_html(
-    document: &Document,
+    markdown: &str,
+    pictures: &HashMap<String, Picture>,
     lowered: usize,
-    mut replace: impl FnMut(&str) -> Option<Markup>,
+    samples: &mut Samples<'_>,
 ) -> Markup {
-    if !document.is_markdown {
-        return html!(p.faint { "This is the LaTeX source." } pre.source { (text::printable(&document.text)) });
-    }
-    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    let (mut events, mut safe) = (Parser::new_ext(&document.text, options), Vec::new());
+    let (mut events, mut safe) = (Parser::new_ext(markdown, MARKDOWN_OPTIONS), Vec::new());
+    let without_comments = |html: &str| text::without_html_comments(html, &mut false);
     let lower = |level: HeadingLevel| {
         HeadingLevel::try_from((level as usize).max(2) + lowered).unwrap_or(HeadingLevel::H6)
     };
@@ -39,20 +36,18 @@ pub fn to_html(
             Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lower(level))),
             Event::Start(Tag::CodeBlock(_)) => {
                 let code = text_until(TagEnd::CodeBlock);
-                ours(replace(&code).unwrap_or_else(|| html!(pre { "\n" (code) })))
+                ours(samples.in_place_of(&code).unwrap_or_else(|| html!(pre { "\n" (code) })))
             }
             Event::Start(Tag::Image { dest_url, .. }) => {
                 let about = text_until(TagEnd::Image);
-                ours(match document.pictures.get(&*dest_url) {
+                ours(match pictures.get(&*dest_url) {
                     Some(picture) => html!(img src=(picture.0) alt=(about);),
                     None => html!(span.faint { "[picture: " (about) "]" }),
                 })
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
-                let is_web =
-                    ["https://", "http://"].iter().any(|start| dest_url.starts_with(start));
                 let whole =
-                    html!(a href=[is_web.then_some(&*dest_url)] rel="noreferrer" {}).into_string();
+                    html!(a href=[web_address(&dest_url)] rel="noreferrer" {}).into_string();
                 Event::InlineHtml(whole.trim_end_matches("</a>").to_owned().into())
             }
             // Setters keep notes to themselves in comments.
@@ -68,8 +63,12 @@ pub fn to_html(
                 ours(html!(@if !shown.trim().is_empty() { p { (shown) } }))
             }
             Event::Html(tag) | Event::InlineHtml(tag) => Event::Text(without_comments(&tag).into()),
-            Event::InlineMath(formula) => ours(maths(&formula, MathDisplay::Inline)),
-            Event::DisplayMath(formula) => ours(maths(&formula, MathDisplay::Block)),
+            Event::InlineMath(formula) => ours(maths(&formula, false)),
+            Event::DisplayMath(formula) => ours(maths(&formula, true)),
+            Event::Text(text) => match SampleMark::in_markdown(&text) {
+                Some(mark) => ours(samples.at(mark)),
+                None => Event::Text(text),
+            },
             other => other,
         };
         safe.push(event);
@@ -79,23 +78,14 @@ pub fn to_html(
     PreEscaped(page)
 }
 
-fn without_comments(html: &str) -> String {
-    let mut parts = html.split("<!--");
-    let first = parts.next().unwrap_or_default();
-    [first]
-        .into_iter()
-        .chain(parts.map(|part| part.split_once("-->").map_or("", |(_, after)| after)))
-        .collect()
+/// Any other kind of link could run a script, or lead to a file that the reader lacks.
+pub fn web_address(link: &str) -> Option<&str> {
+    Some(link).filter(|link| ["https://", "http://"].iter().any(|start| link.starts_with(start)))
 }
 
 /// A formula that cannot be converted is shown as it was written.
-fn maths(formula: &str, display: MathDisplay) -> Markup {
-    let convert =
-        || Some(LatexToMathML::default().convert_with_local_state(formula, display).ok()?.mathml);
-    let converted = (formula.len() <= LONGEST_FORMULA)
-        .then(|| parallel::on_deep_stack(32 * formula.len(), convert));
-    let clean = converted.flatten().flatten().and_then(|mathml| markup::MATHML.clean(&mathml).ok());
-    clean.map_or_else(|| html!(code { "$" (formula) "$" }), PreEscaped)
+fn maths(formula: &str, is_displayed: bool) -> Markup {
+    mathml(formula, is_displayed).map_or_else(|| html!(code { "$" (formula) "$" }), PreEscaped)
 }
 
 #[cfg(test)]
@@ -103,9 +93,7 @@ mod tests {
     use super::*;
 
     fn rendered(text: &str) -> String {
-        let text =
-            Document { text: text.to_owned(), is_markdown: true, pictures: Default::default() };
-        to_html(&text, 0, |_| None)
+        to_html(text, &HashMap::new(), 0, &mut Samples::default())
             .into_string()
             .replace(" xmlns=\"http://www.w3.org/1998/Math/MathML\"", "")
     }

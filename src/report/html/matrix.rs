@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::solution::{name_of, verdict_of};
 use crate::jobs::overview::{Overview, Preview};
 use crate::jobs::verify::Checked;
-use crate::judge::{TestResult, option};
+use crate::judge::{Evidence, TestResult, option};
 use crate::report::diff;
+use crate::report::style::out_of;
 use crate::util::Verdict::{self, *};
 use crate::util::{excerpt, plural, printable, shell};
 
@@ -63,7 +64,7 @@ pub fn matrix(overview: &Overview) -> Option<Markup> {
                     div.who title=(name) {
                         (verdict_of(checked))
                         span.name { bdi { (name) } }
-                        @if let Some((score, _)) = checked.judgement.score { span.faint { (score) } }
+                        @if let Some((score, best)) = checked.judgement.score { span.faint { (out_of(score, best)) } }
                         @match checked.as_expected {
                             Some(true) => {},
                             Some(false) => b.surprise { "unexpected" },
@@ -93,6 +94,7 @@ pub fn data(overview: &Overview) -> Value {
             "option": shell::join(option("--test", &preview.name)),
             "input": preview.input,
             "answer": preview.answer,
+            "isExact": preview.is_exact,
             "picture": preview.picture.as_ref().map(|picture| &picture.0),
         })
     };
@@ -103,17 +105,21 @@ pub fn data(overview: &Overview) -> Value {
         let claims = Vec::from_iter(claims.map(|claim| &claim.test));
         let run = |result: Option<&TestResult>| {
             let result = result?;
-            let is_key = claims.contains(&&result.name)
-                || failure.is_some_and(|failure| failure.test.as_ref() == Some(&result.name));
-            let detail =
-                (result.verdict != Accepted && (room > 0 || is_key)).then(|| detail(result));
+            // Only the failure that decides keeps a very long conversation.
+            let deciding = failure.filter(|own| own.test.as_ref() == Some(&result.name));
+            let evidence =
+                deciding.and_then(|own| own.evidence.as_ref()).or(result.evidence.as_deref());
+            let is_key = claims.contains(&&result.name) || deciding.is_some();
+            let detail = (result.verdict != Accepted && (room > 0 || is_key))
+                .then(|| detail(result, evidence));
             room =
                 room.saturating_sub(detail.as_ref().map_or(0, |detail| detail.to_string().len()));
             Some(json!([
                 result.verdict,
                 result.cpu.as_micros().div_ceil(1000),
                 result.memory.div_ceil(1 << 20),
-                detail
+                detail,
+                result.was_stopped
             ]))
         };
         json!({
@@ -132,15 +138,17 @@ pub fn data(overview: &Overview) -> Value {
     })
 }
 
-fn detail(result: &TestResult) -> Value {
+fn detail(result: &TestResult, evidence: Option<&Evidence>) -> Value {
     let mut detail = json!({ "reason": printable(&result.reason) });
-    if let Some(evidence) = &result.evidence {
+    if let Some(evidence) = evidence {
+        detail["isCut"] = json!(evidence.is_transcript_cut);
         let diff = evidence
             .windows
             .as_ref()
             .map(|(expected, output)| json!(diff::lines(expected, output)));
         let texts = [
             ("transcript", evidence.transcript.as_ref()),
+            ("wholeTranscript", evidence.long_transcript.as_ref()),
             ("laterInput", evidence.later_input.as_ref()),
             ("stderr", Some(&evidence.stderr)),
         ];

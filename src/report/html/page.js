@@ -11,7 +11,51 @@ function make(tag, className, ...children) {
   return element;
 }
 
-const part = (title, ...body) => make("div", "", make("h4", "", title), make("pre", "", ...body));
+const part = (title, ...body) => make("div", "part", make("h4", "", title), make("pre", "", ...body));
+
+// navigator.clipboard is missing on a page that is served over plain HTTP.
+function copy(text, shown) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  getSelection().selectAllChildren(shown);
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (isCopied) getSelection().removeAllRanges();
+  return isCopied;
+}
+
+function copyablePart(title, text) {
+  const [whole, button] = [part(title, text), make("button", "copy", "Copy")];
+  button.addEventListener("click", () => {
+    for (const other of dialog.querySelectorAll(".copy")) other.textContent = "Copy";
+    button.textContent = copy(text, whole.lastElementChild) ? "Copied" : "Selected: copy it by hand";
+  });
+  whole.firstElementChild.append(" ", button);
+  return whole;
+}
+
+// A copy of a text that is cut or escaped would be taken for the test.
+function testPart(title, text, isExact) {
+  if (isExact) return copyablePart(title, text);
+  const note = make("p", "faint", "This is cut or escaped. `rinkside build --out DIR` writes the file.");
+  return make("div", "", part(title, text), note);
+}
+
+function conversation({ transcript, wholeTranscript, isCut }) {
+  const title = "Conversation (< from the interactor, > from the solution)";
+  const shown = make("div", "conversation", isCut ? part(title, transcript) : copyablePart(title, transcript));
+  if (wholeTranscript) {
+    const button = make("button", "whole", "Show the whole conversation");
+    button.addEventListener("click", () => shown.replaceChildren(copyablePart(title, wholeTranscript)));
+    shown.append(button);
+  } else if (isCut) {
+    shown.append(make("p", "faint", "The command below, with -v, shows the whole conversation."));
+  }
+  return shown;
+}
 
 function picture(test) {
   return test.picture && Object.assign(make("img", ""), { src: test.picture, alt: `Test ${test.name}` });
@@ -19,22 +63,23 @@ function picture(test) {
 
 function diff(lines) {
   const kinds = { "-": "removed", "+": "added", " ": "" };
-  const line = ([number, sign, text]) => make("span", kinds[sign], `${String(number).padStart(3)} ${sign} ${text}\n`);
-  return part("First difference (- answer, + output)", ...lines.map(line));
+  const sides = { "-": "answer", "+": "output", " ": "  both" };
+  const line = ([number, sign, text]) => make("span", kinds[sign], `${sides[sign]} ${String(number).padStart(2)}: ${text}\n`);
+  return part("First difference between the jury's answer and the solution's output", ...lines.map(line));
 }
 
 function outcome(solution, index) {
   if (!solution.runs[index]) {
     return [solution.refusal ? part("Not run", solution.refusal) : make("p", "faint", "It was not run on this test.")];
   }
-  const [verdict, time, memory, detail] = solution.runs[index];
+  const [verdict, time, memory, detail, wasStopped] = solution.runs[index];
   const isCut = !detail && verdict !== "AC";
   return [
-    make("p", "", make("b", `verdict ${verdict}`, verdict), ` ${time} ms, ${memory} MiB`),
+    make("p", "", make("b", `verdict ${verdict}`, verdict), ` ${wasStopped ? "stopped at " : ""}${time} ms, ${memory} MiB`),
     isCut && make("p", "faint", "Cut: the page has no room for this failure. The command below shows it."),
     detail && make("p", "said", detail.reason),
     detail?.diff && diff(detail.diff),
-    detail?.transcript && part("Transcript (< interactor, > solution)", detail.transcript),
+    detail?.transcript && conversation(detail),
     detail?.laterInput && part("Input of the failing pass", detail.laterInput),
     detail?.stderr && part("Standard error", detail.stderr),
   ];
@@ -50,12 +95,16 @@ function show(row, column) {
     test.description && make("p", "", test.description),
     test.origin && make("p", "faint", test.origin),
     ...(solution ? outcome(solution, column) : []),
-    make("div", "pair", part("Input", test.input), part("Answer", test.answer)),
+    make("div", "pair", testPart("Input", test.input, test.isExact[0]), testPart("Answer", test.answer, test.isExact[1])),
     picture(test),
-    solution && part("To run it again", `${solution.command} ${test.option}`),
+    solution && copyablePart("To run it again", `${solution.command} ${test.option}`),
   );
   dialog.lastElementChild.replaceWith(body);
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  // So that Back closes the dialog, and does not leave the page.
+  history.pushState("dialog", "");
+  dialog.showModal();
+  dialog.scrollTop = 0;
 }
 
 // The first row holds the tests' names.
@@ -97,3 +146,5 @@ for (const image of document.querySelectorAll("img[data-picture]")) {
   image.src = tests[image.dataset.picture].picture;
 }
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+dialog.addEventListener("close", () => !dialog.open && history.state === "dialog" && history.back());
+addEventListener("popstate", () => history.state !== "dialog" && dialog.close());

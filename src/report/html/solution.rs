@@ -1,12 +1,17 @@
 //! How every section names a solution and shows its verdict.
 
+use std::path::Path;
+
 use maud::{Markup, html};
 
 use crate::jobs::verify::{Checked, Verification};
 use crate::report::style;
 
 pub fn name_of(checked: &Checked, verification: &Verification) -> String {
-    let source = &checked.solution.source;
+    short_path(&checked.solution.source, verification)
+}
+
+pub fn short_path(source: &Path, verification: &Verification) -> String {
     style::path(source.strip_prefix(&verification.root).unwrap_or(source))
 }
 

@@ -1,38 +1,75 @@
-//! The statement as contestants see it.
+//! A statement, or a booklet of them, as contestants see it.
 
 use maud::{Markup, html};
 
-use super::markdown;
-use crate::jobs::overview::{Sample, StatementPage};
+use super::page::page;
+use super::samples::Samples;
+use super::{latex, markdown};
+use crate::formats::statement::SampleMark;
+use crate::jobs::statement::{Content, Document, Heading, StatementPage};
+use crate::problem::Contest;
+use crate::util::printable;
 
-/// A block of the statement that holds a sample's input becomes that sample. The others follow it.
-pub fn statement_body(statement_page: &StatementPage, lowered: usize) -> Markup {
-    let mut is_placed = vec![false; statement_page.samples.len()];
-    let in_place = |code: &str| {
-        let is_it = |sample: &Sample| matches!(sample, Sample::Plain { input, .. } if input.trim() == code.trim());
-        let index =
-            statement_page.samples.iter().position(is_it).filter(|&index| !is_placed[index])?;
-        is_placed[index] = true;
-        Some(sample(index, &statement_page.samples[index]))
+pub fn statement(statement: &StatementPage) -> String {
+    let Heading { title, language, .. } = &statement.heading;
+    let body = html! {
+        main.alone lang=(language) { h1 { (title_of(&statement.heading)) } (statement_body(statement, 0)) }
     };
-    let statement = statement_page
-        .statement
-        .as_ref()
-        .map(|document| markdown::to_html(document, lowered, in_place));
+    page(title, &body)
+}
+
+pub fn booklet(contest: &Contest, statements: &[StatementPage]) -> String {
+    let place =
+        |heading: &Heading| format!("problem-{}", heading.letter.as_deref().unwrap_or_default());
+    let body = html! {
+        main.alone {
+            h1 { (printable(&contest.title)) }
+            @for line in [contest.subtitle.as_deref(), contest.date()].into_iter().flatten() { p { (printable(line)) } }
+            ul.contents { @for StatementPage { heading, .. } in statements {
+                li { a href={ "#" (place(heading)) } { (title_of(heading)) } }
+            } }
+            @for statement in statements {
+                section.problem id=(place(&statement.heading)) lang=(statement.heading.language) {
+                    h2 { (title_of(&statement.heading)) }
+                    (statement_body(statement, 1))
+                }
+            }
+        }
+    };
+    page(&contest.title, &body)
+}
+
+pub fn color_mark(color: Option<&str>) -> Markup {
+    html!(@if let Some(color) = color { span.color style={ "background:" (color) } {} " " })
+}
+
+fn title_of(Heading { title, words, letter, color, .. }: &Heading) -> Markup {
     html! {
-        p.faint { "Time limit: " (statement_page.limits.time.as_secs_f64()) " s. Memory limit: " (statement_page.limits.memory_mib) " MiB." }
-        (statement.unwrap_or_else(|| html!(p { "The package has no statement." })))
-        @for (index, own) in statement_page.samples.iter().enumerate().filter(|(index, _)| !is_placed[*index]) { (sample(index, own)) }
+        @if let Some(letter) = letter { (color_mark(color.as_deref())) (words.problem) " " (letter) ": " }
+        (printable(title))
     }
 }
 
-fn sample(index: usize, sample: &Sample) -> Markup {
-    // A browser drops the first line end of a `pre`.
-    let part = |title: &str, text: &str| html!(div { h4 { "Sample " (title) " " (index + 1) } pre { "\n" (text) } });
+/// The page has its own title, so headings are `lowered` by some levels.
+pub fn statement_body(statement: &StatementPage, lowered: usize) -> Markup {
+    let mut samples = Samples::new(&statement.samples, statement.heading.words);
     html! {
-        div.pair { @match sample {
-            Sample::Plain { input, answer } => { (part("input", input)) (part("output", answer)) },
-            Sample::Dialogue(dialogue) => (part("dialogue (< read, > written)", dialogue)),
-        } }
+        p.faint { @for (name, value) in &statement.heading.facts { (name) ": " (printable(value)) ". " } }
+        @match &statement.statement {
+            Some(own) => (document(own, lowered, &mut samples)),
+            None => p { "The package has no statement." },
+        }
+        (samples.at(SampleMark::Remaining))
     }
+}
+
+pub fn document(
+    Document { content, pictures }: &Document,
+    lowered: usize,
+    samples: &mut Samples<'_>,
+) -> Markup {
+    html! { div.text { @match content {
+        Content::Markdown(text) => (markdown::to_html(text, pictures, lowered, samples)),
+        Content::Latex(nodes) => (latex::Writer { pictures, lowered, samples }.paragraphs(nodes)),
+    } } }
 }

@@ -1,8 +1,8 @@
 //! The tests of an export, in folders whose `testdata.yaml` gives their flags and their scores.
 
-use super::exporter::{Exporter, flags, quoted, safe_name, unsupported};
+use super::destination::unsupported;
+use super::exporter::{Exporter, flags, quoted, safe_name};
 use crate::formats::format::Format;
-use crate::host::{Speaker, Transcript};
 use crate::problem::{Grading, Group, Scoring, Test};
 use crate::util::Result;
 
@@ -26,12 +26,12 @@ impl<'a> Exporter<'a> {
 
         let graded =
             problem.rules.groups.iter().filter_map(|group| Some((group, group.grading()?)));
-        if graded.clone().next().is_some() {
+        if graded.clone().next().is_some() && self.is_scored == problem.rules.is_scored() {
             return self.add_graded(&graded.collect::<Vec<_>>());
         }
         let (samples, secrets): (Vec<&Test>, Vec<&Test>) =
             tests.iter().partition(|test| test.plan.sample);
-        if problem.rules.is_scored() {
+        if self.is_scored {
             let settings = "on_reject: continue\ngrader_flags: first_error\nrange: 0 0\n";
             self.add_folder("data/sample", &samples, settings, |_| Some(0.0))?;
             return self.add_scored();
@@ -40,6 +40,12 @@ impl<'a> Exporter<'a> {
         // The format needs a secret test.
         let secrets = if secrets.is_empty() { samples } else { secrets };
         self.add_folder("data/secret", &secrets, "", |_| None)
+    }
+
+    /// DOMjudge refuses a range that is not of numbers from 0 on.
+    fn range(&self, least: f64, most: f64) -> String {
+        let is_refused = self.is_for_domjudge() && !(least >= 0.0 && most.is_finite());
+        if is_refused { String::new() } else { format!("range: {least} {most}\n") }
     }
 
     fn members(&self, group: &Group) -> Vec<&'a Test> {
@@ -56,11 +62,14 @@ impl<'a> Exporter<'a> {
                 "on_reject: {on_reject}\ngrading: {kind}\ngrader_flags: {}\n",
                 quoted(&flags(&grading.flags)?)
             );
-            if self.problem.rules.is_scored() {
-                settings += &format!(
-                    "accept_score: {}\nreject_score: {}\nrange: {least} {most}\n",
-                    grading.accept_score, grading.reject_score
-                );
+            if self.is_scored {
+                let Grading { accept_score, reject_score, .. } = grading;
+                if *accept_score < 0.0 && self.is_for_domjudge() {
+                    return Err(unsupported("a negative `accept_score`"));
+                }
+                settings +=
+                    &format!("accept_score: {accept_score}\nreject_score: {reject_score}\n");
+                settings += &self.range(least, most);
             }
             let folder = group.parent.map_or("data".to_owned(), |_| format!("data/{}", group.name));
             let tests = self.members(group);
@@ -109,7 +118,8 @@ impl<'a> Exporter<'a> {
         };
         let leaves: Vec<(usize, Group)> = leaves.flat_map(with_gate).collect();
 
-        let range = format!("on_reject: continue\nrange: 0 {}\n", self.problem.rules.best_score());
+        let range =
+            format!("on_reject: continue\n{}", self.range(0.0, self.problem.rules.best_score()));
         self.writer.add("data/testdata.yaml", format!("{range}grader_flags: ignore_sample\n"))?;
         let mut grading = "grader_flags: first_error accept_if_any_accepted\n".to_owned();
         if leaves.iter().any(|(index, group)| is_required(*index) || group.points == 0.0) {
@@ -133,7 +143,7 @@ impl<'a> Exporter<'a> {
             } else {
                 "on_reject: break\ngrader_flags: min"
             };
-            let settings = format!("{rules}\ngrading: default\nrange: 0 {}\n", group.points);
+            let settings = format!("{rules}\ngrading: default\n{}", self.range(0.0, group.points));
             let share = |test: &Test| test.plan.points.unwrap_or(group.points / tests.len() as f64);
             let worth = |test: &Test| Some(if is_sum { share(test) } else { group.points });
             let name = padded(place, leaves.len(), group.name.trim_start_matches("secret/"));
@@ -142,7 +152,8 @@ impl<'a> Exporter<'a> {
         Ok(())
     }
 
-    /// Tests that differ in their flags or their worth go into subfolders, which inherit `settings`.
+    /// Tests that differ in their flags or their worth go into subfolders. These repeat `settings`,
+    /// since DOMjudge's groups inherit nothing.
     fn add_folder(
         &mut self,
         folder: &str,
@@ -163,9 +174,8 @@ impl<'a> Exporter<'a> {
         }
         let runs: Vec<_> = tests.chunk_by(|a, b| a.2 == b.2).collect();
         let own = if let [only] = runs[..] { only[0].2.settings() } else { String::new() };
-        let settings = format!("{settings}{own}");
-        if !tests.is_empty() && !settings.is_empty() {
-            self.writer.add(&format!("{folder}/testdata.yaml"), settings)?;
+        if !tests.is_empty() {
+            self.add_settings(folder, format!("{settings}{own}"))?;
         }
         for (place, run) in runs.iter().enumerate() {
             let mut folder = folder.to_owned();
@@ -173,7 +183,7 @@ impl<'a> Exporter<'a> {
                 let name = run[0].1.plan.group.as_deref().unwrap_or("tests");
                 folder +=
                     &format!("/{}", padded(place, runs.len(), name.trim_start_matches("secret/")));
-                self.writer.add(&format!("{folder}/testdata.yaml"), run[0].2.settings())?;
+                self.add_settings(&folder, format!("{settings}{}", run[0].2.settings()))?;
             }
             for (index, test, _) in *run {
                 let name =
@@ -182,6 +192,15 @@ impl<'a> Exporter<'a> {
             }
         }
         Ok(())
+    }
+
+    /// DOMjudge refuses an empty file.
+    fn add_settings(&mut self, folder: &str, settings: String) -> Result<()> {
+        if settings.is_empty() {
+            Ok(())
+        } else {
+            self.writer.add(&format!("{folder}/testdata.yaml"), settings)
+        }
     }
 
     fn shared(&self, test: &Test, worth: Option<f64>) -> Result<Shared> {
@@ -220,13 +239,14 @@ impl<'a> Exporter<'a> {
         let (input, answer) = (self.set.input(test)?, self.set.answer(test)?);
         self.writer.add(&format!("{name}.in"), &input)?;
         self.writer.add(&format!("{name}.ans"), &answer)?;
-        if name.starts_with("data/sample/") && self.problem.rules.kind.interactor().is_some() {
-            match self.facts.transcript(test)?.as_ref().and_then(interaction) {
-                Some(lines) => self.writer.add(&format!("{name}.interaction"), lines)?,
-                None => self.warnings.push(format!(
-                    "{name}.interaction is missing: it takes a reference with a short conversation"
-                )),
-            }
+        if let Some(description) = &test.plan.description {
+            self.writer.add(&format!("{name}.desc"), format!("{description}\n"))?;
+        }
+        if name.starts_with("data/sample/") && !self.problem.rules.kind.has_answers() {
+            let lines = self.facts.interaction(test)?;
+            lines
+                .iter()
+                .try_for_each(|lines| self.writer.add(&format!("{name}.interaction"), lines))?;
         }
         Ok(())
     }
@@ -243,12 +263,4 @@ impl Shared {
             .map(|(side, flags)| format!("{side}_validator_flags: {}\n", quoted(flags)));
         worth.into_iter().chain(flags.filter(|line| !line.ends_with("\"\"\n"))).collect()
     }
-}
-
-/// What a statement shows of an interactive sample.
-fn interaction(transcript: &Transcript) -> Option<Vec<u8>> {
-    let line =
-        |(speaker, text): &(Speaker, Vec<u8>)| [&[speaker.sign() as u8], &text[..], b"\n"].concat();
-    let lines = transcript.first.iter().chain(&transcript.last).flat_map(line);
-    (transcript.is_whole() && !transcript.first.is_empty()).then(|| lines.collect())
 }

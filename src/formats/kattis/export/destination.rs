@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::exporter::unsupported;
 use super::writer::PackageWriter;
 use crate::formats::archive::has_archive_name;
-use crate::problem::{PlannedTest, Problem, TestSettings};
-use crate::util::Result;
+use crate::formats::format::Format;
+use crate::problem::{ContestProblem, PlannedTest, Problem, TestSettings};
+use crate::util::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -14,13 +14,31 @@ pub enum Target {
     Domjudge,
 }
 
+#[derive(Clone, Copy)]
 pub struct Destination<'a> {
     pub target: Target,
     pub path: &'a Path,
     pub force: bool,
+    /// Otherwise a scored problem becomes pass or fail.
+    pub keeps_scores: bool,
+    /// The problem's place in a contest that is exported.
+    pub entry: Option<&'a ContestProblem>,
 }
 
-impl Destination<'_> {
+pub fn unsupported(what: &str) -> Error {
+    Error::usage(format!("cannot export the package: the format has no place for {what}"))
+}
+
+impl<'a> Destination<'a> {
+    pub fn new(target: Target, path: &'a Path, force: bool) -> Self {
+        Self { target, path, force, keeps_scores: true, entry: None }
+    }
+
+    /// Whether the contest system typesets nothing itself.
+    pub fn needs_finished_statement(&self) -> bool {
+        self.target == Target::Domjudge
+    }
+
     pub fn is_zip(&self) -> bool {
         self.target == Target::Domjudge || has_archive_name(self.path)
     }
@@ -54,6 +72,10 @@ impl Destination<'_> {
                 !problem.build.included.is_empty() && self.target == Target::Domjudge,
                 "included files",
             ),
+            (
+                !problem.rules.further_checkers.is_empty() && self.target == Target::Domjudge,
+                "several output validators",
+            ),
         ];
         let is_ungrouped =
             |test: &PlannedTest| !test.sample && problem.rules.group_of(test).is_none();
@@ -65,6 +87,7 @@ impl Destination<'_> {
         if let Some((_, what)) = lacks.iter().find(|(is_needed, _)| *is_needed) {
             return Err(unsupported(what));
         }
-        PackageWriter::check(self.path, self.is_zip(), self.force, problem)
+        let is_foreign = Format::is_foreign(problem);
+        PackageWriter::check(self.path, self.is_zip(), self.force, problem.location(), is_foreign)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::destination::{Destination, Target, unsupported};
 use super::writer::PackageWriter;
 use crate::checkers::convention::Convention;
-use crate::host::{Source, Transcript};
+use crate::host::{File, Source};
 use crate::problem::{Problem, Test, TestSet};
-use crate::util::{Error, Result, Verdict};
+use crate::util::{Result, Verdict};
 
 /// What an export has to know that only the package's programs can tell.
 pub trait ProgramFacts {
@@ -14,8 +15,10 @@ pub trait ProgramFacts {
     fn source(&self, path: &Path) -> Result<(&str, Source)>;
     /// Of a checker that may not state one.
     fn convention(&self, checker: &Path, stated: Option<Convention>) -> Result<Convention>;
-    /// The reference's dialogue with the interactor, if that has one pass.
-    fn transcript(&self, test: &Test) -> Result<Option<Transcript>>;
+    /// What the reference reads and writes on a sample, as a file `NAME.interaction` has it.
+    fn interaction(&self, test: &Test) -> Result<Option<String>>;
+    /// A PDF or a page, under the name that DOMjudge looks for.
+    fn finished_statement(&self) -> Option<&File>;
     fn judge(&self, source: &Path) -> Result<Judged>;
 }
 
@@ -31,15 +34,20 @@ pub struct Exporter<'a> {
     pub set: &'a TestSet,
     pub facts: &'a dyn ProgramFacts,
     pub writer: PackageWriter<'a>,
-    /// The checker's flags, if every test has the same.
+    pub destination: &'a Destination<'a>,
+    /// A scored problem can be exported as pass or fail.
+    pub is_scored: bool,
+    /// The checker's flags, if every test gets the same.
     pub shared_flags: Option<String>,
     /// Whether the checker is told each test's worth, and gives its score.
     pub passes_worth: bool,
     pub warnings: Vec<String>,
 }
 
-pub fn unsupported(what: &str) -> Error {
-    Error::usage(format!("cannot export the package: the format has no place for {what}"))
+impl Exporter<'_> {
+    pub fn is_for_domjudge(&self) -> bool {
+        self.destination.target == Target::Domjudge
+    }
 }
 
 /// JSON's strings are YAML's too.

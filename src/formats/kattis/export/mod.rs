@@ -2,23 +2,25 @@
 //!
 //! Nothing of the time or the host goes into it, so the same package gives the same bytes.
 
+mod checker;
+mod contest;
 mod data;
 mod destination;
 mod exporter;
-mod latex;
+mod flat;
 mod programs;
 mod statement;
 mod submissions;
 mod writer;
 
-use std::path::Path;
-
-use crate::problem::{Objective, Problem, TestSet};
-use crate::util::{Hasher, Result, files, limits};
+use crate::problem::{Group, Objective, Problem, TestSet};
+use crate::util::{Hasher, Result, limits};
+pub use contest::ContestExport;
 pub use destination::{Destination, Target};
 use exporter::{Exporter, quoted};
 pub use exporter::{Judged, ProgramFacts};
 use writer::PackageWriter;
+pub use writer::is_export;
 
 /// Those that `verify` asks of a time limit.
 const TIME_MARGINS: &str = "  time_multiplier: 2\n  time_safety_margin: 1.5\n";
@@ -41,6 +43,8 @@ pub fn write_export(
         set,
         facts,
         writer,
+        destination,
+        is_scored: problem.rules.is_scored() && destination.keeps_scores,
         shared_flags: None,
         passes_worth: false,
         warnings: Vec::new(),
@@ -50,34 +54,55 @@ pub fn write_export(
             "Kattis takes only a to z and digits in a package's name, so `{stem}` will need another"
         ));
     }
-    if !is_kattis && problem.rules.is_scored() {
-        exporter.warnings.push(
-            "DOMjudge does not read this format's scores, and will judge the problem pass or fail"
-                .to_owned(),
-        );
+    if !is_kattis {
+        exporter.warnings.extend(domjudge_warnings(problem, exporter.is_scored));
     }
     let validation = exporter.add_checker()?;
-    exporter.add_config(&validation, destination.target)?;
-    exporter.add_statement()?;
+    exporter.add_config(&validation)?;
+    exporter.add_statements()?;
+    exporter.add_attachments()?;
     exporter.add_validators()?;
     exporter.add_tests()?;
     exporter.add_submissions()?;
     exporter.writer.finish().map(|()| exporter.warnings)
 }
 
-impl Exporter<'_> {
-    /// A package with no name of its own is called by its path, which must not get into the export.
-    fn name(&self) -> String {
-        let root = self.problem.root.as_deref().map(files::or_here);
-        let folder = root.filter(|root| *root == Path::new(&self.problem.name));
-        let real = folder.and_then(|folder| {
-            Some(folder.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned())
-        });
-        real.unwrap_or_else(|| self.problem.name.clone()).replace(char::is_control, " ")
-    }
+fn domjudge_warnings(problem: &Problem, keeps_scores: bool) -> impl Iterator<Item = String> {
+    let rules = &problem.rules;
+    let any_group = |has: fn(&Group) -> bool| keeps_scores && rules.groups.iter().any(has);
+    let warnings = [
+        (
+            keeps_scores,
+            "DOMjudge 9.0 and earlier read no scores, and judge the problem pass or fail",
+        ),
+        (
+            rules.is_scored() && !keeps_scores,
+            "the problem is exported as pass or fail, since DOMjudge allows no scored problem beside others",
+        ),
+        (
+            any_group(|group| !group.requires.is_empty()),
+            "DOMjudge counts a group even if one that it requires has failed",
+        ),
+        (
+            any_group(|group| group.grading().is_some_and(|own| own.program.is_some())),
+            "DOMjudge does not run the package's grader, so scores may differ",
+        ),
+        (
+            keeps_scores && rules.objective == Objective::Minimise,
+            "DOMjudge takes a higher score for a better one",
+        ),
+        (
+            rules.kind.passes() > 1,
+            "several passes need DOMjudge 9.0 or later; 8.3 would give wrong verdicts",
+        ),
+    ];
+    warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned())
+}
 
-    fn add_config(&mut self, validation: &str, target: Target) -> Result<()> {
-        let (problem, limits, name) = (self.problem, self.problem.rules.limits, self.name());
+impl Exporter<'_> {
+    fn add_config(&mut self, validation: &str) -> Result<()> {
+        let (problem, limits, name) =
+            (self.problem, self.problem.rules.limits, self.problem.title());
         let id = Hasher::new("problem id").part(&name).number(problem.seed).finish().to_string();
         let [a, b, c, d, e] = [0..8, 8..12, 13..16, 17..20, 20..32].map(|digits| &id[digits]);
         let uuid = format!("{a}-{b}-8{c}-8{d}-{e}");
@@ -86,12 +111,18 @@ impl Exporter<'_> {
             .credits
             .iter()
             .for_each(|(key, value)| config += &format!("{key}: {}\n", quoted(value)));
-        if problem.rules.is_scored() {
+        let kind = &problem.rules.kind;
+        // DOMjudge knows no value of `validation` for both.
+        let both =
+            if kind.interactor().is_some() && kind.passes() > 1 { " multi-pass" } else { "" };
+        if self.is_scored {
             let objective =
                 if problem.rules.objective == Objective::Minimise { "min" } else { "max" };
             config += &format!(
-                "type: scoring\ngrading:\n  objective: {objective}\n  show_test_data_groups: true\n"
+                "type: scoring{both}\ngrading:\n  objective: {objective}\n  show_test_data_groups: true\n"
             );
+        } else if !both.is_empty() {
+            config += &format!("type: pass-fail{both}\n");
         }
         config += &format!("validation: {validation}\n");
         if let Some(flags) = self.shared_flags.as_ref().filter(|flags| !flags.is_empty()) {
@@ -111,9 +142,14 @@ impl Exporter<'_> {
         }
         self.writer.add("problem.yaml", config)?;
         let seconds = limits.time.as_secs_f64();
-        match target {
+        match self.destination.target {
             Target::Domjudge => {
-                self.writer.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"))
+                let mut settings = format!("timelimit = {seconds}\n");
+                if let Some(entry) = self.destination.entry {
+                    settings += &format!("short-name = '{}'\n", entry.letter);
+                    settings.extend(entry.color.iter().map(|color| format!("color = '{color}'\n")));
+                }
+                self.writer.add("domjudge-problem.ini", settings)
             }
             Target::Kattis if problem.time_rule.is_none() => {
                 self.writer.add(".timelimit", format!("{seconds}\n"))

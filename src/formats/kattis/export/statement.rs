@@ -1,58 +1,91 @@
-//! The statement of an export, with its pictures.
-
-use std::path::Path;
+//! The statements of an export, with their pictures, and the files that go to contestants.
 
 use super::exporter::{Exporter, safe_name};
-use super::latex;
-use crate::formats::statement::{check_own, find_statement};
+use crate::formats::links::attachments;
+use crate::formats::statement::{
+    SAMPLES_MARK, Statement, all_statements, escaped, heading, to_latex,
+};
+use crate::host::Part;
 use crate::util::{Result, files, limits};
 
 const FOLDER: &str = "problem_statement";
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
+fn title(name: &str) -> String {
+    format!("\\problemname{{{}}}\n%% plainproblemname: {name}\n", escaped(name))
+}
+
 impl Exporter<'_> {
-    pub fn add_statement(&mut self) -> Result<()> {
-        let title = latex::title(&self.name());
-        let Some(statement) = find_statement(self.problem)? else {
+    pub fn add_statements(&mut self) -> Result<()> {
+        let (all, mut companions) = (all_statements(self.problem)?, Vec::new());
+        if all.is_empty() {
             self.warnings.push(
                 "there is no statement, so the export's has only the problem's name".to_owned(),
             );
-            return self.writer.add(&format!("{FOLDER}/problem.en.tex"), title);
-        };
-        let (mut text, mut companions) = (statement.text, statement.companions);
-        if statement.is_markdown {
-            let samples = self.set.tests.iter().filter(|test| test.plan.sample);
-            let samples = samples
-                .map(|test| Ok(self.set.input(test)?.into_owned()))
-                .collect::<Result<Vec<_>>>()?;
-            let picture = |link: &str| {
-                let path = statement.folder.join(link);
-                let is_picture = Path::new(link).extension().is_some_and(|own| {
-                    PICTURES.iter().any(|known| own.eq_ignore_ascii_case(known))
-                });
-                if !is_picture || !path.is_file() || check_own(self.problem, &path).is_err() {
-                    self.warnings.push(format!("the picture `{link}` is left out: it has to be a PNG, JPEG or PDF file in the package"));
-                    return None;
-                }
-                let name = safe_name(link);
-                if companions.iter().all(|(known, _)| *known != name) {
-                    companions.push((name.clone(), path));
-                }
-                Some(name)
+            return self
+                .writer
+                .add(&format!("{FOLDER}/problem.en.tex"), title(&self.problem.title()));
+        }
+        for statement in all {
+            companions.extend(statement.companions.iter().cloned());
+            let text = match statement.is_markdown {
+                true => self.of_markdown(&statement, &mut companions)?,
+                false => statement.text.replace(SAMPLES_MARK, "").replace("\\problemname{}", ""),
             };
-            text = latex::from_markdown(&text, &samples, picture);
+            let is_translation =
+                statement.is_markdown && statement.states_language && statement.language != "en";
+            let name = (self.problem.names.get(&statement.language).cloned())
+                .or_else(|| heading(&statement.text).filter(|_| is_translation))
+                .unwrap_or_else(|| self.problem.title());
+            let title =
+                if text.contains("\\problemname") { String::new() } else { title(&name) + "\n" };
+            self.writer.add(
+                &format!("{FOLDER}/problem.{}.tex", safe_name(&statement.language)),
+                title + &text,
+            )?;
         }
-        for (name, value) in &self.problem.build.constants {
-            text = text.replace(&format!("\\constant{{{name}}}"), value);
-        }
-        text = text.replace("\\problemname{}", "");
-        if !text.contains("\\problemname") {
-            text = format!("{title}\n{text}");
-        }
-        self.writer.add(&format!("{FOLDER}/problem.{}.tex", statement.language), text)?;
-        companions.iter().try_for_each(|(name, path)| {
-            let bytes = files::read(path, limits::TEST_BYTES, "a picture")?;
-            self.writer.add(&format!("{FOLDER}/{name}"), bytes)
+        companions.sort_by(|a, b| a.0.cmp(&b.0));
+        companions.dedup_by(|a, b| a.0 == b.0);
+        // DOMjudge would take an old one for the statement.
+        companions
+            .retain(|(name, _)| !["problem.pdf", "problem.html", "problem.txt"].contains(&&**name));
+        self.add_parts(FOLDER, &companions)?;
+        let finished = self.facts.finished_statement();
+        finished.into_iter().try_for_each(|file| self.writer.add(&file.name, &file.bytes))
+    }
+
+    pub fn add_attachments(&mut self) -> Result<()> {
+        let parts = attachments(self.problem, &mut self.warnings)?;
+        self.add_parts("attachments", &parts)
+    }
+
+    fn add_parts(&mut self, folder: &str, parts: &[Part]) -> Result<()> {
+        parts.iter().try_for_each(|(name, path)| {
+            let bytes = files::read(path, limits::TEST_BYTES, "a statement's file")?;
+            self.writer.add(&format!("{folder}/{name}"), bytes)
         })
+    }
+
+    /// The system prints the samples itself, so a block that holds one becomes its number.
+    fn of_markdown(&mut self, statement: &Statement, companions: &mut Vec<Part>) -> Result<String> {
+        let samples = self.set.tests.iter().filter(|test| test.plan.sample);
+        let samples = samples.map(|test| self.set.input(test)).collect::<Result<Vec<_>>>()?;
+        let sample = |code: &str| {
+            let index =
+                samples.iter().position(|own| own.trim_ascii() == code.trim().as_bytes())?;
+            Some(format!("\\textbf{{Sample {}.}}\n", index + 1))
+        };
+        let picture = |link: &str| {
+            let path = statement.resolve(self.problem, &link.replace("%20", " "), &[]);
+            let Some(path) = path.filter(|_| files::has_extension(link.to_lowercase(), &PICTURES))
+            else {
+                self.warnings.push(format!("the picture `{link}` is left out: it has to be a PNG, JPEG or PDF file in the package"));
+                return None;
+            };
+            companions.push((safe_name(link), path));
+            Some(safe_name(link))
+        };
+        let (text, _) = to_latex(&statement.text, sample, picture);
+        Ok(text.replace("\\nextsample{}", "").replace("\\remainingsamples{}", ""))
     }
 }

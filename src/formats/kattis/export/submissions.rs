@@ -83,7 +83,16 @@ impl Exporter<'_> {
             if is_one_file {
                 self.writer.add(&name, &source.main().bytes)?
             } else {
-                self.add_files(&name, &source)?
+                // DOMjudge finds such a solution by its folder's entry, and looks no deeper.
+                self.writer.add_folder(&format!("{name}/"))?;
+                self.add_files(&name, &source.files)?;
+                if self.is_for_domjudge() && source.files.iter().any(|file| file.name.contains('/'))
+                {
+                    let source = solution.source.display();
+                    self.warnings.push(format!(
+                        "{source} has files in subfolders, which DOMjudge will not submit"
+                    ));
+                }
             }
         }
         let build = &self.problem.build;
@@ -101,6 +110,12 @@ impl Exporter<'_> {
         let (is_scored, expect) = (self.problem.rules.is_scored(), &solution.expect);
         let is_partial =
             |(least, most): (f64, f64)| least > 0.0 && most < self.problem.rules.best_score();
+        if is_scored && !self.is_scored {
+            let Judged { verdict, has_best_score, .. } = self.facts.judge(&solution.source)?;
+            let verdict =
+                if verdict == Accepted && !has_best_score { WrongAnswer } else { verdict };
+            return Ok((folder_for(&[verdict]), vec![verdict]));
+        }
         if solution.is_partial || solution.score.is_some_and(is_partial) {
             return Ok(("partially_accepted", Vec::new()));
         }

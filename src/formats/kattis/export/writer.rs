@@ -9,9 +9,8 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use crate::formats::format::Format;
+use crate::formats::format::{KATTIS_CONTEST_FILE, KATTIS_FILE};
 use crate::host::create_file;
-use crate::problem::Problem;
 use crate::util::{Error, ErrorKind, Progress, Result, files};
 
 pub struct PackageWriter<'a> {
@@ -24,9 +23,21 @@ pub struct PackageWriter<'a> {
     zip: Option<(ZipWriter<ZipFile>, String)>,
 }
 
-/// The first line of an export's `problem.yaml`.
+/// The first line of an export's `problem.yaml` or `contest.yaml`.
 pub const MARK: &str = "# Exported by Rinkside.\n";
 const NEW: &str = "new";
+
+fn is_marked(folder: &Path) -> bool {
+    [KATTIS_FILE, KATTIS_CONTEST_FILE]
+        .iter()
+        .any(|name| files::starts_with(&folder.join(name), MARK))
+}
+
+/// Whether a package that lies in a contest's folder is part of an export of that contest.
+pub fn is_export(package: &Path, contest: &Path) -> bool {
+    let mut folders = package.ancestors().skip(1).take_while(|folder| *folder != contest);
+    folders.any(is_marked)
+}
 
 /// Keeps its first error to itself. `ZipWriter` would print one when it is dropped.
 struct ZipFile {
@@ -64,24 +75,29 @@ impl Seek for ZipFile {
 
 impl<'a> PackageWriter<'a> {
     /// Only a zip file, an empty folder or an earlier export is ever replaced.
-    pub fn check(out: &Path, is_zip: bool, force: bool, problem: &Problem) -> Result<()> {
+    /// With `is_foreign`, every folder in the `source` may have a meaning to its format.
+    pub fn check(
+        out: &Path,
+        is_zip: bool,
+        force: bool,
+        source: Option<&Path>,
+        is_foreign: bool,
+    ) -> Result<()> {
         let refuse = |why: &str, help: &str| {
             Err(Error::usage(format!("{} {why}", out.display())).hint(help))
         };
         let real = |path: &Path| files::or_here(path).canonicalize().ok();
-        let source = problem.location().and_then(real);
+        let source = source.and_then(real);
         let holder = out.ancestors().skip(1).find_map(real).zip(source.as_ref());
 
         let is_export = match is_zip {
             true => files::starts_with(out, "PK"),
-            false => {
-                files::starts_with(&out.join("problem.yaml"), MARK) && !out.join(".git").exists()
-            }
+            false => is_marked(out) && !out.join(".git").exists(),
         };
         let is_below_root = source
             .as_ref()
             .is_some_and(|source| real(files::folder_of(out)).as_ref() != Some(source));
-        if Format::is_foreign(problem)
+        if is_foreign
             && is_below_root
             && holder.is_some_and(|(holder, source)| holder.starts_with(source))
         {
@@ -140,6 +156,19 @@ impl<'a> PackageWriter<'a> {
             zip.write_all(bytes)
         };
         write().map_err(|cause| Error::io(ErrorKind::Host, "write", &self.out.join(name), cause))
+    }
+
+    /// A zip file gets an entry for it. A folder on disk is made with its first file.
+    pub fn add_folder(&mut self, name: &str) -> Result<()> {
+        let Some((zip, folder)) = &mut self.zip else { return Ok(()) };
+        let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+        let added = zip.add_directory(format!("{folder}{name}"), options.unix_permissions(0o755));
+        added.map_err(|cause| Error::io(ErrorKind::Host, "write", &self.out.join(name), cause))
+    }
+
+    /// A path that is removed with the draft.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.draft.path().join("parts").join(name)
     }
 
     pub fn finish(self) -> Result<()> {

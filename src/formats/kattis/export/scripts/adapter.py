@@ -6,6 +6,8 @@ Usage: adapter.py 'OPTION=VALUE ...' INPUT ANSWER FEEDBACK_DIR [FLAG...] [[whole
 The options give each program's convention, and what a testlib program's points mean. With a worth,
 an accepted output gets a score.txt. With `whole`, the test is all or nothing, and a partial score is
 a failure of the judge. With `own`, that many points from the checker stand for the whole worth.
+Where a scored problem is judged pass or fail, there is no worth. Part of a test's score is then a
+wrong answer, and any number of absolute points above 0 passes.
 """
 
 import re
@@ -39,6 +41,8 @@ own = None if worth is None else last_flag("own")
 
 
 def absolute(points: float, full: float) -> float:
+    if worth is None and "scored" in options:
+        return full if points > 0 else 0
     return points if own is None else points / float(own) * full
 
 
@@ -124,7 +128,7 @@ def judge() -> int:
     if status != ACCEPT:
         return status
     if worth is None:
-        return ACCEPT if points == full else FAIL
+        return ACCEPT if points == full else REJECT if "scored" in options else FAIL
     if whole is not None and points != full:
         return FAIL
     if worth > 0 and not 0 <= points <= worth + 1e-6:
