@@ -42,10 +42,22 @@ impl Browser {
         for domain in ["Network", "Runtime", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        let is_loaded = "location.protocol == 'file:' && document.readyState == 'complete'";
-        eventually(|| browser.value(is_loaded) == true);
+        browser.go_to(page);
         browser
+    }
+
+    pub fn go_to(&mut self, page: &Path) {
+        self.value("window.isOld = true");
+        let url = format!("file://{}", page.display()).replace('#', "%23");
+        self.call("Page.navigate", json!({ "url": url }));
+        eventually(|| self.value("!window.isOld && document.readyState == 'complete'") == true);
+    }
+
+    /// What pasting gives.
+    pub fn clipboard(&mut self) -> Value {
+        self.value("addEventListener('paste', (it) => window.pasted = it.clipboardData.getData('text/plain'))");
+        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "commands": ["paste"] }));
+        self.value("window.pasted")
     }
 
     fn send(&mut self, method: &str, params: Value) -> std::io::Result<()> {

@@ -8,7 +8,7 @@ use crate::support::{BUGGY_C, CHECKOUT, DOUBLE_C, Output, Workspace, fixture, ne
 use crate::{kattis, polygon};
 
 /// Each solution's verdict and score, whatever its file is called.
-fn results(work: &Workspace, package: &str) -> Vec<String> {
+pub fn results(work: &Workspace, package: &str) -> Vec<String> {
     let document = work.run(&format!("verify {package} --json")).exits(0).json();
     let solutions = document["packages"][0]["submissions"].as_array().unwrap().iter();
     let mut results: Vec<String> =

@@ -50,8 +50,8 @@ fn in_a_browser_a_failing_cell_opens_its_diff_and_markup_is_inert() {
     browser.click("#matrix i.WA");
     assert_eq!(browser.value("detail.open"), true);
     assert_eq!(browser.text("#detail h3"), "shout.c on one");
-    assert_eq!(browser.text("#detail .removed").trim(), "1 - 42022");
-    assert_eq!(browser.text("#detail .added").trim(), format!("1 + {MARKUP}"));
+    assert_eq!(browser.text("#detail .removed").trim(), "answer  1: 42022");
+    assert_eq!(browser.text("#detail .added").trim(), format!("output  1: {MARKUP}"));
     assert!(browser.text("#detail .pair").contains("21011"));
     crate::interrupts::eventually(|| {
         browser.value("detail.querySelector('img').naturalWidth") == 9
@@ -104,7 +104,7 @@ fn a_statement_alone_holds_nothing_secret() {
 }
 
 #[test]
-fn a_foreign_package_shows_its_latex_as_source_and_is_left_as_it_was() {
+fn a_foreign_package_shows_its_statement_and_is_left_as_it_was() {
     needs!("gcc");
     let work = Workspace::new();
     work.write("k/problem.yaml", "name: Twice\n").write("k/.timelimit", "1");
@@ -113,7 +113,7 @@ fn a_foreign_package_shows_its_latex_as_source_and_is_left_as_it_was() {
     work.write("k/submissions/accepted/a.c", DOUBLE_C);
     let before = work.list("k");
     work.run("report k --out k.html").exits(0);
-    assert!(work.read("k.html").contains("If $a&lt;b$."));
+    assert!(work.read("k.html").contains("<mi>a</mi><mo>&lt;</mo><mi>b</mi>"));
     assert_eq!(data(&work.read("k.html"))["solutions"][0]["runs"][0][0], "AC");
     assert_eq!(work.list("k"), before);
 }

@@ -12,7 +12,7 @@
 \RequirePackage[font=small,labelfont=bf]{caption}
 \RequirePackage{array,booktabs,enumitem,fancyvrb,float,graphicx,listings,longtable,multicol,multirow}
 \RequirePackage{subcaption,tabularx,verbatim,wrapfig,xspace}
-\RequirePackage[hidelinks,bookmarks=false]{hyperref}
+\RequirePackage[hidelinks,bookmarks=false,pdfpagelabels=false]{hyperref}
 \AtEndDocument{\special{pdf:docinfo << /Creator (Rinkside statement) >>}}
 \AtBeginDocument{\special{pdf:docinfo << /Creator (Rinkside statement) >>}}
 
@@ -146,7 +146,7 @@
 % A statement may define these itself, or ask for a package that does.
 \def\rs@provide#1{\ifdefined#1\expandafter\rs@skip\else\expandafter\rs@define\fi#1}
 \def\rs@skip#1#2#{\@gobble}
-\def\rs@define#1{\@cons\rs@provided{#1}\def#1}
+\def\rs@define#1{\g@addto@macro\rs@provided{#1}\def#1}
 \def\rs@provided{}
 \def\rs@units{\def\cm{cm}\def\mm{mm}\def\km{km}\def\metre{m}\def\meter{m}\def\kilo{k}\def\centi{c}%
   \def\milli{m}\def\second{s}\def\gram{g}\def\kg{kg}\def\percent{\%}}
@@ -155,9 +155,10 @@
   \rs@provide\num#1{#1}\rs@provide\numprint#1{#1}\rs@provide\si#1{\text{\rs@units#1}}%
   \rs@provide\SI#1#2{#1\,\si{#2}}\rs@provide\qty#1#2{#1\,\si{#2}}%
   \rs@provide\epigraph#1#2{\begin{flushright}\parbox{.6\textwidth}{\small\emph{#1}\par\hfill#2}\end{flushright}}%
-  \let\rs@ifdefinable\@ifdefinable
-  \long\def\@ifdefinable#1{\expandafter\in@\expandafter#1\expandafter{\rs@provided}%
-    \ifin@\let#1\relax\fi\rs@ifdefinable#1}}
+  \let\rs@ifdefinable\@@ifdefinable
+  \long\def\@@ifdefinable#1{\expandafter\in@\expandafter#1\expandafter{\rs@provided}%
+    \ifin@\let#1\relax\fi\rs@ifdefinable#1}%
+  \let\@ifdefinable\@@ifdefinable}
 
 % The booklet.
 \newif\iftwosided

@@ -147,4 +147,6 @@ for (const image of document.querySelectorAll("img[data-picture]")) {
 }
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
 dialog.addEventListener("close", () => !dialog.open && history.state === "dialog" && history.back());
-addEventListener("popstate", () => history.state !== "dialog" && dialog.close());
+addEventListener("popstate", () => dialog.close());
+// The page may have been reloaded with the dialog open.
+history.replaceState(null, "");
