@@ -18,7 +18,10 @@ pub const TEST_COUNT: usize = 100_000;
 /// `problem.toml`, `tests.lock` or a language table. A lock of `TEST_COUNT` tests fits.
 pub const TOML_BYTES: u64 = 64 * MIB;
 
+/// Of a test.
 pub const PICTURE_BYTES: u64 = 2 * MIB;
+/// A photograph in a statement.
+pub const FIGURE_BYTES: u64 = 16 * MIB;
 /// A list of submissions.
 pub const LIST_BYTES: u64 = 64 * MIB;
 

@@ -16,7 +16,7 @@ mod verdict;
 pub use digest::{Digest, Hasher};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use files::Found;
-pub use limits::{MIB, PICTURE_BYTES, TEST_BYTES};
+pub use limits::{MIB, TEST_BYTES};
 pub use progress::{Diverted, Muted, Progress};
 pub use text::{excerpt, head, plural, printable, snippet};
 pub use toml_file::TomlFile;

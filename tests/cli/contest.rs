@@ -23,7 +23,7 @@ pub fn partly_broken(title: &str) -> Workspace {
             .write(&format!("{name}/input.spec"), "n: int 1..20");
         work.write(&format!("{name}/double.c"), DOUBLE_C)
             .write(&format!("{name}/buggy.c"), BUGGY_C);
-        work.write(&format!("{name}/statement.md"), "Double it.");
+        work.write(&format!("{name}/statement.tex"), "Double it, as in \\ref{problem:p}.");
     }
     work
 }
@@ -51,7 +51,7 @@ fn three_commands_give_a_verified_contest_a_booklet_and_an_export() {
     assert_eq!(pages.len(), 4, "{booklet}");
     assert_in_order(
         pages[0],
-        &["50% & $x_1$ <b>", "2030-03-01", "C Guess the number 2 s 256 MiB 4"],
+        &["50% & $x_1$ <b>", "2030-03-01", "C Guess the number", "256 MiB 4"],
     );
     assert_in_order(pages[3], &["Problem C", "Guess the number", "higher", "50% & $x_1$ <b>", "4"]);
 
@@ -95,7 +95,7 @@ fn a_broken_problem_does_not_stop_the_others() {
         .says("2 of 3 problems");
     assert_in_order(
         &text_of(&work, "cup.pdf"),
-        &["Missing", "Twice p 4 s", "Twice q 3 s", "Problem B"],
+        &["Missing", "Problem B", "4 s", "Problem C", "as in B."],
     );
     work.run("export --to kattis --out out")
         .exits(2)

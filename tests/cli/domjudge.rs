@@ -99,17 +99,18 @@ fn each_template_loads_and_keeps_its_verdicts() {
     }
 }
 
-#[test]
-fn each_of_our_problems_loads() {
+/// It runs after they are verified, so that their tests are built only once.
+pub fn import_the_shipped_problems() {
     needs!("g++", "python3", "rustc", "xelatex");
     let work = Workspace::new();
     for entry in std::fs::read_dir(Path::new(CHECKOUT).join("problems")).unwrap() {
         let path = entry.unwrap().path();
-        let imported = export(&work, &shlex::try_quote(path.to_str().unwrap()).unwrap());
+        // The export judges the slow solutions, which a low limit stops early.
+        let imported = export(&work, &format!("'{}' --time-limit 0.1", path.display()));
         assert!(imported.files.contains_key("problem.pdf"), "{path:?}");
         let reference = imported.submissions.iter().find(|own| own.contains("/accepted/")).unwrap();
         if imported.files.contains_key("output_validators/checker/build") {
-            work.run(&format!("judge -p loaded loaded/{reference}")).exits(0);
+            work.run(&format!("judge -p loaded --time-limit 5 loaded/{reference}")).exits(0);
         }
     }
 }
@@ -165,6 +166,18 @@ fn a_solution_that_needs_a_folder_is_found() {
     assert_eq!(
         export(&work, "k").submissions,
         ["submissions/accepted/echo.py", "submissions/accepted/sol/"]
+    );
+}
+
+#[test]
+fn a_solution_with_several_verdicts_is_filed_under_the_one_that_it_gets() {
+    needs!("gcc");
+    let work = Workspace::new();
+    let solutions = "solutions = [{ source = 'buggy.c', expect = ['TLE', 'WA'] }]";
+    work.doubling_package(&format!("tests = [{{ name = 'a', input = '7' }}]\n{solutions}"));
+    work.write("p/statement.md", "Double it.");
+    assert!(
+        export(&work, "p").submissions.contains(&"submissions/wrong_answer/buggy.c".to_owned())
     );
 }
 

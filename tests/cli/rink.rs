@@ -16,7 +16,7 @@ pub fn as_input(rink: &str) -> String {
 }
 
 #[test]
-fn the_shipped_problems_verify_as_locked() {
+fn the_shipped_problems_verify_as_locked_and_load_into_domjudge() {
     let verified = Workspace::new()
         .run(&format!("verify '{CHECKOUT}/problems' --locked --json"))
         .exits(0)
@@ -33,6 +33,7 @@ fn the_shipped_problems_verify_as_locked() {
         .iter()
         .filter(|s| s["pitfall"].is_string() && s["as_expected"] == true);
     assert_eq!(caught.count(), 14);
+    crate::domjudge::import_the_shipped_problems();
     assert_eq!(verified["packages"].as_array().unwrap().len(), 5);
 }
 

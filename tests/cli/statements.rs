@@ -93,18 +93,30 @@ If $a<\most$, \emph{double} it. % a trap
 }
 
 #[test]
+fn a_statement_places_its_samples_or_hides_them() {
+    needs!("xelatex", "pdftotext");
+    let work = Workspace::new();
+    kattis_package(
+        &work,
+        r"Before\nextsample After\newsavebox\hidden\sbox\hidden{\remainingsamples}",
+    );
+    work.write("k/data/sample/2.in", "777\n").write("k/data/sample/2.ans", "1554\n");
+    let text = printed(&work, "k");
+    assert_in_order(&text, &["Before", "21011", "After"]);
+    assert!(!text.contains("777"), "{text}");
+    assert_in_order(&page(&work, "k"), &["Before", "21011", "After"]);
+}
+
+#[test]
 fn polygons_sections_are_put_together() {
     needs!("gcc", "xelatex", "pdftotext");
     let work = crate::polygon::with_points("complete-group");
-    for (section, text) in [
-        ("name", "Twice"),
-        ("legend", "Double $n$ --- \\t{now}."),
-        ("input", "A number."),
-        ("notes", "Easy."),
-    ] {
+    for (section, text) in
+        [("legend", "Double $n$ --- \\t{now}."), ("input", "A number."), ("notes", "Easy.")]
+    {
         work.write(&format!("t/statement-sections/english/{section}.tex"), text);
     }
-    let parts = ["Twice", "Double", "—", "now", "Input", "A number.", "Notes", "Easy."];
+    let parts = ["Double", "—", "now", "Input", "A number.", "Notes", "Easy."];
     assert_in_order(&printed(&work, "t"), &parts);
     assert_in_order(&page(&work, "t"), &parts);
 }

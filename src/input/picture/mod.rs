@@ -10,7 +10,7 @@ mod plot;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
 
-use crate::util::{PICTURE_BYTES, text};
+use crate::util::text;
 use drawing::INK;
 pub use graph::{Edge, Graph};
 pub use plot::Plot;
@@ -33,9 +33,9 @@ pub struct Picture(pub String);
 
 impl Picture {
     /// An error completes "it …".
-    pub fn of_file(bytes: &[u8]) -> Result<Self, String> {
-        if bytes.len() as u64 > PICTURE_BYTES {
-            return Err(format!("is larger than {} MiB", PICTURE_BYTES >> 20));
+    pub fn of_file(bytes: &[u8], limit: u64) -> Result<Self, String> {
+        if bytes.len() as u64 > limit {
+            return Err(format!("is larger than {} MiB", limit >> 20));
         }
         if let Some((_, kind)) = BITMAPS.iter().find(|(start, _)| bytes.starts_with(start)) {
             return Ok(Self::new(kind, bytes));

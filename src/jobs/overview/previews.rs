@@ -7,7 +7,7 @@ use crate::input::picture::Picture;
 use crate::jobs::statement::read_picture;
 use crate::judge::{Caching, Helpers};
 use crate::problem::{Data, Helper, Input, Test, TestSet};
-use crate::util::{Error, ErrorKind, Result, parallel, text};
+use crate::util::{Error, ErrorKind, Result, limits, parallel, text};
 
 /// For all the inputs together, and again for the answers.
 const TEXT_BYTES: usize = 1 << 20;
@@ -107,7 +107,7 @@ fn picture(helpers: &Helpers<'_>, set: &TestSet, test: &Test) -> Result<Option<P
     };
     let printed = helpers.problem.visualizer.as_ref().map(visualize).transpose()?;
     match printed.filter(|printed| !printed.trim_ascii().is_empty()) {
-        Some(printed) => Picture::of_file(&printed)
+        Some(printed) => Picture::of_file(&printed, limits::PICTURE_BYTES)
             .map(Some)
             .map_err(|why| Error::package(format!("what the visualizer printed {why}"))),
         None => {

@@ -3,7 +3,7 @@
 use super::samples::Sample;
 use crate::formats::statement::latex::{self, Parsed};
 use crate::formats::statement::{Statement, Words, find_statement, heading};
-use crate::problem::{Contest, ContestProblem, Printing, Problem, ProblemLimits};
+use crate::problem::{Contest, ContestProblem, Problem, ProblemLimits};
 use crate::util::Result;
 
 pub struct Handout<'a> {
@@ -13,8 +13,8 @@ pub struct Handout<'a> {
     /// Of a statement in LaTeX.
     pub parsed: Option<Parsed>,
     pub samples: Vec<Sample>,
-    /// Of the contest's booklet, if it is to be in one.
-    pub printing: Option<Printing>,
+    /// If it is to be in that contest's booklet.
+    pub contest: Option<&'a Contest>,
 }
 
 /// What stands above the statement.
@@ -35,7 +35,7 @@ impl<'a> Handout<'a> {
         problem: &'a Problem,
         samples: Vec<Sample>,
         language: Option<&str>,
-        place: Option<(&Contest, &ContestProblem)>,
+        place: Option<(&'a Contest, &ContestProblem)>,
     ) -> Result<Self> {
         let statement = find_statement(problem, language)?;
         let language = statement.as_ref().map_or("en", |own| &own.language).to_owned();
@@ -61,8 +61,8 @@ impl<'a> Handout<'a> {
         let (letter, color) = place.map(|(_, own)| (own.letter.clone(), own.color.clone())).unzip();
         let heading =
             Heading { title, language, words, letter, color: color.flatten(), limits, facts };
-        let printing = place.map(|(contest, _)| contest.printing);
-        Ok(Self { problem, heading, statement, parsed, samples, printing })
+        let contest = place.map(|(contest, _)| contest);
+        Ok(Self { problem, heading, statement, parsed, samples, contest })
     }
 
     pub fn warn_of_language(&self, progress: &dyn crate::util::Progress) {

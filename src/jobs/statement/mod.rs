@@ -101,7 +101,10 @@ fn with_handout<T>(
         );
     }
     package.settle(&mut problem, &host)?;
-    host.progress.warn_all(&problem.warnings);
+    if !problem.warnings.is_empty() {
+        let count = text::plural(problem.warnings.len(), "warning");
+        host.progress.warn(&format!("`rinkside verify` has {count} about the package's files"));
+    }
     let helpers = Helpers::new(&problem, &host)?;
     let samples = samples::of_plan(&helpers, package.locking(Locking::Check)?)?;
     make(Handout::new(&problem, samples, language, place)?, &host)

@@ -107,19 +107,19 @@ fn in_markdown(markdown: &str) -> (BTreeSet<String>, BTreeSet<String>) {
 
 /// Here and below, the error of a picture completes "it …".
 fn drawn(path: &Path, host: &Host<'_>) -> Result<std::result::Result<Picture, String>> {
-    Ok(match read(path) {
+    Ok(match read(path, limits::FIGURE_BYTES) {
         Ok(pdf) if pdf.starts_with(b"%PDF") => pdf_as_png(&host.sandbox, &pdf)?,
         other => other,
     }
-    .and_then(|bytes| Picture::of_file(&bytes)))
+    .and_then(|bytes| Picture::of_file(&bytes, limits::FIGURE_BYTES)))
 }
 
-fn read(path: &Path) -> std::result::Result<Vec<u8>, String> {
-    files::read(path, limits::PICTURE_BYTES, "a picture")
+fn read(path: &Path, limit: u64) -> std::result::Result<Vec<u8>, String> {
+    files::read(path, limit, "a picture")
         .map_err(|error| format!("cannot be read ({})", error.message))
 }
 
 pub fn read_picture(problem: &Problem, path: &Path) -> std::result::Result<Picture, String> {
     check_own(problem, path).map_err(|_| "is not in the package")?;
-    Picture::of_file(&read(path)?)
+    Picture::of_file(&read(path, limits::PICTURE_BYTES)?, limits::PICTURE_BYTES)
 }

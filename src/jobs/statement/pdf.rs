@@ -68,7 +68,7 @@ impl Handout<'_> {
         let names = Vec::from_iter(source.files.keys().map(String::as_str));
         let origins = Origins { main: STATEMENT_FILE, others: &names, place: &place };
         let document = Document {
-            printing: self.printing.unwrap_or_default(),
+            printing: self.contest.map(|own| own.printing).unwrap_or_default(),
             words: self.heading.words,
             preamble: self.preamble(&all),
             body: format!(
@@ -89,7 +89,10 @@ impl Handout<'_> {
             preamble += &format!("\\wantpackage{{{options}}}{{{name}}}\n");
         }
         // A booklet numbers its pages itself.
-        preamble += if self.printing.is_some() { "\\pagestyle{empty}\n" } else { "" };
+        preamble += if self.contest.is_some() { "\\pagestyle{empty}\n" } else { "" };
+        for own in self.contest.iter().flat_map(|contest| &contest.problems) {
+            preamble += &format!("\\problemlabel{{{}}}{{{}}}\n", own.id, own.letter);
+        }
         preamble += &format!("\\newcommand\\problemyamlname{{{}}}\n", escaped(&self.heading.title));
         preamble + &tex_samples::definitions(&self.samples, &self.heading.words)
     }

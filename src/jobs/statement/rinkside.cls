@@ -94,8 +94,10 @@
 \def\rs@show#1#2{\ifnum#1>\rs@samples\expandafter\@gobble\else\expandafter\@firstofone\fi
   {\@ifundefined{rs@sample#1}{\rs@after{#1}{#2}}{\showsample{#1}#2{#1}{#2}}}}
 \def\rs@after#1{\expandafter\rs@show\expandafter{\the\numexpr#1+1}}
-\newcommand\nextsample{\rs@show{1}{\@gobbletwo}}
-\newcommand\remainingsamples{\rs@show{1}{\rs@after}}
+% A statement hides samples by putting them into a box that it never uses.
+\def\rs@vertical#1{\ifnum0\ifhmode\ifinner1\fi\fi=1 \vbox{#1}\else#1\fi}
+\newcommand\nextsample{\rs@vertical{\rs@show{1}{\@gobbletwo}}}
+\newcommand\remainingsamples{\rs@vertical{\rs@show{1}{\rs@after}}}
 \newcommand\goeson{\,\textcolor{gray}{$\hookleftarrow$}}
 \def\rs@cell#1#2{\hbox to#1{\hskip5pt#2\hss}\vrule}
 % A short sample stays on one page.
@@ -115,6 +117,7 @@
 
 % Kattis and BAPCtools. The heading is ours, and a caption's own spacing was for another layout.
 \newcommand\problemname[1]{}
+\newcommand\problemlabel[2]{\@namedef{r@problem:#1}{{#2}{}{}{}{}}}
 \newcommand\illustration[4][]{\par\ifdim#2pt>.6pt
     \begin{center}\rs@illustration{#2\textwidth}{#3}{#4}\end{center}%
   \else\rs@clearside
@@ -173,8 +176,8 @@
   {\raggedright\Large#2\par}\vskip6pt{\large#3\par}
   \vskip40pt\@plus.6fil}
 \def\rs@coverline#1#2#3#4{\noindent\parbox[t]{.5\textwidth}{\raggedright#1\strut}%
-  \parbox[t]{.19\textwidth}{\raggedleft#2\strut}\parbox[t]{.19\textwidth}{\raggedleft#3\strut}%
-  \parbox[t]{.12\textwidth}{\raggedleft#4\strut}\par}
+  \parbox[t]{.18\textwidth}{\raggedleft#2\strut}\hfill\parbox[t]{.2\textwidth}{\raggedleft#3\strut}%
+  \parbox[t]{.1\textwidth}{\raggedleft#4\strut}\par}
 \newcommand\coverhead[4]{{\small\bfseries\rs@coverline{#1}{#2}{#3}{#4}}\vskip3pt\hrule\vskip7pt}
 % Letter, colour, title, time, memory.
 \newcommand\coverrow[5]{{\large\rs@coverline{\hangindent3em\makebox[3em][l]{\rs@badge{#2}\bfseries#1}#3}{#4}{#5}%

@@ -120,6 +120,8 @@ impl Exporter<'_> {
             return Ok(("partially_accepted", Vec::new()));
         }
         let is_plain = !is_scored && !expect.is_empty() && solution.rules.is_empty();
+        // DOMjudge reports an error for a folder that is no verdict.
+        let is_plain = is_plain && !(self.is_for_domjudge() && folder_for(expect) == MIXED);
         if solution.only.is_empty() && (*expect == [Accepted] || is_plain) {
             return Ok((folder_for(expect), expect.clone()));
         }
