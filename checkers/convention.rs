@@ -151,6 +151,8 @@ impl Convention {
     pub fn accepts(self, reply: Reply<'_>) -> Option<bool> {
         match (self, reply.exit_code) {
             (Self::Testlib, _) if reply.testlib_percent().is_some() => Some(true),
+            // So the testlib of TPS says that it has failed, with a score of 0.
+            (Self::Cms, _) if reply.stderr.starts_with(b"Judge Failure") => None,
             (Self::Testlib, 0 | TESTLIB_POINTS) | (Self::Kattis, 42) | (Self::Cms, 0) => Some(true),
             // Wrong answer, wrong format, extra output, and output that ends early.
             (Self::Testlib, 1 | 2 | 4 | 8) | (Self::Kattis, 43) => Some(false),

@@ -8,8 +8,8 @@ use super::{exact, tokens};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KattisFlags {
-    case_sensitive: bool,
-    space_sensitive: bool,
+    pub case_sensitive: bool,
+    pub space_sensitive: bool,
     pub tolerance: Option<Tolerance>,
 }
 

@@ -9,6 +9,7 @@ pub mod decimal;
 mod exact;
 mod float;
 mod kattis;
+mod lines;
 mod mismatch;
 #[cfg(test)]
 mod tests;
@@ -19,8 +20,8 @@ use float::Tolerance;
 pub use kattis::KattisFlags;
 pub use mismatch::Mismatch;
 
-pub const NAMES: [&str; 6] =
-    ["tokens", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
+pub const NAMES: [&str; 7] =
+    ["tokens", "lines", "caseless", "exact", "unordered", "unordered:tokens", "float:1e-6"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Builtin {
@@ -32,6 +33,8 @@ pub enum Builtin {
     UnorderedTokens,
     Float(Tolerance),
     Kattis(KattisFlags),
+    /// The same tokens on each line, as in CMS.
+    Lines,
 }
 
 impl Builtin {
@@ -39,6 +42,7 @@ impl Builtin {
     pub fn parse(name: &str) -> Option<Result<Self, String>> {
         Some(Ok(match name {
             "tokens" => Self::Tokens,
+            "lines" => Self::Lines,
             "caseless" => Self::Caseless,
             "exact" => Self::Exact,
             "unordered" => Self::UnorderedLines,
@@ -67,6 +71,7 @@ impl Builtin {
         match self {
             Self::Tokens => tokens::compare(answer, output, |a, b| a == b),
             Self::Caseless => tokens::compare(answer, output, <[u8]>::eq_ignore_ascii_case),
+            Self::Lines => lines::compare(answer, output),
             Self::Exact => Err(exact::first_difference(answer, output)),
             Self::Kattis(flags) => flags.check(answer, output),
             Self::UnorderedLines => unordered::compare_lines(answer, output),

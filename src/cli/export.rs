@@ -47,6 +47,8 @@ enum System {
     Kattis,
     /// A zip file for a problem, and a folder for a contest
     Domjudge,
+    /// A folder for the `italy_yaml` loader
+    Cms,
 }
 
 pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<Status> {
@@ -55,7 +57,11 @@ pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<St
         locking: args.locked.then_some(Locking::Frozen),
         ..args.overrides.options(args.path)
     };
-    let target = if args.to == System::Kattis { Target::Kattis } else { Target::Domjudge };
+    let target = match args.to {
+        System::Kattis => Target::Kattis,
+        System::Domjudge => Target::Domjudge,
+        System::Cms => Target::Cms,
+    };
     let (destination, out) =
         (Destination::new(target, &args.out, args.force), style::path(&args.out));
     let contest = package.contest(console)?;

@@ -16,7 +16,7 @@ use crate::util::{Result, shell};
 pub struct Args {
     /// The folder to create
     name: PathBuf,
-    /// What to start from: basic, checker, interactive, scored, rink or contest
+    /// What to start from: basic, checker, interactive, scored, grader, output-only, communication, rink or contest
     #[arg(long, value_name = "TEMPLATE", default_value = templates::DEFAULT)]
     from: String,
 }

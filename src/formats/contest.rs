@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::contest_values::letter_at;
 use super::discover::{contest_root, name_of, packages_in};
+use super::export::is_export;
 use super::format::{CONTEST_FILE, Format};
 use super::load::load_package;
 use super::{kattis, native};
@@ -19,7 +20,7 @@ pub fn load_contest(path: &Path) -> Result<Option<Contest>> {
         if is_native { native::read_contest(root) } else { kattis::read_contest(root) }?;
     contest.root = root.to_owned();
     let mut found = packages_in(root);
-    found.retain(|package| package != root && !kattis::is_export(package, root));
+    found.retain(|package| package != root && !is_export(package, root));
     if contest.problems.is_empty() {
         let listed = |path: &PathBuf| ContestProblem { path: path.clone(), ..Default::default() };
         contest.problems = found.iter().map(listed).collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::discover::{is_contest, packages_in, root_of};
 use super::folder::load_tests;
 use super::format::{Format, MANIFEST, has_manifest};
-use super::{archive, kattis, library_checker, native, polygon};
+use super::{archive, cms, kattis, library_checker, native, polygon, tps};
 use crate::host::{Cache, Unpacked};
 use crate::problem::Problem;
 use crate::util::aliases;
@@ -39,13 +39,16 @@ fn load_folder(root: &Path) -> Result<Problem> {
         Format::Kattis => kattis::load(root),
         Format::Polygon => polygon::load(root),
         Format::LibraryChecker => library_checker::load(root),
+        Format::Tps => tps::load(root),
+        Format::Cms => cms::load(root),
     };
     let added = |base| if has_manifest(root) { native::load(root, Some(base)) } else { Ok(base) };
     let mut problem = foreign.and_then(added).map_err(Error::in_package)?;
     let programs = Vec::from_iter(problem.named_files().0.into_iter().map(Path::to_owned));
     programs.iter().for_each(|program| problem.build.of_program_mut(program).has_constants = true);
     let mut secrets = problem.tests.iter().rev().filter(|test| !test.sample);
-    problem.new_test_group = secrets.find_map(|test| test.group.clone());
+    problem.new_test_group =
+        problem.new_test_group.take().or_else(|| secrets.find_map(|test| test.group.clone()));
     Ok(problem)
 }
 

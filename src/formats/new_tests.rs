@@ -18,6 +18,9 @@ pub fn check_can_add(problem: &Problem) -> Result<&Path> {
         (Some(archive), _) => {
             Err(Error::usage(format!("cannot add tests to {}", archive.display())).hint(help))
         }
+        (_, Some(root)) if matches!(Format::of_folder(root), Format::Tps | Format::Cms) => {
+            Err(Error::usage("adding tests to a task of TPS or CMS is not supported").hint(help))
+        }
         (_, Some(root)) => Ok(root),
         _ => Err(Error::usage("there is no package to add tests to").hint(help)),
     }
@@ -26,7 +29,7 @@ pub fn check_can_add(problem: &Problem) -> Result<&Path> {
 pub fn addition_for<'a>(problem: &Problem, tests: &[NewTest<'a>]) -> Result<Addition<'a>> {
     let root = check_can_add(problem)?;
     match Format::of_folder(root) {
-        Format::Native => add_to_manifest(problem, root, tests),
+        Format::Native | Format::Tps | Format::Cms => add_to_manifest(problem, root, tests),
         Format::Kattis => add_to_kattis(problem, root, tests),
         Format::Polygon => add_to_polygon(root, tests),
         Format::LibraryChecker => add_to_library_checker(root, tests),

@@ -11,14 +11,16 @@ use std::sync::Arc;
 use crate::util::{Progress, Result};
 pub use cache::{Cache, CacheKey};
 pub use sandbox::{
-    Call, Dialogue, End, File, FileStamp, Limit, Limits, Route, Run, Sandbox, Speaker, Tier,
-    Transcript, WorkerSandbox, attachment_path, converse, create_file, file_stamp, host_name,
-    host_stamp, serve_if_worker, take_file, tighter_host_limits,
+    Call, Communication, Dialogue, End, File, FileStamp, Limit, Limits, MAX_PROCESSES, Route, Run,
+    Sandbox, Speaker, Tier, Transcript, WorkerSandbox, attachment_path, communicate, converse,
+    create_file, file_stamp, host_name, host_stamp, serve_if_worker, take_file,
+    tighter_host_limits,
 };
 pub use settings::HostSettings;
 pub use toolchain::{
-    ANY_LANGUAGE, BuildSettings, CompileError, Compiled, Part, Program, ReadProgram, Role, SCRIPT,
-    Source, SourceTree, Table, Template, Toolchains, locate, split_words,
+    ANY_LANGUAGE, BuildSettings, CompileError, Compiled, Graders, OUTPUTS, Part, Program,
+    ReadProgram, Role, SCRIPT, Source, SourceTree, Table, Template, Toolchains, locate,
+    split_words,
 };
 pub use unpacked::Unpacked;
 

@@ -22,7 +22,7 @@ pub fn compare(
     settings.progress.warn_all(&problem.warnings);
     if !problem.rules.kind.has_answers() {
         return Err(Error::usage(
-            "an interactive or multi-pass problem has no one output to check",
+            "an interactive, multi-pass or communication problem has no one output to check",
         ));
     }
     let read = |path| files::read_input(Some(path)).map(|(_, bytes)| bytes);

@@ -7,14 +7,15 @@ use super::options::PackageOptions;
 use super::statement::{Handout, Printed, StatementPage, booklet, interaction_of, samples_of};
 use crate::checkers::convention::Convention;
 use crate::formats::{
-    ContestExport, Destination, Judged, ProgramFacts, Target, load_package, write_export,
+    ContestExport, Destination, ExportedProblem, Judged, ProgramFacts, Target, check_export,
+    load_package, write_export,
 };
 use crate::host::toolchain::tex::Tex;
 use crate::host::{File, Host, HostSettings, Role, Source};
 use crate::judge::{
     Depth, Helpers, Judge, Judgement, Locking, MeasuredRuns, Reproducer, build_tests,
 };
-use crate::problem::{Contest, ContestProblem, ProblemLimits, Test, TestSet};
+use crate::problem::{Contest, ContestProblem, Helper, ProblemLimits, Test, TestSet};
 use crate::util::{Error, ErrorKind, Result, Verdict};
 
 pub struct ExportOptions {
@@ -30,6 +31,7 @@ pub struct Exported {
     pub warnings: Vec<String>,
     title: String,
     limits: ProblemLimits,
+    module: Option<String>,
     printed: Option<Printed>,
 }
 
@@ -54,10 +56,13 @@ pub fn export_contest(
     let is_scored = Vec::from_iter(loaded).iter().all(|problem| problem.rules.is_scored());
     let all = each_problem(settings, contest, |settings, entry| {
         let (path, target) = (&out.draft_for(entry), destination.target);
-        let keeps_scores = is_scored || target == Target::Kattis;
+        let keeps_scores = is_scored || target != Target::Domjudge;
         let own = Destination { path, keeps_scores, entry: Some(entry), ..*destination };
         let exported = export_problem(settings, options, Some((contest, entry)), &own)?;
-        out.add(entry, &exported.title, exported.limits).map(|()| exported)
+        let (title, module) = (exported.title.clone(), exported.module.clone());
+        let listed =
+            ExportedProblem { entry: entry.clone(), title, limits: exported.limits, module };
+        out.add(listed).map(|()| exported)
     });
     if all.iter().any(Result::is_ok) {
         let printed = all.iter().map(|own| own.as_ref().ok()?.printed.as_ref());
@@ -75,7 +80,7 @@ fn export_problem(
 ) -> Result<Exported> {
     let package = place.map_or(options.package.clone(), |(_, entry)| options.package.of(entry));
     let mut problem = package.problem()?;
-    destination.check(&problem)?;
+    check_export(&problem, destination)?;
     let host = Host::start(settings)?;
     let rule = problem.time_rule.filter(|_| destination.infers_time_limit());
     let measured = &package.settle(&mut problem, &host)?;
@@ -85,6 +90,7 @@ fn export_problem(
     let set = &build_tests(helpers, package.locking(Locking::Check)?, &[])?;
     let (mut title, mut statement, mut printed, mut warnings) =
         (problem.title(), None, None, Vec::new());
+    let mut language = "en".to_owned();
     if destination.needs_finished_statement() {
         let handout = Handout::new(
             &problem,
@@ -93,16 +99,18 @@ fn export_problem(
             place,
         )?;
         title = options.language.as_ref().map_or(title, |_| handout.heading.title.clone());
+        language.clone_from(&handout.heading.language);
         (statement, printed) = finish_statement(handout, &host, options, &mut warnings)?;
     }
     host.progress.stage("exporting", None);
-    let facts = Facts { helpers, set, measured, statement };
+    let facts = Facts { helpers, set, measured, statement, language };
     warnings.extend(write_export(&problem, set, &facts, destination, host.progress)?);
     Ok(Exported {
         test_count: set.tests.len(),
         warnings,
         title,
         limits: problem.rules.limits,
+        module: problem.build.graders.as_ref().map(|own| own.module.clone()),
         printed,
     })
 }
@@ -136,11 +144,18 @@ struct Facts<'a> {
     set: &'a TestSet,
     measured: &'a MeasuredRuns,
     statement: Option<File>,
+    language: String,
 }
 
 impl ProgramFacts for Facts<'_> {
     fn source(&self, path: &Path) -> Result<(&str, Source)> {
         self.helpers.programs.toolchains.source(path, &self.helpers.problem.build, Role::Helper)
+    }
+
+    fn binary(&self, role: Helper, path: &Path) -> Result<Option<Vec<u8>>> {
+        let program = self.helpers.programs.helper(role, path)?;
+        let is_it = |file: &&File| file.name == "main" && file.bytes.starts_with(b"\x7fELF");
+        Ok(program.runner.files().iter().find(is_it).map(|file| file.bytes.clone()))
     }
 
     fn convention(&self, checker: &Path, stated: Option<Convention>) -> Result<Convention> {
@@ -150,6 +165,10 @@ impl ProgramFacts for Facts<'_> {
 
     fn interaction(&self, test: &Test) -> Result<Option<String>> {
         interaction_of(self.helpers, self.set, &test.plan)
+    }
+
+    fn statement_language(&self) -> &str {
+        &self.language
     }
 
     fn finished_statement(&self) -> Option<&File> {

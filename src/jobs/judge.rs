@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::options::PackageOptions;
 use super::watch::Failures;
-use crate::formats::is_contest;
+use crate::formats::{holds_submissions, is_contest};
 use crate::host::{Host, HostSettings};
 use crate::judge::{Depth, Helpers, Judge, Judgement, Locking, build_tests};
 use crate::util::{Result, files, limits};
@@ -18,10 +18,13 @@ pub struct JudgeOptions {
 }
 
 impl JudgeOptions {
-    /// A folder holds submissions, unless the package calls it one program.
+    /// A folder holds submissions, unless the package calls it one program, or takes it as outputs.
     pub fn names_a_contest_or_a_folder(&self) -> bool {
         let is_program = |folder| {
-            self.package.problem().is_ok_and(|problem| problem.build.of_program(folder).is_some())
+            self.package.problem().is_ok_and(|problem| {
+                problem.build.of_program(folder).is_some()
+                    || problem.rules.kind.is_output_only() && !holds_submissions(folder)
+            })
         };
         self.sources.iter().any(|source| source.is_dir() && !is_program(source))
             || is_contest(&self.package.path().unwrap_or_default())
@@ -39,6 +42,7 @@ pub fn judge(
     if let [only] = &options.sources[..]
         && let only = &crate::util::aliases::real(only)
         && problem.build.of_program(only).is_none()
+        && !problem.rules.kind.is_output_only()
     {
         // A typing mistake should not wait for the tests to be built.
         files::checked_size(only, limits::SOURCE_BYTES, "a source")?;

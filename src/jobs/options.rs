@@ -128,7 +128,9 @@ impl PackageOptions {
             problem.validators = self.validators.iter().map(load).collect::<Result<_>>()?;
             problem.policy.validators_exit_with_42 = false;
             problem.checks.retain(|check| check.output.is_some());
-            problem.change_settings(|settings| settings.validator_arguments.clear());
+            problem.change_settings(|settings| {
+                (settings.validator_arguments, settings.validator_runs) = Default::default()
+            });
             // A spec that has been replaced must not go on making inputs.
             problem.stress.retain(|recipe| !recipe.is_from_spec());
             problem.stress_with_spec()?;
@@ -139,7 +141,7 @@ impl PackageOptions {
         if let Some(checker) = &self.checker {
             if !problem.rules.kind.has_answers() {
                 return Err(Error::usage(
-                    "--checker cannot replace what judges an interactive or multi-pass problem",
+                    "--checker cannot replace an interactor, a manager, or the checker of several passes",
                 ));
             }
             problem.rules.checker = Checker::parse(checker, find)?;

@@ -17,7 +17,7 @@ pub fn solve(
     settings.progress.warn_all(&problem.warnings);
     if !problem.rules.kind.has_answers() {
         return Err(Error::usage(
-            "an interactive or multi-pass problem has no one answer to print",
+            "an interactive, multi-pass or communication problem has no one answer to print",
         )
         .hint("`rinkside replay SOURCE --input FILE` judges a program on one input"));
     }

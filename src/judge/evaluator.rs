@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::checker::{CheckerResult, Checkers};
 use super::interactor::interact;
+use super::manager::manage;
 use super::outcome::{Outcome, Pass};
+use super::outputs::output_for;
 use super::programs::Programs;
 use crate::checkers::convention::{
     KATTIS_MESSAGE_FILE, KATTIS_NEXT_PASS_FILE, Score, TESTLIB_OUTPUT_FILE,
@@ -78,8 +80,9 @@ impl<'a> Evaluator<'a> {
             Some(CheckerResult::Wrong(Mismatch { message, offsets })) => {
                 let by_tokens =
                     || tokens::compare(&case.answer, &run.stdout, |a, b| a == b).err()?.offsets;
-                difference =
-                    transcript.is_none().then(|| offsets.or_else(by_tokens).unwrap_or_default());
+                let has_output = rules.kind.has_answers() && run.end == End::Exited(0)
+                    || rules.kind.passes() > 1 && transcript.is_none();
+                difference = has_output.then(|| offsets.or_else(by_tokens).unwrap_or_default());
                 (WrongAnswer, message)
             }
             None => {
@@ -193,7 +196,26 @@ impl<'a> Evaluator<'a> {
             }
             return Ok(pass);
         }
-        let run = self.run_solution(program, call)?;
+        if let Some(manager) = self.rules().kind.manager() {
+            let check = |printed: &[u8]| self.checkers.check(case, printed);
+            return manage(&self.programs, manager, program, call, check);
+        }
+        let run =
+            match program.outputs().map(|files| output_for(files, case.settings)).transpose()? {
+                None => self.run_solution(program, call)?,
+                Some(Ok(file)) => {
+                    Run { end: End::Exited(0), stdout: file.bytes.clone(), ..Run::default() }
+                }
+                Some(Err(message)) => {
+                    let result = Some(CheckerResult::Wrong(Mismatch { message, offsets: None }));
+                    return Ok(Pass {
+                        run: Run::default(),
+                        result,
+                        transcript: None,
+                        feedback: Vec::new(),
+                    });
+                }
+            };
         let check = || self.checkers.check_with(case, &run.stdout, feedback);
         let (result, feedback) = (run.end == End::Exited(0)).then(check).transpose()?.unzip();
         Ok(Pass { run, result, transcript: None, feedback: feedback.unwrap_or_default() })

@@ -98,7 +98,10 @@ impl Generators<'_> {
         }
         let Run { stdout, mut files, .. } = made?;
         let answer = command.answer_file.as_ref().and_then(|name| take_file(&mut files, name));
-        let Some(name) = &command.input_file else { return Ok((stdout, answer)) };
+        let Some(name) = &command.input_file else {
+            let [before, after] = &command.around;
+            return Ok(([before, &stdout[..], after].concat(), answer));
+        };
         let input =
             take_file(&mut files, name).or(Some(stdout).filter(|stdout| !stdout.is_empty()));
         let path = command.program.display();

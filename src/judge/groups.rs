@@ -1,5 +1,6 @@
 //! One submission going through a test set, group by group.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub struct GroupEvaluation<'a> {
     set: &'a TestSet,
     depth: Depth<'a>,
     pub tests: Vec<TestResult>,
+    /// Those among them that are in several groups.
+    shared_tests: HashSet<String>,
     /// In the order of the problem's.
     pub groups: Vec<GroupResult>,
     /// A JE, which replaces the verdict and ends the judging.
@@ -59,6 +62,7 @@ impl<'a> GroupEvaluation<'a> {
             set,
             depth,
             tests: Vec::new(),
+            shared_tests: HashSet::new(),
             groups: groups.collect(),
             judge_error: None,
         }
@@ -78,7 +82,7 @@ impl<'a> GroupEvaluation<'a> {
         Ok(match self.judge_error.clone() {
             Some(failure) => Grade { verdict: JudgeError, score: 0.0, failure: Some(failure) },
             None => Grade {
-                score: rounded(grades.iter().map(|grade| grade.score).sum()),
+                score: self.rules.total(grades.iter().map(|grade| grade.score).sum()),
                 ..first_failure(&grades)
             },
         })
@@ -88,7 +92,8 @@ impl<'a> GroupEvaluation<'a> {
         let groups = &self.rules.groups;
         let mut members = Vec::new();
         for test in &self.set.tests {
-            let own = self.rules.group_of(&test.plan);
+            let is_member = test.plan.is_in(&groups[index].name);
+            let own = if is_member { Some(index) } else { self.rules.group_of(&test.plan) };
             let mut lineage = std::iter::successors(own, |&group| groups[group].parent);
             match (lineage.find(|&group| groups[group].parent == Some(index)), members.last_mut()) {
                 (Some(child), Some(Member::Group(last))) if *last == child => {}
@@ -148,6 +153,11 @@ impl<'a> GroupEvaluation<'a> {
             Scoring::Sum => Grade { score: scores.sum(), ..plain },
             _ if !is_whole || has_failed(&plain) && !self.groups[index].has_subgroups => plain,
             Scoring::Min => Grade { score: scores.fold(group.points, f64::min), ..plain },
+            Scoring::Product if group.points == 0.0 => plain,
+            Scoring::Product => {
+                let share: f64 = scores.map(|score| score / group.points).product();
+                Grade { score: share * group.points, ..plain }
+            }
             Scoring::PassFail if has_failed(&plain) => plain,
             Scoring::PassFail => Grade { score: group.points, ..plain },
         };
@@ -234,7 +244,9 @@ impl<'a> GroupEvaluation<'a> {
                 score: result.score.unwrap_or(0.0),
                 failure,
             });
-            self.tests.push(result);
+            if result.also_in.is_empty() || self.shared_tests.insert(result.name.clone()) {
+                self.tests.push(result);
+            }
         }
         Ok(grades)
     }
@@ -294,7 +306,8 @@ fn award(
             let own = own.unwrap_or_default();
             return within(points, own).map(|points| points / own * group.points);
         }
-        (Scoring::Min, _) | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
+        (Scoring::Min | Scoring::Product, _)
+        | (Scoring::PassFail, None | Some(Score::Share(1.0))) => group.points,
         (Scoring::PassFail, _) => {
             return Err("a partial score in a group that is all or nothing".to_owned());
         }

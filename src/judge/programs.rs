@@ -9,9 +9,11 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use serde::Serialize;
 
+use super::outputs;
+use crate::formats::is_outputs;
 use crate::host::{
     BuildSettings, CacheKey, Call, Compiled, End, File, Host, Limit, Program, ReadProgram, Role,
-    Run, Template, Toolchains, host_stamp, take_file, tighter_host_limits,
+    Run, Template, Tier, Toolchains, host_stamp, take_file, tighter_host_limits,
 };
 use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
 use crate::util::aliases;
@@ -81,6 +83,13 @@ pub struct Programs<'a> {
 impl<'a> Programs<'a> {
     pub fn new(rules: JudgingRules, sources: Sources<'a>, host: &'a Host<'a>) -> Result<Self> {
         host.progress.warn_all(&tighter_host_limits(&rules.solution_limits(rules.limits.time, 0)));
+        if rules.kind.manager().is_some_and(|own| own.processes > 1)
+            && host.sandbox.tier() != Tier::Container
+        {
+            host.progress.warn(
+                "outside the container sandbox, a solution's processes can see each other in /proc",
+            );
+        }
         let mut changed =
             rules.uses_icpc_settings.then(|| host.toolchains.table.with_icpc_settings());
         for (id, Flags { words, place }) in &rules.flags {
@@ -117,6 +126,9 @@ impl<'a> Programs<'a> {
     }
 
     pub fn read_submission(&self, path: &Path) -> Result<ReadProgram> {
+        if self.rules.kind.is_output_only() && is_outputs(&aliases::real(path)) {
+            return outputs::read(&aliases::real(path));
+        }
         let mut read = self.read(path, Role::Submission)?;
         read.source.is_sanitized = self.rules.sanitizes;
         Ok(read)

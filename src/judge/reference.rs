@@ -7,11 +7,12 @@ use std::time::Duration;
 use super::checker::CheckerResult;
 use super::evaluator::Evaluator;
 use super::interactor::interact;
+use super::manager::manage;
 use super::programs::Caching;
 use crate::checkers::Mismatch;
 use crate::checkers::convention::TESTLIB_OUTPUT_FILE;
-use crate::host::{Program, take_file};
-use crate::problem::{Helper, Problem, TestCase, TestSettings};
+use crate::host::{Call, End, Program, Run, take_file};
+use crate::problem::{Checker, Helper, Kind, Problem, TestCase, TestSettings};
 use crate::util::{Error, ErrorKind, Result};
 
 pub struct Reference<'a> {
@@ -58,8 +59,10 @@ impl<'a> Reference<'a> {
         caching: Caching,
     ) -> Result<Vec<u8>> {
         let (programs, kind) = (&self.evaluator.programs, &self.problem.rules.kind);
-        let checked_interactor = kind.interactor().filter(|interactor| interactor.is_checked);
-        if !kind.has_answers() && checked_interactor.is_none() {
+        let needs_none = kind.is_output_only()
+            && self.problem.reference.is_none()
+            && matches!(self.problem.rules.checker, Checker::Program(..));
+        if needs_none || !kind.has_answers() && !kind.checks_partner() {
             return Ok(Vec::new());
         }
         let path =
@@ -72,14 +75,39 @@ impl<'a> Reference<'a> {
         let case = TestCase::new(input, b"", &settings.run);
         let files = self.evaluator.working_files(&case)?;
         let call = self.evaluator.solution_call(&case, &files, limits);
-        let Some(interactor) = checked_interactor else {
+        if kind.has_answers() {
             let run = || self.evaluator.run_solution(&reference, call);
             return Ok(programs
                 .run_cached(Helper::Reference, &reference, call, caching, run)?
                 .stdout);
+        }
+        let run = || {
+            let stdout = self.answer_from_partner(&reference, call, &case)?;
+            Ok(Run { end: End::Exited(0), stdout, ..Run::default() })
         };
-        // The answer is what the interactor writes for the checker when it talks to the reference.
-        let mut pass = interact(programs, interactor, &reference, call, &case, &[])?;
+        // The answer depends on the partner too.
+        let rules = programs.rules_digest()?;
+        let key = Call { attachments: &[&rules.0], ..call };
+        Ok(programs.run_cached(Helper::Reference, &reference, key, caching, run)?.stdout)
+    }
+
+    /// What the interactor or the manager writes for the checker when it talks to the reference.
+    fn answer_from_partner(
+        &self,
+        reference: &Program,
+        call: Call<'_>,
+        case: &TestCase<'_>,
+    ) -> Result<Vec<u8>> {
+        let programs = &self.evaluator.programs;
+        let mut pass = match &self.problem.rules.kind {
+            Kind::Interactive(interactor, _) => {
+                interact(programs, interactor, reference, call, case, &[])?
+            }
+            Kind::Communication(manager) => {
+                manage(programs, manager, reference, call, |_| Ok(CheckerResult::Right(None)))?
+            }
+            _ => return Ok(Vec::new()),
+        };
         match pass.result {
             Some(CheckerResult::Right(_)) => {
                 Ok(take_file(&mut pass.feedback, TESTLIB_OUTPUT_FILE).unwrap_or_default())
@@ -90,7 +118,7 @@ impl<'a> Reference<'a> {
                 "the reference {} is not accepted: {why}",
                 reference.path.display()
             ))),
-            None => Err(programs.failure(Helper::Reference, &reference, &pass.run)),
+            None => Err(programs.failure(Helper::Reference, reference, &pass.run)),
         }
     }
 }

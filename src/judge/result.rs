@@ -36,7 +36,11 @@ pub struct TestResult {
     /// The plan entry that the test comes from.
     pub entry: String,
     pub group: Option<String>,
+    pub also_in: Vec<String>,
+    /// In the first of its groups.
     pub score: Option<f64>,
+    /// Whether it is accepted with only a share of its worth.
+    pub is_partial: bool,
     pub verdict: Verdict,
     pub reason: String,
     /// The start of what a Kattis checker wrote for the judges.
@@ -72,6 +76,12 @@ pub struct Failure {
     pub reason: String,
     pub evidence: Option<Evidence>,
     pub command: String,
+}
+
+impl TestResult {
+    pub fn is_in(&self, group: &str) -> bool {
+        self.group.iter().chain(&self.also_in).any(|own| own == group)
+    }
 }
 
 impl Failure {

@@ -52,11 +52,13 @@ impl TestRun {
         let Run { cpu, wall, memory, end, .. } = outcome.run;
         let message =
             String::from_utf8_lossy(&message[..message.len().min(MESSAGE_BYTES)]).into_owned();
-        let (name, entry, group, score, evidence) = Default::default();
+        let (name, entry, group, also_in, score, evidence) = Default::default();
         let result = TestResult {
             name,
             entry,
             group,
+            also_in,
+            is_partial: matches!(given, Some(Score::Share(..1.0))),
             score,
             verdict,
             reason,
@@ -95,7 +97,9 @@ impl<'a> Runs<'a> {
     pub fn run(&self, test: &Test) -> Result<TestRun> {
         let (rules, measured) =
             (self.evaluator.rules(), self.measured.filter(|runs| !runs.is_empty()));
-        let digest = (!rules.groups.is_empty()).then(|| test.known_digest()).flatten();
+        let by_name = || Digest::of(test.plan.name.as_bytes());
+        let digest =
+            (!rules.groups.is_empty()).then(|| test.known_digest().unwrap_or_else(by_name));
         let Limits { cpu, wall, .. } = rules.solution_limits(rules.limits.time, 0);
         let measured = || {
             let ran = measured?.get(&(self.program.identity, test.known_digest()?))?;
@@ -104,17 +108,17 @@ impl<'a> Runs<'a> {
         };
         let known = digest.and_then(|digest| self.done.lock().get(&digest).cloned());
         let mut ran = known.or_else(measured).map_or_else(|| self.run_afresh(test), Ok)?;
-        if let Some(digest) = digest {
-            self.done.lock().insert(digest, ran.clone());
+        if digest.is_none_or(|digest| self.done.lock().insert(digest, ran.clone()).is_none()) {
+            self.evaluator.programs.host.progress.step();
         }
         let (result, plan) = (&mut ran.result, &test.plan);
         (result.name, result.entry, result.group) =
             (plan.name.clone(), plan.entry.clone(), plan.group.clone());
+        result.also_in.clone_from(&plan.also_in);
         if let Some(failure) = &mut ran.failure {
             let evidence = failure.evidence.clone();
             *failure = Arc::new(Failure { evidence, ..self.failure(test, result) });
         }
-        self.evaluator.programs.host.progress.step();
         Ok(ran)
     }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::groups::{Depth, Grade, GroupEvaluation};
+use super::outputs;
 use super::reproduce::Reproducer;
 use super::result::{Failure, Judgement};
 use super::runs::{MeasuredRuns, Runs};
-use crate::host::Compiled;
+use crate::host::{Compiled, Program};
 use crate::problem::{Objective, TestSet};
 use crate::util::{Error, Result, Verdict, parallel};
 
@@ -48,6 +49,23 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&self, source: &Path, compiled: &Result<Compiled>, depth: Depth<'_>) -> Judgement {
+        let Some(files) = compiled.iter().flatten().find_map(Program::outputs) else {
+            return self.judge_on_all(source, compiled, depth);
+        };
+        let mut set = self.set.clone();
+        set.tests.retain(|test| self.evaluator.rules().asks_output_for(&test.plan));
+        outputs::warnings(source, files, &set)
+            .into_iter()
+            .for_each(|own| self.evaluator.programs.warn(own));
+        Judge { set: &set, ..*self }.judge_on_all(source, compiled, Depth::EveryTest)
+    }
+
+    fn judge_on_all(
+        &self,
+        source: &Path,
+        compiled: &Result<Compiled>,
+        depth: Depth<'_>,
+    ) -> Judgement {
         let (rules, is_whole) = (self.evaluator.rules(), self.set.is_whole);
         let mut judgement = Judgement::new(source, Ok(Verdict::Accepted));
         judgement.test_count = self.set.tests.len();

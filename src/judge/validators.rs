@@ -52,6 +52,18 @@ impl CacheKey for KnownValid<'_> {
     type Value = ();
 }
 
+#[derive(Serialize)]
+struct Fits<'a> {
+    validators: Digest,
+    input: Digest,
+    group: &'a str,
+    settings: &'a TestSettings,
+}
+
+impl CacheKey for Fits<'_> {
+    type Value = bool;
+}
+
 pub struct Validators<'a> {
     problem: &'a Problem,
     programs: Arc<Programs<'a>>,
@@ -74,7 +86,25 @@ impl<'a> Validators<'a> {
         test: &PlannedTest,
         caching: Caching,
     ) -> Result<Validity> {
-        self.validate_in(input, test.group.as_deref(), &test.settings, caching)
+        let mut validity =
+            self.validate_in(input, test.group.as_deref(), &test.settings, caching)?;
+        for group in &test.also_in {
+            if validity.is_ok() {
+                let settings = self.problem.group_settings.get(group).unwrap_or(&test.settings);
+                validity = self.validate_in(input, Some(group), settings, caching)?;
+            }
+        }
+        Ok(validity)
+    }
+
+    /// Whether the input meets the bounds of a group.
+    pub fn fits(&self, input: &[u8], group: &str) -> Result<bool> {
+        let member = self.problem.tests.iter().rfind(|test| test.group.as_deref() == Some(group));
+        let own = self.problem.group_settings.get(group).or(member.map(|test| &test.settings));
+        let settings = own.unwrap_or(&self.problem.settings);
+        let key = Fits { validators: self.digest()?, input: Digest::of(input), group, settings };
+        let fits = || Ok(self.validate_in(input, Some(group), settings, Caching::None)?.is_ok());
+        self.programs.host.cache.get_or_make(&key, fits)
     }
 
     /// `group` names tighter bounds that the input has to meet.
@@ -177,12 +207,18 @@ impl<'a> Validators<'a> {
     ) -> Result<Validity> {
         let (validator, files) =
             (self.programs.helper(Helper::Validator, path)?, settings.run.read_files()?);
-        let arguments = settings.validator_arguments_for(path);
-        let call = Call { files: &files, ..self.programs.helper_call(input, &arguments) };
         let (program, exits_with_42) =
             (validator.identity, self.problem.policy.validators_exit_with_42);
-        let key = || KnownValid::ByProgram { program, call: call.digest(), exits_with_42 };
-        self.unless_known_valid(caching, key, || self.rejection(&validator, call))
+        for arguments in &settings.runs_of(path) {
+            let call = Call { files: &files, ..self.programs.helper_call(input, arguments) };
+            let key = || KnownValid::ByProgram { program, call: call.digest(), exits_with_42 };
+            let validity =
+                self.unless_known_valid(caching, key, || self.rejection(&validator, call))?;
+            if validity.is_err() {
+                return Ok(validity);
+            }
+        }
+        Ok(Ok(()))
     }
 
     fn rejection(&self, validator: &Program, call: Call<'_>) -> Result<Option<String>> {

@@ -18,6 +18,20 @@ pub enum Kind {
     MultiPass(usize),
     /// It talks to an interactor, in up to this many passes.
     Interactive(Interactor, usize),
+    /// It is a file for each test. The package's own solutions can be programs too.
+    OutputOnly,
+    Communication(Manager),
+}
+
+/// It talks to the solution's processes, as in CMS.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manager {
+    pub path: PathBuf,
+    pub processes: usize,
+    /// Whether a process gets the paths of its pipes as arguments, and not as its standard streams.
+    pub uses_fifos: bool,
+    /// Whether the checker reads what it prints. Otherwise it prints the score.
+    pub is_checked: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,7 +49,7 @@ pub struct Interactor {
 }
 
 impl Kind {
-    /// The one place where a kind is worked out. An error says which parts do not go together.
+    /// An error says which parts do not go together.
     pub fn of(interactor: Option<Interactor>, passes: usize, files: NamedFiles) -> Result<Self> {
         let why = "together with input or output files is not supported";
         let refuse = |what| Err(Error::package(format!("{what} {why}")));
@@ -51,7 +65,21 @@ impl Kind {
 
     /// Whether the reference's output is the answer. Otherwise a test's answer is stated or empty.
     pub fn has_answers(&self) -> bool {
-        matches!(self, Self::Batch | Self::NamedFiles(_))
+        matches!(self, Self::Batch | Self::NamedFiles(_) | Self::OutputOnly)
+    }
+
+    pub fn manager(&self) -> Option<&Manager> {
+        if let Self::Communication(manager) = self { Some(manager) } else { None }
+    }
+
+    /// Whether the checker reads what an interactor or a manager wrote.
+    pub fn checks_partner(&self) -> bool {
+        self.interactor().is_some_and(|own| own.is_checked)
+            || self.manager().is_some_and(|own| own.is_checked)
+    }
+
+    pub fn is_output_only(&self) -> bool {
+        matches!(self, Self::OutputOnly)
     }
 
     pub fn interactor(&self) -> Option<&Interactor> {

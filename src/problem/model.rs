@@ -10,7 +10,7 @@ use super::recipe::{Generator, Recipe, SPEC};
 use super::resources::TimeRule;
 use super::rules::JudgingRules;
 use super::solution::Solution;
-use crate::host::BuildSettings;
+use crate::host::{BuildSettings, Graders, Part};
 use crate::input::spec::Spec;
 use crate::util::{Result, Verdict, files};
 
@@ -48,6 +48,14 @@ pub struct Problem {
     pub shown_samples: BTreeMap<String, ShownSample>,
     /// For an input that is no test of the package.
     pub settings: Arc<TestSettings>,
+    /// What the validators are told for a group, where a test can be in several.
+    pub group_settings: BTreeMap<String, Arc<TestSettings>>,
+    /// The groups that take every test which meets their bounds.
+    pub open_groups: Vec<String>,
+    /// What contestants get to try their solutions with.
+    pub public_files: Vec<Part>,
+    /// Those among them, if the package says which they are.
+    pub public_graders: Option<Graders>,
     /// Where new tests go: the last group, which usually has the widest bounds.
     pub new_test_group: Option<String>,
     pub checks: Vec<HelperCheck>,
@@ -139,7 +147,8 @@ impl Problem {
     pub fn change_settings(&mut self, change: impl Fn(&mut TestSettings)) {
         let tests =
             self.tests.iter_mut().chain(self.checks.iter_mut().map(|check| &mut check.test));
-        for settings in tests.map(|test| &mut test.settings).chain([&mut self.settings]) {
+        let shared = self.group_settings.values_mut().chain([&mut self.settings]);
+        for settings in tests.map(|test| &mut test.settings).chain(shared) {
             change(Arc::make_mut(settings));
         }
     }
@@ -173,6 +182,8 @@ impl Problem {
             self.reference.iter().chain(self.solutions.iter().map(|solution| &solution.source)),
         );
         let mut others = Vec::new();
+        let graders = self.build.graders.iter().chain(&self.public_graders);
+        others.extend(graders.flat_map(|own| own.sources.iter().chain(&own.headers)));
         programs.extend(self.rules.programs().map(|(_, path)| path));
         for validator in &self.validators {
             match validator {

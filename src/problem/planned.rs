@@ -19,6 +19,8 @@ pub struct PlannedTest {
     pub entry: String,
     pub sample: bool,
     pub group: Option<String>,
+    /// Further groups that it counts in. It is run once.
+    pub also_in: Vec<String>,
     pub input: Input,
     /// Known without the reference, which is held to it.
     pub answer: Option<Data>,
@@ -37,6 +39,7 @@ impl PlannedTest {
             entry: name.to_owned(),
             sample: false,
             group: None,
+            also_in: Vec::new(),
             input,
             answer: None,
             settings: Arc::default(),
@@ -52,7 +55,15 @@ impl PlannedTest {
             .name
             .strip_prefix(name)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        is_inside || self.entry == name || self.group.as_deref() == Some(name)
+        is_inside || self.entry == name || self.is_in(name)
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = &String> {
+        self.group.iter().chain(&self.also_in)
+    }
+
+    pub fn is_in(&self, group: &str) -> bool {
+        self.groups().any(|own| own == group)
     }
 
     pub fn draw(&self) -> Option<&Draw> {
@@ -155,15 +166,33 @@ pub struct TestSettings {
     pub validator_arguments: Vec<String>,
     /// For single validators, before the others.
     pub arguments_by_validator: BTreeMap<PathBuf, Vec<String>>,
+    /// If set, the validator programs run just so, and not once each.
+    pub validator_runs: Option<Vec<ValidatorRun>>,
     pub run: RunSettings,
     /// Gives the answer in the reference's place.
     pub reference: Option<PathBuf>,
 }
 
+/// A validator and its arguments.
+pub type ValidatorRun = (PathBuf, Vec<String>);
+
 impl TestSettings {
-    pub fn validator_arguments_for(&self, validator: &Path) -> Vec<String> {
+    /// The arguments of each of its runs.
+    pub fn runs_of(&self, validator: &Path) -> Vec<Vec<String>> {
+        if let Some(runs) = &self.validator_runs {
+            return runs
+                .iter()
+                .filter(|(own, _)| own == validator)
+                .map(|own| own.1.clone())
+                .collect();
+        }
         let own = self.arguments_by_validator.get(validator).map_or(&[][..], Vec::as_slice);
-        [own, &self.validator_arguments, &self.run.arguments].concat()
+        vec![[own, &self.validator_arguments, &self.run.arguments].concat()]
+    }
+
+    /// Of its last run.
+    pub fn validator_arguments_for(&self, validator: &Path) -> Vec<String> {
+        self.runs_of(validator).pop().unwrap_or_default()
     }
 }
 
@@ -178,9 +207,20 @@ pub struct RunSettings {
     pub checker_arguments: Vec<String>,
     /// What those arguments make of the default Kattis checker.
     pub builtin: Option<Builtin>,
+    /// What a submission of outputs may call its file, without the ending. The first is the usual one.
+    pub output_names: Vec<String>,
 }
 
 impl RunSettings {
+    /// Whether a submitted file is the output for this test.
+    pub fn takes_output(&self, name: &str) -> bool {
+        // Windows hides endings, so people save `1.out` as `1.out.txt`.
+        let name = name.to_lowercase();
+        let name = name.strip_suffix(".txt").unwrap_or(&name);
+        let stem = [".out", ".ans", ".output"].iter().find_map(|ending| name.strip_suffix(ending));
+        self.output_names.iter().any(|own| own.to_lowercase() == stem.unwrap_or(name))
+    }
+
     pub fn read_files(&self) -> Result<Vec<File>> {
         let read = |(name, path): &Part| {
             Ok(File { name: name.clone(), bytes: files::read(path, limits::TEST_BYTES, "a test")? })
@@ -190,7 +230,7 @@ impl RunSettings {
 }
 
 /// An input that one fixed command prints, or writes to a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Command {
     pub program: PathBuf,
     /// Each is tried in turn, until the program succeeds.
@@ -198,6 +238,8 @@ pub struct Command {
     /// Used instead of standard output, if the program writes them.
     pub input_file: Option<String>,
     pub answer_file: Option<String>,
+    /// What goes before the input, and after it.
+    pub around: [Vec<u8>; 2],
 }
 
 /// A test of the package's own validators or checker.

@@ -41,6 +41,8 @@ pub struct JudgingRules {
     pub retries_helpers: bool,
     /// Whether each language's `icpc` settings apply.
     pub uses_icpc_settings: bool,
+    /// How many decimals the total score is rounded to.
+    pub score_precision: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +69,7 @@ pub enum Helper {
     Reference,
     Checker,
     Interactor,
+    Manager,
     Grader,
     Visualizer,
 }
@@ -83,6 +86,7 @@ impl JudgingRules {
         let first = if let Checker::Program(path, _) = &self.checker { Some(path) } else { None };
         let checkers = first.into_iter().chain(&self.further_checkers);
         let interactor = self.kind.interactor().map(|own| (Helper::Interactor, &own.path));
+        let interactor = interactor.or(self.kind.manager().map(|own| (Helper::Manager, &own.path)));
         let graders = self.groups.iter().filter_map(|group| group.grading()?.program.as_ref());
         let graders = graders.map(|path| (Helper::Grader, path));
         checkers.map(|path| (Helper::Checker, path)).chain(interactor).chain(graders)
@@ -105,10 +109,21 @@ impl JudgingRules {
     /// The score of a perfect submission. It is infinite if there is no such thing.
     pub fn best_score(&self) -> f64 {
         let top = self.groups.iter().filter(|group| group.parent.is_none());
-        rounded(top.map(|group| group.points).sum())
+        self.total(top.map(|group| group.points).sum())
     }
 
-    /// The place in `groups` of the one that the test is in.
+    /// As CMS rounds it: once, and a half to the even digit.
+    pub fn total(&self, sum: f64) -> f64 {
+        let to = |decimals: u8| format!("{sum:.0$}", decimals.into()).parse().ok();
+        rounded(self.score_precision.and_then(to).unwrap_or(sum))
+    }
+
+    /// Whether a submission of outputs needs one for the test. A sample that earns nothing does not.
+    pub fn asks_output_for(&self, test: &PlannedTest) -> bool {
+        !test.sample || self.groups.iter().any(|own| own.points > 0.0 && test.is_in(&own.name))
+    }
+
+    /// The place in `groups` of the test's own.
     pub fn group_of(&self, test: &PlannedTest) -> Option<usize> {
         self.groups.iter().position(|group| test.group.as_ref() == Some(&group.name))
     }
@@ -119,7 +134,8 @@ impl JudgingRules {
         let twice_the_answer = (2 * answer_size as u64).div_ceil(MIB).max(8);
         let output = self.limits.output_mib.unwrap_or(twice_the_answer) * MIB;
         // Rapid exchanges with an interactor take five or six times the solution's own CPU time.
-        let wall = cpu * if self.kind.interactor().is_some() { 8 } else { 2 };
+        let talks = self.kind.interactor().is_some() || self.kind.manager().is_some();
+        let wall = cpu * if talks { 8 } else { 2 };
         let wall = wall + Duration::from_secs(1);
         let limits_stderr = !self.limits.allows_any_stderr;
         Limits { cpu, wall, memory: self.limits.memory_mib * MIB, output, limits_stderr }

@@ -26,6 +26,8 @@ pub enum Scoring {
     /// All the points, or none.
     PassFail,
     Graded(Grading),
+    /// The tests' shares are multiplied.
+    Product,
 }
 
 /// A legacy Kattis grader, which gives the group's verdict as well as its score.
@@ -52,7 +54,7 @@ impl Group {
     /// Whether nothing after a failure can change the result.
     pub fn stops_at_failure(&self) -> bool {
         match &self.scoring {
-            Scoring::Min | Scoring::PassFail => true,
+            Scoring::Min | Scoring::PassFail | Scoring::Product => true,
             Scoring::Sum => false,
             Scoring::Graded(grading) => grading.stops_at_failure,
         }

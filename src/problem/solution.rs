@@ -26,6 +26,7 @@ pub struct Solution {
     pub is_partial: bool,
     /// With any of these, `expect` only sums them up.
     pub rules: Vec<Rule>,
+    pub group_claims: Vec<GroupClaim>,
     pub pitfall: Option<Pitfall>,
     #[serde(skip)]
     pub place: Option<Place>,
@@ -45,6 +46,15 @@ impl Solution {
         }
     }
 
+    /// It is an accepted solution only if it claims full points in each of the problem's groups.
+    pub fn claiming(self, group_claims: Vec<GroupClaim>, group_count: usize) -> Self {
+        let full = group_claims.iter().filter(|own| own.outcomes == [GroupOutcome::Full]);
+        let is_right = HashSet::<_>::from_iter(full.map(|own| &own.group)).len() == group_count;
+        let (expect, tolerates) =
+            if is_right { (self.expect, None) } else { (Vec::new(), Some(Vec::new())) };
+        Self { expect, tolerates, group_claims, ..self }
+    }
+
     pub fn accepted(source: PathBuf) -> Self {
         Self {
             source,
@@ -55,6 +65,7 @@ impl Solution {
             only: Vec::new(),
             is_partial: false,
             rules: Vec::new(),
+            group_claims: Vec::new(),
             pitfall: None,
             place: None,
         }
@@ -82,6 +93,24 @@ pub enum Behaviour {
     Fails,
     Passes,
     Prints(String),
+}
+
+/// How a solution fares in one group, as olympiads' tools state it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupClaim {
+    pub group: String,
+    /// Any one of these.
+    pub outcomes: Vec<GroupOutcome>,
+    /// Whether any of its failures will do, and not only the first.
+    pub takes_any_failure: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum GroupOutcome {
+    Full,
+    /// Every test is accepted, but some with part of its score.
+    Partial,
+    Fails(Verdict),
 }
 
 /// What has to hold over some of the tests.

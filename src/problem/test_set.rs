@@ -10,6 +10,7 @@ use super::planned::{PlannedTest, RunSettings};
 use super::storage::{Storage, Stored};
 use crate::util::{Digest, Result};
 
+#[derive(Clone)]
 pub struct TestSet {
     pub tests: Vec<Test>,
     /// False when only some tests were asked for.
@@ -89,7 +90,7 @@ impl TestSet {
     }
 
     pub fn in_group(&self, name: &str) -> impl Iterator<Item = &Test> {
-        self.tests.iter().filter(move |test| test.plan.group.as_deref() == Some(name))
+        self.tests.iter().filter(move |test| test.plan.is_in(name))
     }
 
     /// How many tests share the points of a group, even if only some of them are here.

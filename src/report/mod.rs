@@ -8,5 +8,6 @@ pub mod html;
 pub mod json;
 pub mod junit;
 pub mod style;
+mod subtasks;
 pub mod terminal;
 pub mod verification;

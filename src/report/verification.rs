@@ -1,7 +1,7 @@
 //! A verification as text: one line for each solution, and which tests catch which pitfall.
 
 use super::style::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG, indent, paint};
-use super::terminal;
+use super::{subtasks, terminal};
 use crate::jobs::verify::{Audit, Checked, Timing, Verification};
 use crate::judge::Judgement;
 use crate::problem::Behaviour;
@@ -35,6 +35,8 @@ pub fn verification(verification: &Verification, in_full: bool) -> String {
     for checked in &verification.solutions {
         shown += &indent(&solution(checked, &format!("{:<width$}", label(checked)), in_full), 2);
     }
+    let row = |checked| (format!("{:<width$}", label(checked)), &checked.judgement);
+    shown += &subtasks::table(&Vec::from_iter(verification.solutions.iter().map(row)));
     shown += &verification.timing.as_ref().map_or_else(String::new, timing);
     shown += &audit(&verification.audit);
     shown += &terminal::findings(&verification.findings);

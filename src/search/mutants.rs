@@ -88,6 +88,16 @@ impl Mutants {
         helpers: &Helpers<'_>,
         uses_fork_server: bool,
     ) -> Result<Option<Switched>> {
+        // The choice of a mutant is an argument, where such a process looks for its own.
+        if helpers
+            .problem
+            .rules
+            .kind
+            .manager()
+            .is_some_and(|own| own.uses_fifos || own.processes > 1)
+        {
+            return Ok(None);
+        }
         let with =
             |wanted: &[usize]| Switches::new(self.language, &self.file.bytes, &self.all, wanted);
         let (cache, mut switches) = (&helpers.host.cache, with(&Vec::from_iter(0..self.all.len())));

@@ -17,7 +17,7 @@ pub use digest::{Digest, Hasher};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use files::Found;
 pub use limits::{MIB, TEST_BYTES};
-pub use progress::{Diverted, Muted, Progress};
+pub use progress::{Diverted, Muted, Progress, Silent};
 pub use text::{excerpt, head, plural, printable, snippet};
 pub use toml_file::TomlFile;
 pub use verdict::Verdict;

@@ -64,3 +64,18 @@ impl Progress for Diverted<'_> {
         self.0.is_interrupted()
     }
 }
+
+/// For work that is too short to show, and has nothing to warn of.
+pub struct Silent;
+
+impl Progress for Silent {
+    fn stage(&self, _: &str, _: Option<usize>) {}
+    fn step(&self) {}
+    fn relabel(&self, _: &str) {}
+    fn warn(&self, _: &str) {}
+    fn catch_interrupts(&self) {}
+    fn hold_signals(&self) {}
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+}

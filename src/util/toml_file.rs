@@ -45,8 +45,16 @@ impl TomlFile {
 }
 
 /// A line that is added at the end of a file falls under its last heading.
-const TOP_LEVEL_KEYS: [&str; 6] =
-    ["visualizer", "interactor", "reference", "validator", "checker", "limits"];
+const TOP_LEVEL_KEYS: [&str; 8] = [
+    "output_only",
+    "score_precision",
+    "visualizer",
+    "interactor",
+    "reference",
+    "validator",
+    "checker",
+    "limits",
+];
 
 /// Turns serde's wording into a setter's, with a suggestion.
 fn explain(message: &str) -> (String, Option<String>) {

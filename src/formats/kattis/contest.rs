@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::yaml::Yaml;
 use crate::formats::contest_values as values;
 use crate::formats::format::{KATTIS_CONTEST_FILE, KATTIS_PROBLEMS_FILE};
+use crate::formats::yaml::Yaml;
 use crate::host::BuildSettings;
 use crate::problem::{Contest, ContestProblem, Schedule};
 use crate::util::Result;
@@ -30,6 +30,12 @@ pub fn read_contest(root: &Path) -> Result<Contest> {
         value(&yaml, parse).map_err(|error| warnings.push(format!("ignored: {error}"))).ok()?
     };
     let mut problems = Vec::new();
+    // CMS lists its tasks in a file of the same name.
+    let tasks = config.any(&["tasks", "problemi"]);
+    for name in tasks.words()? {
+        let path = values::problem_path(root, &name).map_err(|why| tasks.error(why))?;
+        problems.push(ContestProblem { path, ..ContestProblem::default() });
+    }
     for entry in listed.items()? {
         let id = entry.any(&["id", "short-name"]);
         let given = id.text()?.ok_or_else(|| entry.error("a problem has no `id`"))?;
@@ -58,7 +64,10 @@ pub fn read_contest(root: &Path) -> Result<Contest> {
     }
     Ok(Contest {
         id: config.any(&["id", "short-name", "short_name"]).text()?.unwrap_or_default(),
-        title: config.any(&["title", "formal_name", "name"]).text()?.unwrap_or_default(),
+        title: config
+            .any(&["title", "formal_name", "description", "name"])
+            .text()?
+            .unwrap_or_default(),
         subtitle: config.get("subtitle").text()?,
         schedule,
         problems,

@@ -11,8 +11,8 @@ use super::data::{Case, Cases, part_of};
 use super::loader::{GENERATORS_FILE, Loader};
 use super::samples::SHOWN_PARTS;
 use super::settings::{self, Settings};
-use super::yaml::Yaml;
 use crate::formats::links::too_many_tests;
+use crate::formats::yaml::Yaml;
 use crate::host::{Role, split_words};
 use crate::problem::{Command, Data, Input, PlannedTest, Recipe};
 use crate::util::{Error, Result, files, limits};
@@ -356,6 +356,7 @@ impl Plan<'_, '_> {
         };
         let arguments = (0..inherited.retries.max(1)).map(attempt).collect();
         Ok(Command {
+            around: Default::default(),
             program,
             arguments,
             input_file: Some(format!("{STEM}.in")),

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::yaml::Yaml;
 use crate::formats::links::{self, Boundary};
+use crate::formats::yaml::Yaml;
 use crate::host::Part;
 use crate::problem::Problem;
 use crate::util::{Result, text};

@@ -18,14 +18,13 @@ mod resources;
 mod samples;
 mod settings;
 mod submissions;
-mod tree;
-mod yaml;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::format::KATTIS_FILE;
 use super::links::{self, Boundary};
+use super::yaml::Yaml;
 use crate::checkers::Builtin;
 use crate::checkers::convention::Convention;
 use crate::host::{BuildSettings, Role};
@@ -36,18 +35,23 @@ use crate::problem::{
 use crate::util::{Error, Result, files, text};
 pub use addition::add_to_kattis;
 pub use contest::read_contest;
-pub use export::{
-    ContestExport, Destination, Judged, ProgramFacts, Target, is_export, write_export,
-};
+pub use export::{check_export, contest_files, write_export};
 use loader::Loader;
-use yaml::Yaml;
 
 const LEGACY_VERSIONS: usize = 2;
 const VERSIONS: [&str; 7] =
     ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft"];
 
-const KINDS: [&str; 7] =
-    ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+const KINDS: [&str; 8] = [
+    "pass-fail",
+    "scoring",
+    "submit-answer",
+    "interactive",
+    "multi-pass",
+    "default",
+    "custom",
+    "score",
+];
 
 pub fn load(root: &Path) -> Result<Problem> {
     let (boundary, path) = (Boundary::new(root)?, root.join(KATTIS_FILE));
@@ -96,6 +100,13 @@ pub fn load(root: &Path) -> Result<Problem> {
     loader.set_constants()?;
     loader.set_limits()?;
     loader.set_checker()?;
+    if loader.is("submit-answer") {
+        if !matches!(loader.problem.rules.kind, Kind::Batch) {
+            let why = "`submit-answer` cannot go with `interactive` or `multi-pass`";
+            return Err(loader.config.get("type").error(why));
+        }
+        loader.problem.rules.kind = Kind::OutputOnly;
+    }
     loader.check_domjudge_settings()?;
     loader.add_validators()?;
     loader.add_included_files()?;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
-use super::yaml::Yaml;
 use crate::checkers::{Builtin, KattisFlags};
+use crate::formats::yaml::Yaml;
 use crate::problem::{Checker, TestSettings};
 use crate::util::Result;
 

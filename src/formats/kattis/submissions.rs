@@ -8,8 +8,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::loader::Loader;
 use super::programs::language_id;
 use super::settings::{folder_of, lineage};
-use super::yaml::Yaml;
 use crate::formats::links;
+use crate::formats::outputs::is_outputs;
+use crate::formats::yaml::Yaml;
 use crate::host::Role;
 use crate::problem::{Rule, Scope, Solution};
 use crate::util::Verdict::{self, *};
@@ -88,7 +89,11 @@ impl Loader<'_> {
             for path in
                 self.entries(Path::new("submissions").join(folder.file_name().unwrap_or_default()))
             {
-                let Some(source) = self.usable_program(&path, Role::Submission) else { continue };
+                let source = match self.is("submit-answer") && is_outputs(&path) {
+                    true => self.boundary.check(&path).map(|()| Some(path))?,
+                    false => self.usable_program(&path, Role::Submission),
+                };
+                let Some(source) = source else { continue };
                 let name =
                     format!("{written}/{}", source.file_name().unwrap_or_default().display());
                 let own: Vec<&Pattern> =
@@ -116,6 +121,8 @@ impl Loader<'_> {
         }
         let all = self.problem.solutions.iter();
         let accepted = all.filter(|own| own.expect == [Accepted] && !own.is_partial);
+        let accepted =
+            accepted.filter(|own| !(self.is("submit-answer") && is_outputs(&own.source)));
         let fastest = accepted
             .map(|solution| &solution.source)
             .min_by_key(|source| links::source_rank(source).unwrap_or(usize::MAX));

@@ -142,8 +142,7 @@ impl Loader<'_> {
                 Input::Commanded(Arc::new(Command {
                     program: self.source("gen", name)?,
                     arguments: vec![Vec::from_iter(is_told.then(|| index.to_string()))],
-                    input_file: None,
-                    answer_file: None,
+                    ..Command::default()
                 }))
             };
             let (entry, sample) = (stem.to_string(), stem == "example");

@@ -6,7 +6,7 @@ use super::loader::Loader;
 use super::plan::check_name;
 use super::schema::{self, Manifest, Text};
 use crate::checkers::convention::Convention;
-use crate::problem::{Checker, Group, Interactor, Kind, NamedFiles, Problem, Scoring};
+use crate::problem::{Checker, Group, Interactor, Kind, NamedFiles, PlannedTest, Problem, Scoring};
 use crate::util::{Result, files, limits, text};
 
 const MAX_PASSES: usize = 100;
@@ -56,10 +56,11 @@ impl Loader<'_> {
         if given.is_some() || manifest.passes.is_some() {
             problem.rules.kind = Kind::of(given, count, NamedFiles::default())?;
         }
+        self.set_olympiad_kind(manifest, problem)?;
         let keep = manifest.tests.iter().find_map(|test| test.get_ref().keep.as_ref());
         match keep.filter(|_| !problem.rules.kind.has_answers()) {
             Some(keep) => Err(self
-                .error(keep, "an interactive or multi-pass problem has no reference answer to test")
+                .error(keep, "an interactive, multi-pass or communication problem has no reference answer to test")
                 .hint("remove `keep`")),
             None => Ok(()),
         }
@@ -85,33 +86,58 @@ impl Loader<'_> {
                     .map_err(|error| error.context("among the groups above"))
             };
             let requires = entry.requires.iter().map(earlier).collect::<Result<_>>()?;
+            entry.includes.iter().try_for_each(|name| earlier(name).map(drop))?;
             let scoring = match entry.scoring {
                 schema::Scoring::Min => Scoring::Min,
                 schema::Scoring::Sum => Scoring::Sum,
+                schema::Scoring::Product => Scoring::Product,
             };
             groups.push(Group { requires, ..Group::new(name, *entry.points.get_ref(), scoring) });
         }
         let tests = || manifest.tests.iter().map(|test| test.get_ref());
         for test in tests().filter(|_| !groups.is_empty()) {
-            match &test.group {
-                Some(group) => drop(self.group_number(group, &groups)?),
-                None if test.sample => {}
-                None => {
-                    return Err(self
-                        .error(&test.name, "this test would not count towards the score")
-                        .hint("give it a `group`, or make it a sample"));
-                }
+            test.groups().try_for_each(|group| self.group_number(&group, &groups).map(drop))?;
+            if test.groups().next().is_none() && !test.sample {
+                return Err(self
+                    .error(&test.name, "this test would not count towards the score")
+                    .hint("give it a `group`, or make it a sample"));
             }
         }
-        let is_empty = |name: &Text| {
-            tests().all(|test| test.group.as_ref().map(Text::get_ref) != Some(name.get_ref()))
+        let is_empty = |entry: &&schema::Group| {
+            entry.includes.is_empty()
+                && !tests().flat_map(|test| test.groups()).any(|own| own == entry.name)
         };
-        match manifest.groups.iter().find(|entry| is_empty(&entry.name)) {
+        match manifest.groups.iter().find(is_empty) {
             Some(entry) => Err(self
                 .error(&entry.name, "this group has no tests")
                 .hint("name it as the `group` of a [[tests]] entry")),
             None => Ok(groups),
         }
+    }
+
+    /// Puts the tests into the groups that include theirs.
+    pub fn share_tests(&self, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+        for schema::Group { name, includes, all_that_fit, .. } in &manifest.groups {
+            let name = name.get_ref();
+            let is_included = |test: &&mut PlannedTest| {
+                !test.is_in(name) && includes.iter().any(|own| test.is_in(own.get_ref()))
+            };
+            problem
+                .tests
+                .iter_mut()
+                .filter(is_included)
+                .for_each(|test| test.also_in.push(name.clone()));
+            let Some(is_open) = all_that_fit.as_ref().filter(|own| *own.get_ref()) else {
+                continue;
+            };
+            if self.spec.as_ref().is_none_or(|spec| spec.in_group(Some(name)).is_err()) {
+                return Err(
+                    self.error(is_open, format!("the spec gives no bounds for group `{name}`"))
+                );
+            }
+            problem.open_groups.push(name.clone());
+        }
+        Ok(())
     }
 
     pub fn group_number(&self, name: &Text, groups: &[Group]) -> Result<usize> {

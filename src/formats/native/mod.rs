@@ -4,6 +4,7 @@ mod addition;
 mod contest;
 mod kinds;
 mod loader;
+mod olympiad;
 mod plan;
 mod schema;
 mod solutions;
@@ -51,9 +52,13 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
     let changes_judging = manifest.checker.is_some()
         || manifest.interactor.is_some()
         || manifest.passes.is_some()
+        || manifest.manager.is_some()
+        || manifest.grader.is_some()
+        || manifest.output_only.is_some()
+        || manifest.score_precision.is_some()
         || !manifest.groups.is_empty();
     if is_addition && changes_judging {
-        let message = "beside another tool's package, `checker`, `interactor`, `passes` and `groups` are not supported";
+        let message = "beside another tool's package, keys such as `checker`, `interactor`, `grader` and `groups` are not supported";
         return Err(loader.file.error(0..0, message).hint("that package says how it is judged"));
     }
     if let Some(validators) = &manifest.validator {
@@ -77,6 +82,10 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
     let mut planned = loader.plan(&manifest.tests, &mut problem.warnings)?;
     planned.iter_mut().for_each(|test| test.settings = problem.settings.clone());
     problem.tests.extend(planned);
+    loader.share_tests(&manifest, &mut problem)?;
+    if !is_addition {
+        olympiad::score_each_output(&mut problem);
+    }
     problem.solutions.extend(loader.solutions(&manifest, &problem)?);
     let inherited = std::mem::take(&mut problem.stress);
     problem.stress =

@@ -51,7 +51,8 @@ impl Loader<'_> {
                 test.entry.clone_from(entry.name.get_ref());
                 test.sample = entry.sample;
                 test.description = entry.description.clone().or(test.description);
-                test.group = entry.group.as_ref().map(|group| group.get_ref().clone());
+                let mut groups = entry.groups().map(Text::into_inner);
+                (test.group, test.also_in) = (groups.next(), groups.collect());
                 test.place = Some(self.file.place(entry.name.span()));
                 tests.push(test);
             }
@@ -69,7 +70,7 @@ impl Loader<'_> {
         check_name(name)?;
         self.refuse_misplaced_keys(entry)?;
         // A scored group need not have bounds of its own.
-        if let Some(group) = entry.group.as_ref().filter(|_| !self.is_scored) {
+        for group in &Vec::from_iter(entry.groups().filter(|_| !self.is_scored)) {
             let spec = self.spec.as_ref().ok_or_else(|| {
                 self.error(group, "there is no spec and no [[groups]] entry to declare this group")
             })?;
@@ -133,7 +134,7 @@ impl Loader<'_> {
             if entry.output.is_some() && !problem.rules.kind.has_answers() {
                 return Err(self.error(
                     &entry.name,
-                    "an interactive or multi-pass problem has no one output to check",
+                    "an interactive, multi-pass or communication problem has no one output to check",
                 ));
             }
             let input =
@@ -223,12 +224,10 @@ impl Loader<'_> {
             )
             .hint("store what it draws as a file: rinkside gen auto > tests/NAME.in"));
         }
-        let has_bounds = |group: &&Text| {
+        let has_bounds = |group: &Text| {
             self.spec.as_ref().is_some_and(|spec| spec.in_group(Some(group.get_ref())).is_ok())
         };
-        if let Some(group) =
-            entry.group.as_ref().filter(has_bounds).filter(|_| parsed.is_from_spec())
-        {
+        if let Some(group) = entry.groups().find(has_bounds).filter(|_| parsed.is_from_spec()) {
             parsed = parse(&format!(
                 "{recipe} {}",
                 shell::join([format!("group={}", group.get_ref())])

@@ -35,6 +35,10 @@ pub struct Manifest {
     pub validator: Option<Spanned<OneOrMore<String>>>,
     pub checker: Option<Text>,
     pub interactor: Option<Text>,
+    pub manager: Option<Manager>,
+    pub grader: Option<Grader>,
+    pub output_only: Option<Spanned<bool>>,
+    pub score_precision: Option<Spanned<u8>>,
     pub visualizer: Option<Text>,
     pub passes: Option<Spanned<usize>>,
     #[serde(default)]
@@ -53,6 +57,23 @@ pub struct Manifest {
     pub pitfalls: Vec<Pitfall>,
     #[serde(default)]
     pub checks: Vec<Check>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manager {
+    pub source: Text,
+    pub processes: Option<Spanned<usize>>,
+    #[serde(default)]
+    pub fifos: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Grader {
+    pub module: Text,
+    pub private: Text,
+    pub public: Option<Text>,
 }
 
 #[derive(Default, Deserialize, PartialEq)]
@@ -92,7 +113,7 @@ pub struct Test {
     pub generator: Option<Text>,
     #[serde(default)]
     pub catalogue: bool,
-    pub group: Option<Text>,
+    pub group: Option<Spanned<OneOrMore<String>>>,
     pub answer: Option<Spanned<Printed>>,
     pub answer_file: Option<Text>,
     pub raw: Option<Spanned<bool>>,
@@ -101,6 +122,15 @@ pub struct Test {
     pub keep: Option<Text>,
     pub tries: Option<Spanned<u64>>,
     pub description: Option<String>,
+}
+
+impl Test {
+    pub fn groups(&self) -> impl Iterator<Item = Text> {
+        let each = |own: &Spanned<OneOrMore<String>>| {
+            Vec::from_iter(own.get_ref().0.iter().map(|name| Text::new(own.span(), name.clone())))
+        };
+        self.group.iter().flat_map(each)
+    }
 }
 
 #[derive(Deserialize)]
@@ -143,6 +173,9 @@ pub struct Group {
     pub scoring: Scoring,
     #[serde(default)]
     pub requires: Vec<Text>,
+    #[serde(default)]
+    pub includes: Vec<Text>,
+    pub all_that_fit: Option<Spanned<bool>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -151,6 +184,7 @@ pub enum Scoring {
     #[default]
     Min,
     Sum,
+    Product,
 }
 
 #[derive(Deserialize)]
@@ -259,6 +293,6 @@ mod tests {
 
     #[test]
     fn the_json_schema_has_every_key_and_no_other() {
-        assert_eq!(check(&serde_json::from_str(super::JSON_SCHEMA).unwrap(), &|table| table), 9);
+        assert_eq!(check(&serde_json::from_str(super::JSON_SCHEMA).unwrap(), &|table| table), 11);
     }
 }

@@ -9,6 +9,7 @@ use super::loader::Loader;
 use super::plan::check_name;
 use super::schema::{self, Manifest, Text, Verdicts};
 use crate::formats::format::MANIFEST;
+use crate::formats::outputs::is_outputs;
 use crate::problem::{
     Behaviour, Checker, Claim, Generator, Pitfall, PlannedTest, Problem, Solution,
 };
@@ -94,6 +95,10 @@ impl Loader<'_> {
             self.group_number(name, &problem.rules.groups)
                 .and_then(|_| Ok((name.get_ref().clone(), verdicts(given)?)))
         };
+        let path = self.resolve(Path::new(source.get_ref()));
+        let takes_outputs =
+            problem.rules.kind.is_output_only() && path.exists() && is_outputs(&path);
+        let path = if takes_outputs { path } else { self.source(source)? };
         let usual = Vec::from_iter((groups.is_empty() && score.is_none()).then_some(usual));
         Ok(Solution {
             expect: expect.as_ref().map_or(Ok(usual), verdicts)?,
@@ -101,7 +106,7 @@ impl Loader<'_> {
             score: score.as_ref().map(|score| (score.get_ref().0, score.get_ref().1)),
             only: only.iter().map(known).collect::<Result<_>>()?,
             place: Some(self.file.place(source.span())),
-            ..Solution::accepted(self.source(source)?)
+            ..Solution::accepted(path)
         })
     }
 

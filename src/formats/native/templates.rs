@@ -14,11 +14,14 @@ const CONTEST: &str = "contest";
 const CONTEST_PROBLEMS: [(&str, &str); 3] =
     [("sum", DEFAULT), ("factor", "checker"), ("guess", "interactive")];
 
-static TEMPLATES: [(&str, Dir<'_>); 6] = [
+static TEMPLATES: [(&str, Dir<'_>); 9] = [
     (DEFAULT, include_dir!("$CARGO_MANIFEST_DIR/templates/basic")),
     ("checker", include_dir!("$CARGO_MANIFEST_DIR/templates/checker")),
     ("interactive", include_dir!("$CARGO_MANIFEST_DIR/templates/interactive")),
     ("scored", include_dir!("$CARGO_MANIFEST_DIR/templates/scored")),
+    ("grader", include_dir!("$CARGO_MANIFEST_DIR/templates/grader")),
+    ("output-only", include_dir!("$CARGO_MANIFEST_DIR/templates/output-only")),
+    ("communication", include_dir!("$CARGO_MANIFEST_DIR/templates/communication")),
     (CONTEST, include_dir!("$CARGO_MANIFEST_DIR/templates/contest")),
     ("rink", include_dir!("$CARGO_MANIFEST_DIR/problems/rink")),
 ];

@@ -97,7 +97,12 @@ impl Loader<'_> {
             let recipe = Recipe::of_program(program.clone(), name, arguments);
             self.problem.stress.push(Arc::new(recipe));
         }
-        Ok(Command { program, arguments: vec![arguments.to_vec()], input_file, answer_file: None })
+        Ok(Command {
+            program,
+            arguments: vec![arguments.to_vec()],
+            input_file,
+            ..Command::default()
+        })
     }
 
     fn add_groups(&mut self, testset: Element<'_>) -> Result<()> {

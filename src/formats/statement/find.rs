@@ -55,6 +55,16 @@ pub fn all_statements(problem: &Problem) -> Result<Vec<Statement>> {
             all.push(Statement { companions: parts.clone(), ..read(problem, &path, language)? });
         }
     }
+    for folder in ["statement", "testo"].map(|name| root.join(name)) {
+        for path in files::entries(&folder).unwrap_or_default() {
+            // TPS has `index.md`, and task-maker names a file after its language.
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let language = if stem == "index" { "english" } else { &stem };
+            if files::has_extension(&path, &["md", "tex"]) && language_code(language) != language {
+                all.push(read(problem, &path, language)?);
+            }
+        }
+    }
     for top in ["statement-sections", "statements"] {
         let folders = files::entries(&root.join(top)).unwrap_or_default();
         for folder in folders.iter().filter(|folder| folder.is_dir() && !files::is_hidden(folder)) {

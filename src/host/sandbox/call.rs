@@ -68,23 +68,26 @@ pub struct Call<'a> {
     /// Further read-only files; see `attachment_path`.
     pub attachments: &'a [&'a [u8]],
     pub limits: Limits,
-    /// Replaces `stdin` and standard output with a connection to another program.
+    /// A connection to another program, which may replace `stdin` and standard output.
     pub pipes: Option<&'a Pipes>,
     /// What the working folder starts with.
     pub files: &'a [File],
     /// Whether to return the files left in the working folder.
     pub collect_files: bool,
+    /// Runs with different numbers never share a worker, where one could leave a trace for the other.
+    pub process_number: usize,
 }
 
 impl<'a> Call<'a> {
     pub fn new(stdin: &'a [u8], limits: Limits) -> Self {
-        let (arguments, attachments, pipes, files, collect_files) = Default::default();
-        Self { arguments, stdin, attachments, limits, pipes, files, collect_files }
+        let (arguments, attachments, pipes, files, collect_files, process_number) =
+            Default::default();
+        Self { arguments, stdin, attachments, limits, pipes, files, collect_files, process_number }
     }
 
     /// Covers all that the program is given.
     pub fn digest(&self) -> Digest {
-        let Self { arguments, stdin, attachments, limits, pipes: _, files, collect_files } = self;
+        let Self { arguments, stdin, attachments, limits, files, collect_files, .. } = self;
         let inputs =
             Vec::from_iter([stdin].into_iter().chain(*attachments).map(|bytes| Digest::of(bytes)));
         Digest::of_value(&(arguments, inputs, limits, files, collect_files))
@@ -100,6 +103,8 @@ pub enum Limit {
     Stderr,
     FileSize,
     Tasks,
+    /// It waits for a program that waits too.
+    Deadlock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]

@@ -15,8 +15,9 @@ pub use call::{
     Call, End, File, Image, Limit, Limits, PROGRAM_FOLDER, Run, Tier, attachment_path, take_file,
 };
 pub use linux::{
-    Dialogue, FileStamp, Route, converse, create_file, create_private_folder, describe_signal,
-    file_stamp, host_name, host_stamp, make_readable, serve_if_worker, tighter_host_limits,
+    Communication, Dialogue, FileStamp, MAX_PROCESSES, Route, communicate, converse, create_file,
+    create_private_folder, describe_signal, file_stamp, host_name, host_stamp, make_readable,
+    serve_if_worker, tighter_host_limits,
 };
 pub use runner::{Runner, Sandbox};
 pub use transcript::{Speaker, Transcript};

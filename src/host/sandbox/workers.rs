@@ -1,5 +1,6 @@
 //! The real sandbox: each program has worker processes, which run it again and again.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -91,18 +92,19 @@ impl Sandbox for WorkerSandbox {
 
 struct Workers {
     image: Image,
-    idle: Mutex<Vec<Worker>>,
+    /// By the `process_number` of their calls.
+    idle: Mutex<BTreeMap<usize, Vec<Worker>>>,
     sandbox: Arc<WorkerSandbox>,
 }
 
 impl Runner for Workers {
     fn run(&self, call: Call<'_>) -> Result<Run> {
         let failed = |cause| Error::host(format!("the sandbox failed: {cause}"));
-        let idle = self.idle.lock().pop();
+        let idle = self.idle.lock().get_mut(&call.process_number).and_then(Vec::pop);
         let mut worker =
             idle.map_or_else(|| self.sandbox.start(&self.image), Ok).map_err(failed)?;
         let run = worker.run(&call).map_err(failed)?;
-        self.idle.lock().push(worker);
+        self.idle.lock().entry(call.process_number).or_default().push(worker);
         self.sandbox.check_room(&call, &run).map(|()| run)
     }
 

@@ -25,6 +25,7 @@ pub struct BuildSettings {
     pub constants: BTreeMap<String, String>,
     /// Added to every submission, by language.
     pub included: BTreeMap<String, Vec<Part>>,
+    pub graders: Option<Graders>,
     /// Searched for headers after a source's own folder.
     pub header_folder: Option<PathBuf>,
     pub tree: Option<SourceTree>,
@@ -32,6 +33,16 @@ pub struct BuildSettings {
     pub prefers_pypy: bool,
 
     programs: BTreeMap<PathBuf, ProgramSettings>,
+}
+
+/// The contestant writes a function, and one of these has the `main` that calls it.
+#[derive(Clone, Debug)]
+pub struct Graders {
+    /// What a grader calls the solution's file, without its ending.
+    pub module: String,
+    /// One for each language.
+    pub sources: Vec<PathBuf>,
+    pub headers: Vec<PathBuf>,
 }
 
 /// A folder whose programs include each other's headers, also by paths with `..`.

@@ -126,7 +126,7 @@ impl Compiler {
         let server = if source.uses_fork_server { self.language.warm } else { Server::None };
         let run = server.add_to(&mut source, &self.language.run);
         let uses_fork_server = run.is_some();
-        let compile = self.command(&self.language.compile, &source);
+        let compile = self.compile_command(&self.language.compile, &source);
         let libraries =
             super::libraries::included_by(source.files.iter().map(|file| &file.bytes[..]));
         let key =
@@ -209,7 +209,7 @@ impl Compiler {
         limits: Limits,
     ) -> Result<Run> {
         let flags = [&["{flags}".to_owned()], more_flags].concat();
-        let command = self.command(&self.language.compile.splice("flags", &flags), source);
+        let command = self.compile_command(&self.language.compile.splice("flags", &flags), source);
         let call =
             Call { arguments: command.words(), collect_files: true, ..Call::new(b"", limits) };
         self.runner(source.files.clone(), readable, true).run(call)
@@ -221,9 +221,19 @@ impl Compiler {
         Digest::of_value(&(tools, self.sandbox.tier(), self.env(), &self.language.expose))
     }
 
+    /// For an interpreted language this checks one file, which has to be the contestant's.
+    fn compile_command(&self, template: &Template, source: &Source) -> Template {
+        let own = format!("{PROGRAM_FOLDER}/{}", source.main().name);
+        match self.language.interpreted {
+            true => self.command(&template.fill("source", &own), source),
+            false => self.command(template, source),
+        }
+    }
+
     pub fn command(&self, template: &Template, source: &Source) -> Template {
         let units =
             Vec::from_iter(source.units.iter().map(|unit| format!("{PROGRAM_FOLDER}/{unit}")));
+        let start = source.grader.as_ref().unwrap_or(&source.main().name);
         template
             .splice("flags", &[self.language.flags.words(), &source.flags].concat())
             .splice("sources", &units)
@@ -231,7 +241,7 @@ impl Compiler {
             .fill("tool", &self.tool.path.to_string_lossy())
             .fill("bin", &files::folder_of(&self.tool.path).to_string_lossy())
             .fill("program", PROGRAM_FOLDER)
-            .fill("source", &format!("{PROGRAM_FOLDER}/{}", source.main().name))
+            .fill("source", &format!("{PROGRAM_FOLDER}/{start}"))
             .fill("main_class", &source.main_class)
     }
 

@@ -3,9 +3,11 @@
 mod build_settings;
 mod compiler;
 mod fork_server;
+mod graders;
 mod java;
 pub mod libraries;
 mod locate;
+mod outputs;
 mod precompiled;
 mod program;
 pub mod python;
@@ -25,10 +27,11 @@ use serde::Serialize;
 use super::cache::{Cache, CacheKey};
 use super::sandbox::Sandbox;
 use crate::util::{Error, Result, files, limits};
-pub use build_settings::{ANY_LANGUAGE, BuildSettings, Part, Role, SCRIPT, SourceTree};
+pub use build_settings::{ANY_LANGUAGE, BuildSettings, Graders, Part, Role, SCRIPT, SourceTree};
 use compiler::Compiler;
 pub use compiler::{CompileError, Compiled};
 pub use locate::locate;
+pub use outputs::OUTPUTS;
 use program::CompiledFiles;
 pub use program::Program;
 pub use source::{ReadProgram, Source};
@@ -77,6 +80,9 @@ impl Toolchains {
     }
 
     pub fn build(&self, read: ReadProgram, path: &Path, may_fork: bool) -> Result<Compiled> {
+        if read.language == OUTPUTS {
+            return Ok(Ok(Program::of_outputs(read.source, path)));
+        }
         let compiler = self.compiler_for(&read.language, read.source.is_sanitized)?;
         compiler.compile(read.source, path, may_fork)
     }
@@ -127,7 +133,11 @@ impl Toolchains {
                 .hint("--languages FILE adds more")
         })?;
         let included = if role == Role::Submission { build.included_in(id) } else { &[] };
-        Ok((id, Source::read(path, language, build, included)?))
+        let mut source = Source::read(path, language, build, included)?;
+        if let Some(graders) = build.graders.as_ref().filter(|_| role == Role::Submission) {
+            graders.add_to(&mut source, language, &self.table)?;
+        }
+        Ok((id, source))
     }
 
     fn language_of<'a>(&'a self, path: &Path, build: &'a BuildSettings) -> Result<&'a str> {

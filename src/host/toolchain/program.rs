@@ -200,6 +200,10 @@ pub fn failure(end: End, limits: &Limits) -> Option<BadEnd> {
                 Verdict::OutputLimit,
                 format!("wrote a file of more than {} MiB", size(limits.file_size())),
             ),
+            Limit::Deadlock => (
+                Verdict::TimeLimit,
+                "and the manager each wait for the other: a deadlock".to_owned(),
+            ),
             Limit::Tasks => (
                 Verdict::RuntimeError,
                 format!("started more than {} threads and processes", Limits::TASKS),

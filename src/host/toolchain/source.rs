@@ -14,7 +14,7 @@ use crate::util::{Error, Result, files, limits, text};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Source {
-    /// The one to start from comes first.
+    /// The one to start from comes first, unless there is a `grader`.
     pub files: Vec<File>,
     /// The names of those that are in the language.
     pub units: Vec<String>,
@@ -30,6 +30,8 @@ pub struct Source {
     pub uses_fork_server: bool,
     /// Whether to make a debug build, if its language has one.
     pub is_sanitized: bool,
+    /// The file that starts in place of the first, and calls it.
+    pub grader: Option<String>,
 }
 
 /// All that compiling takes, with no more need of the disk.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::old_keys::old_problem_hash;
+use super::old_keys::{old_form, old_problem_hash};
 use super::snapshot::{Blob, Snapshot};
 use super::submissions::Entry;
 use crate::host::{Host, ReadProgram};
@@ -44,7 +44,7 @@ impl<'a> PreparedProblem<'a> {
         let program = self.helpers.programs.read_submission(source)?;
         let (name, bytes) = (
             format!("{:?}", self.helpers.problem.location()),
-            postcard::to_stdvec(&program).unwrap_or_default(),
+            postcard::to_stdvec(&old_form(&program)).unwrap_or_default(),
         );
         let key =
             |problem: Digest| Hasher::new("job").part(&name).part(problem.0).part(&bytes).finish();

@@ -2,9 +2,42 @@
 //!
 //! The order of the values is that release's, and `tests/releases` holds it.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
 use super::snapshot::{Snapshot, SnapshotTest};
+use crate::host::{ReadProgram, Source};
 use crate::problem::{JudgingRules, Objective, Problem, ProblemLimits, RunSettings};
 use crate::util::Digest;
+
+/// The fields that a program had then. Which file is a grader shows in `included_count` too.
+pub fn old_form(ReadProgram { language, source }: &ReadProgram) -> impl Serialize {
+    let Source {
+        files,
+        units,
+        data,
+        main_class,
+        flags,
+        included_count,
+        is_one_of_many,
+        uses_fork_server,
+        is_sanitized,
+        grader: _,
+    } = source;
+    (
+        language,
+        files,
+        units,
+        data,
+        main_class,
+        flags,
+        included_count,
+        is_one_of_many,
+        uses_fork_server,
+        is_sanitized,
+    )
+}
 
 pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
     // Every field is named, so that adding a rule brings up the question of what to do with it here.
@@ -21,22 +54,30 @@ pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
         sanitizes: _,
         retries_helpers,
         uses_icpc_settings,
+        score_precision,
     } = &snapshot.rules;
     let ProblemLimits { time, memory_mib, output_mib, helper_time, processes, allows_any_stderr } =
         limits;
-    if *uses_icpc_settings || *allows_any_stderr {
+    let is_new = score_precision.is_some()
+        || kind.is_output_only()
+        || kind.manager().is_some()
+        || snapshot.tests.iter().any(|test| !test.also_in.is_empty());
+    if *uses_icpc_settings || *allows_any_stderr || is_new {
         // That release judged such a problem by other rules, so its results are made again.
-        return Digest::of_value(&snapshot.rules);
+        return Digest::of_value(snapshot);
     }
-    let interactor = kind.interactor();
-    let tests =
-        snapshot.tests.iter().map(|SnapshotTest { name, group, points, settings, data }| {
-            let RunSettings { arguments, files, checker_arguments, builtin } = settings;
+    let programs = snapshot.programs.iter().map(|(path, own)| (path, old_form(own)));
+    let (programs, interactor) = (BTreeMap::from_iter(programs), kind.interactor());
+    let tests = snapshot.tests.iter().map(
+        |SnapshotTest { name, group, points, settings, data, also_in: _ }| {
+            let RunSettings { arguments, files, checker_arguments, builtin, output_names: _ } =
+                settings;
             let file_names = Vec::from_iter(files.iter().map(|(name, _)| name));
             (name, group, points, arguments, checker_arguments, builtin, file_names, data)
-        });
+        },
+    );
     Digest::of_value(&(
-        (snapshot.runs_every_test, &snapshot.programs, flags),
+        (snapshot.runs_every_test, programs, flags),
         (time, memory_mib, output_mib, helper_time, processes, interactor.is_some()),
         (checker, further_checkers, interactor.map(|own| (&own.path, own.convention))),
         (

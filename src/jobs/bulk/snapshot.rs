@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::host::{Host, ReadProgram};
+use crate::host::{Host, MAX_PROCESSES, ReadProgram};
 use crate::judge::{Evaluator, Programs, Sources};
 use crate::problem::{
     Data, Flags, Group, Hashes, Input, JudgingRules, PlannedTest, ProblemLimits, RunSettings,
@@ -45,6 +45,7 @@ pub struct Snapshot {
 pub struct SnapshotTest {
     pub name: String,
     pub group: Option<String>,
+    pub also_in: Vec<String>,
     pub points: Option<f64>,
     /// Its files have names, and no paths.
     pub settings: RunSettings,
@@ -62,11 +63,11 @@ pub fn data_of(set: &TestSet, test: &Test) -> Result<Vec<Vec<u8>>> {
 impl Snapshot {
     pub fn new(programs: &Programs<'_>, set: &TestSet, runs_every_test: bool) -> Result<Self> {
         let test = |test: &Test| {
-            let PlannedTest { name, group, points, settings, .. } = test.plan.clone();
+            let PlannedTest { name, group, also_in, points, settings, .. } = test.plan.clone();
             let mut settings = settings.run.clone();
             settings.files.iter_mut().for_each(|(_, path)| path.clear());
             let data = data_of(set, test)?.iter().map(|bytes| Blob::of(bytes)).collect();
-            Ok(SnapshotTest { name, group, points, settings, data })
+            Ok(SnapshotTest { name, group, also_in, points, settings, data })
         };
         let flags = programs.toolchains.table.0.iter().map(|(id, language)| {
             (id.clone(), Flags { words: language.flags.words().to_vec(), place: None })
@@ -98,6 +99,11 @@ impl Snapshot {
             && memory_mib.max(output_mib.unwrap_or(0)) <= limits::MAX_MEMORY_MIB
             && snapshot.rules.groups.iter().enumerate().all(follows)
             && snapshot.tests.iter().all(|test| test.data.len() == 2 + test.settings.files.len())
+            && snapshot
+                .rules
+                .kind
+                .manager()
+                .is_none_or(|own| (1..=MAX_PROCESSES).contains(&own.processes))
             && snapshot.programs.values().all(|program| !program.source.files.is_empty());
         is_sound.then_some(snapshot)
     }
@@ -110,7 +116,7 @@ impl Snapshot {
         mut fetch: impl FnMut(Blob) -> Result<Vec<u8>>,
     ) -> Result<(Evaluator<'a>, TestSet)> {
         let storage = Arc::new(Storage::new(folder.to_owned()));
-        let test = |SnapshotTest { name, group, points, settings: mut run, data }| {
+        let test = |SnapshotTest { name, group, also_in, points, settings: mut run, data }| {
             for ((_, path), &blob) in run.files.iter_mut().zip(&data[2..]) {
                 *path = folder.join(blob.hash.to_string());
                 files::publish(path, &fetch(blob)?)?;
@@ -118,6 +124,7 @@ impl Snapshot {
             let settings = Arc::new(TestSettings { run, ..TestSettings::default() });
             let plan = PlannedTest {
                 group,
+                also_in,
                 points,
                 settings,
                 ..PlannedTest::new(&name, Input::Given(Data::text("")))

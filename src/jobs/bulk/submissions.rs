@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::formats::{is_code, name_of, packages_in};
+use crate::formats::{holds_submissions, is_code, load_package, name_of, packages_in};
 use crate::host::Table;
 use crate::problem::Contest;
 use crate::util::{Error, Found, Result, files, limits, text};
@@ -52,10 +52,20 @@ impl SubmissionList {
             || self.known.len() > 1
     }
 
+    fn takes_outputs(&self) -> bool {
+        !self.is_contest()
+            && load_package(&self.known[0]).is_ok_and(|own| own.rules.kind.is_output_only())
+    }
+
     /// In a contest, a source is for the problem that it, or a folder on the way to it, is named after.
     pub fn add_path(&mut self, path: &Path, table: &Table) -> Result<()> {
         let mut sources = vec![path.to_owned()];
-        if path.is_dir() {
+        if path.is_dir() && self.takes_outputs() {
+            if holds_submissions(path) {
+                sources = files::entries(path).map_err(|cause| files::unreadable(path, cause))?;
+                sources.retain(|own| !files::is_hidden(own));
+            }
+        } else if path.is_dir() {
             let others;
             (sources, others) = sources_in(path, table)?;
             // One in a language that the table lacks is still a submission, and is reported as not judged.

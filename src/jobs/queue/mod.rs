@@ -66,5 +66,6 @@ pub fn run_worker(
     let name = options.name.clone().unwrap_or_else(host_name);
     on_ready(Ready { name: &name, address: &server.address, languages: &languages })?;
     let host = Host { jobs: 1, progress: &Muted(progress), ..host };
+    let languages = [languages, vec![crate::host::OUTPUTS.to_owned()]].concat();
     Err(Worker::new(&server, &host, name, languages, settings.jobs).serve(on_judged))
 }

@@ -87,9 +87,11 @@ fn sample(
         _ => [None, None],
     };
     let own_answer = own_answer.unwrap_or_default();
-    let is_replaced = input.is_some();
+    let (is_replaced, kind) = (input.is_some(), &helpers.problem.rules.kind);
     let Some(input) = read(input.as_ref())?.or(own_input) else { return Ok(None) };
-    if let Some(plan) = plan.filter(|_| !is_replaced && !helpers.problem.rules.kind.has_answers()) {
+    if let Some(plan) =
+        plan.filter(|_| !is_replaced && !kind.has_answers() && kind.manager().is_none())
+    {
         let case = TestCase::new(&input, &own_answer, &plan.settings.run);
         let Some(passes) = exchange(helpers, name, &case)? else { return Ok(None) };
         let pass = |(input, output, said): ExchangedPass| match said {

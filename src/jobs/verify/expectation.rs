@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::judge::{Depth, Judgement, TestResult};
-use crate::problem::{Rule, Solution};
+use crate::problem::{GroupClaim, GroupOutcome, Rule, Solution};
 use crate::util::Verdict::{self, Accepted, CompileError};
 use crate::util::{Error, ErrorKind};
 
@@ -14,6 +14,8 @@ type Departure = (String, String);
 pub fn depth(solution: &Solution) -> Depth<'_> {
     match solution.expect[..] {
         _ if solution.pitfall.is_some() => Depth::EveryTest,
+        _ if solution.group_claims.iter().any(|own| own.takes_any_failure) => Depth::EveryTest,
+        _ if !solution.group_claims.is_empty() => Depth::EveryGroup,
         [Accepted] if !solution.rules.is_empty() => Depth::EveryGroup,
         _ if !solution.rules.is_empty() => Depth::EveryTest,
         _ if solution.tolerates.is_some() && solution.groups.is_empty() => {
@@ -38,6 +40,7 @@ pub fn surprise(solution: &Solution, judgement: &Judgement, verdict: Verdict) ->
         by_rules
             .or_else(overall)
             .or_else(|| in_groups(solution, judgement))
+            .or_else(|| solution.group_claims.iter().find_map(|own| false_claim(own, judgement)))
             .or_else(|| in_score(solution, judgement))?
     };
     let help = "`rinkside stress SOURCE --save NAME` looks for a test that it fails".to_owned();
@@ -77,12 +80,33 @@ fn in_groups(solution: &Solution, judgement: &Judgement) -> Option<Departure> {
     solution.groups.iter().find_map(|(name, allowed)| {
         let verdict = judgement.groups.iter().find(|group| group.name == *name)?.verdict?;
         let is_strict = solution.tolerates.is_none();
-        let tests = judgement
-            .tests
-            .iter()
-            .filter(|result| is_strict && result.group.as_ref() == Some(name));
+        let tests = judgement.tests.iter().filter(|result| is_strict && result.is_in(name));
         Some((format!("{} in group `{name}`", names(allowed)), departure(allowed, verdict, tests)?))
     })
+}
+
+fn false_claim(
+    GroupClaim { group, outcomes, takes_any_failure }: &GroupClaim,
+    judgement: &Judgement,
+) -> Option<Departure> {
+    let verdict = judgement.groups.iter().find(|own| own.name == *group)?.verdict?;
+    let mut tests = judgement.tests.iter().filter(|result| result.is_in(group));
+    let got = match verdict {
+        Accepted if tests.clone().any(|result| result.is_partial) => GroupOutcome::Partial,
+        Accepted => GroupOutcome::Full,
+        failure => GroupOutcome::Fails(failure),
+    };
+    let is_claimed = |result: &TestResult| outcomes.contains(&GroupOutcome::Fails(result.verdict));
+    if outcomes.contains(&got) || *takes_any_failure && tests.any(is_claimed) {
+        return None;
+    }
+    let name = |outcome: &GroupOutcome| match outcome {
+        GroupOutcome::Full => "full points".to_owned(),
+        GroupOutcome::Partial => "part of the points".to_owned(),
+        GroupOutcome::Fails(verdict) => verdict.to_string(),
+    };
+    let wanted = Vec::from_iter(outcomes.iter().map(name)).join(" or ");
+    Some((format!("{wanted} in group `{group}`"), format!("gets {}", name(&got))))
 }
 
 fn in_score(solution: &Solution, judgement: &Judgement) -> Option<Departure> {

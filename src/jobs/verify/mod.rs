@@ -7,6 +7,7 @@ mod expectation;
 mod fingerprint;
 mod remembering;
 mod result;
+mod skeletons;
 mod timing;
 mod verifier;
 

@@ -69,8 +69,16 @@ impl CacheKey for OneSolution<'_> {
 /// Covers the rules, the tests with their names and origins, and the commands that failures show.
 pub fn setting(Judge { evaluator, set, reproducer, .. }: &Judge<'_>) -> Result<Digest> {
     let tests = parallel::try_map(evaluator.programs.host.jobs, &set.tests, |test| {
-        let PlannedTest { name, entry, group, points, .. } = &test.plan;
-        Ok(Digest::of_value(&(set.digest(test)?, name, entry, group, points, test.origin())))
+        let PlannedTest { name, entry, group, also_in, points, .. } = &test.plan;
+        Ok(Digest::of_value(&(
+            set.digest(test)?,
+            name,
+            entry,
+            group,
+            also_in,
+            points,
+            test.origin(),
+        )))
     })?;
     Ok(Digest::of_value(&(evaluator.programs.rules_digest()?, tests, reproducer)))
 }

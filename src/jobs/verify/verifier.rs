@@ -8,6 +8,7 @@ use super::claims::false_claims;
 use super::expectation::{Checked, depth, surprise};
 use super::remembering::{OneSolution, Prints, setting};
 use super::result::Verification;
+use super::skeletons::broken_skeletons;
 use super::timing::Timing;
 use crate::host::{Compiled, Host};
 use crate::input::spec::Reach;
@@ -56,6 +57,7 @@ impl Verifier<'_> {
             parallel::map(host.jobs, &Vec::from_iter(checks), |check| failed_check(helpers, check));
         found.check_count = failures.len();
         failures.into_iter().flatten().for_each(|failure| found.fail(failure));
+        broken_skeletons(helpers).into_iter().for_each(|error| found.fail(error));
         if let Some(spec) = problem.spec() {
             let mut reach = Reach::new(spec);
             let each = parallel::try_map(host.jobs, &set.tests, |test| {
@@ -65,7 +67,7 @@ impl Verifier<'_> {
             found.bounds = spec.bounds(&reach);
             spec.unreached(&reach).into_iter().for_each(|gap| found.warn(gap));
         }
-        if problem.reference.is_none() {
+        if problem.reference.is_none() && !problem.rules.kind.is_output_only() {
             let help = "name one with --ref, or with `reference` in problem.toml";
             found.warn(
                 Error::package("there is no reference solution, so the answers are unchecked")
@@ -80,7 +82,8 @@ impl Verifier<'_> {
             |solution| programs.compile_submission(&solution.source),
             |solution, compiled| self.check(problem, &judge, setting, solution, &compiled, found),
         )?;
-        found.timing = Timing::of(&found.solutions, problem.rules.limits.time);
+        found.timing = Timing::of(&found.solutions, problem.rules.limits.time)
+            .filter(|_| !problem.rules.kind.is_output_only());
         let warnings = Vec::from_iter(found.timing.iter().flat_map(Timing::warnings));
         let doubts;
         (found.audit, doubts) = Audit::run(helpers, set, &found.solutions)?;

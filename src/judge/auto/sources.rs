@@ -52,6 +52,7 @@ impl Sources {
                     hints.add(&script.text);
                     tracer.get_or_insert(script.clone() as Arc<dyn Tracer>);
                 }
+                Validator::Program(path) if problem.settings.runs_of(path).is_empty() => {}
                 Validator::Program(path) => {
                     let read = programs.read(path, Role::Helper)?;
                     let is_own = |name: &String, size| {

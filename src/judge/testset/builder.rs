@@ -152,7 +152,8 @@ impl TestBuilder<'_> {
                 .and_then(|stated| self.hold_reference_to(&input, &stated).map(|()| stated))?,
             None if self.helpers.problem.reference.is_none()
                 && plan.settings.reference.is_none()
-                && self.helpers.problem.rules.kind.has_answers() =>
+                && self.helpers.problem.rules.kind.has_answers()
+                && !self.helpers.problem.rules.kind.is_output_only() =>
             {
                 return Err(Error::package("it has no answer, and there is no reference solution to give one")
                     .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));

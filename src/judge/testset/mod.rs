@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::helpers::Helpers;
+use super::outputs::name_outputs;
 use crate::problem::{Draw, Input, PlannedTest, Problem, Storage, Test, TestSet};
 use crate::util::{Error, Result, parallel, text};
 use builder::TestBuilder;
@@ -25,8 +26,12 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
         draw.seed.or_else(|| old.pinned_seed(problem, &plan.name, draw))
     };
     let mut plans = select(problem, only)?;
-    if plans.iter().any(|plan| plan.draw().is_some_and(|draw| settled_seed(plan, draw).is_none())) {
-        // A test that is still to be drawn depends on which inputs the others have taken.
+    let is_undrawn =
+        |plan: &&PlannedTest| plan.draw().is_some_and(|draw| settled_seed(plan, draw).is_none());
+    // A test that is still to be drawn depends on which inputs the others have taken. So does the
+    // number of an output, and which tests a group takes.
+    let names_open_group = only.iter().any(|name| problem.open_groups.contains(name));
+    if plans.iter().any(is_undrawn) || problem.rules.kind.is_output_only() || names_open_group {
         plans = problem.tests.iter().collect();
     }
     helpers.prepare(plans.iter().filter_map(|plan| plan.generator()))?;
@@ -54,6 +59,10 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
     }
     warn_of_stated_hashes(helpers, &tests);
     let wrote_lock = only.is_empty() && update_lock(helpers, &tests, &old, locking)?;
+    join_open_groups(helpers, &storage, &mut tests)?;
+    if problem.rules.kind.is_output_only() {
+        name_outputs(&problem.rules, &mut tests);
+    }
     tests.retain(|test| test.plan.is_selected(only));
     if tests.is_empty() {
         return Err(Error::usage(
@@ -61,7 +70,7 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
         ));
     }
     let mut planned_sizes = BTreeMap::new();
-    for group in problem.tests.iter().filter_map(|plan| plan.group.clone()) {
+    for group in problem.tests.iter().flat_map(PlannedTest::groups).cloned() {
         *planned_sizes.entry(group).or_default() += 1;
     }
     Ok(TestSet {
@@ -71,6 +80,20 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
         wrote_lock,
         storage: Arc::new(storage),
     })
+}
+
+fn join_open_groups(helpers: &Helpers<'_>, storage: &Storage, tests: &mut [Test]) -> Result<()> {
+    for group in &helpers.problem.open_groups {
+        let joins = |test: &Test| {
+            let is_outside = test.plan.group.is_some() && !test.plan.is_in(group);
+            Ok(is_outside && helpers.validators.fits(&storage.fetch(&test.input)?, group)?)
+        };
+        let joining = parallel::try_map(helpers.host.jobs, tests, joins)?;
+        for (test, _) in tests.iter_mut().zip(joining).filter(|(_, joins)| *joins) {
+            test.plan.also_in.push(group.clone());
+        }
+    }
+    Ok(())
 }
 
 fn warn_of_stated_hashes(helpers: &Helpers<'_>, tests: &[Test]) {
@@ -88,7 +111,7 @@ fn warn_of_stated_hashes(helpers: &Helpers<'_>, tests: &[Test]) {
 
 fn select<'p>(problem: &'p Problem, only: &[String]) -> Result<Vec<&'p PlannedTest>> {
     let is_known = |name: &String| {
-        problem.tests.iter().any(|plan| plan.is_selected(std::slice::from_ref(name)))
+        problem.open_groups.contains(name) || problem.tests.iter().any(|plan| plan.is_called(name))
     };
     if let Some(unknown) = only.iter().find(|name| !is_known(name)) {
         let help = text::suggest(unknown, problem.tests.iter().map(|plan| &plan.name));

@@ -131,7 +131,7 @@ fn a_time_limit_is_stated_by_a_contest_system_or_inferred() {
 #[test]
 fn what_is_broken_or_not_supported_is_named_and_never_judged() {
     for (config, complaint) in [
-        ("name: x\ntype: submit-answer", "t/problem.yaml:2"),
+        ("name: x\ntype: submit-essay", "t/problem.yaml:2"),
         ("problem_format_version: 2031-01", "`problem_format_version: 2031-01` is not supported"),
         ("name: x\nlimits: [1", "not valid YAML"),
         ("limits:\n  memory: lots", "t/problem.yaml:2"),

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::destination::unsupported;
 use super::exporter::{Exporter, flags};
 use super::flat::flattened;
 use super::programs::{HERE, build_in, in_folder, script};
 use crate::checkers::Builtin;
 use crate::checkers::convention::{Convention, Points};
+use crate::formats::export::unsupported;
 use crate::host::File;
 use crate::problem::{Checker, Test};
 use crate::util::{Result, shell};
@@ -137,6 +137,7 @@ impl Exporter<'_> {
             Builtin::Float(tolerance) => {
                 ("default", format!("case_sensitive {}", tolerance.kattis_flags()))
             }
+            Builtin::Lines => ("custom", "in-order".to_owned()),
             Builtin::UnorderedLines => ("custom", "lines".to_owned()),
             Builtin::UnorderedTokens => ("custom", "tokens".to_owned()),
         };

@@ -1,7 +1,7 @@
 //! The tests of an export, in folders whose `testdata.yaml` gives their flags and their scores.
 
-use super::destination::unsupported;
 use super::exporter::{Exporter, flags, quoted, safe_name};
+use crate::formats::export::unsupported;
 use crate::formats::format::Format;
 use crate::problem::{Grading, Group, Scoring, Test};
 use crate::util::Result;

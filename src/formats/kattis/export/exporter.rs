@@ -1,33 +1,9 @@
 //! What the parts of an export share.
 
-use std::path::Path;
-
-use super::destination::{Destination, Target, unsupported};
-use super::writer::PackageWriter;
-use crate::checkers::convention::Convention;
-use crate::host::{File, Source};
-use crate::problem::{Problem, Test, TestSet};
-use crate::util::{Result, Verdict};
-
-/// What an export has to know that only the package's programs can tell.
-pub trait ProgramFacts {
-    /// A program's language and files.
-    fn source(&self, path: &Path) -> Result<(&str, Source)>;
-    /// Of a checker that may not state one.
-    fn convention(&self, checker: &Path, stated: Option<Convention>) -> Result<Convention>;
-    /// What the reference reads and writes on a sample, as a file `NAME.interaction` has it.
-    fn interaction(&self, test: &Test) -> Result<Option<String>>;
-    /// A PDF or a page, under the name that DOMjudge looks for.
-    fn finished_statement(&self) -> Option<&File>;
-    fn judge(&self, source: &Path) -> Result<Judged>;
-}
-
-pub struct Judged {
-    pub verdict: Verdict,
-    /// Whether Kattis would accept it, as it does whatever earns a point.
-    pub earns_points: bool,
-    pub has_best_score: bool,
-}
+use crate::formats::export::{Destination, PackageWriter, ProgramFacts, Target, unsupported};
+pub use crate::formats::export::{Judged, quoted, safe_name};
+use crate::problem::{Problem, TestSet};
+use crate::util::Result;
 
 pub struct Exporter<'a> {
     pub problem: &'a Problem,
@@ -48,20 +24,6 @@ impl Exporter<'_> {
     pub fn is_for_domjudge(&self) -> bool {
         self.destination.target == Target::Domjudge
     }
-}
-
-/// JSON's strings are YAML's too.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// With only the characters that the format allows.
-pub fn safe_name(name: &str) -> String {
-    let safe: String = name
-        .chars()
-        .map(|c| if c.is_ascii_alphanumeric() || "_.".contains(c) { c } else { '-' })
-        .collect();
-    if safe.starts_with(|c: char| c.is_ascii_alphanumeric()) { safe } else { format!("x{safe}") }
 }
 
 pub fn flags(words: &[String]) -> Result<String> {

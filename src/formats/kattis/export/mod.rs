@@ -2,25 +2,22 @@
 //!
 //! Nothing of the time or the host goes into it, so the same package gives the same bytes.
 
+mod check;
 mod checker;
 mod contest;
 mod data;
-mod destination;
 mod exporter;
 mod flat;
 mod programs;
 mod statement;
 mod submissions;
-mod writer;
 
+use crate::formats::export::{Destination, MARK, PackageWriter, ProgramFacts, Target};
 use crate::problem::{Group, Objective, Problem, TestSet};
 use crate::util::{Hasher, Result, limits};
-pub use contest::ContestExport;
-pub use destination::{Destination, Target};
+pub use check::check_export;
+pub use contest::contest_files;
 use exporter::{Exporter, quoted};
-pub use exporter::{Judged, ProgramFacts};
-use writer::PackageWriter;
-pub use writer::is_export;
 
 /// Those that `verify` asks of a time limit.
 const TIME_MARGINS: &str = "  time_multiplier: 2\n  time_safety_margin: 1.5\n";
@@ -35,9 +32,7 @@ pub fn write_export(
 ) -> Result<Vec<String>> {
     let is_kattis = destination.target == Target::Kattis;
     let stem = destination.path.file_stem().unwrap_or_default().to_string_lossy();
-    let zip_folder =
-        destination.is_zip().then(|| if is_kattis { format!("{stem}/") } else { String::new() });
-    let writer = PackageWriter::new(destination.path, zip_folder, progress)?;
+    let writer = PackageWriter::new(destination.path, destination.zip_folder(), progress)?;
     let mut exporter = Exporter {
         problem,
         set,
@@ -56,6 +51,11 @@ pub fn write_export(
     }
     if !is_kattis {
         exporter.warnings.extend(domjudge_warnings(problem, exporter.is_scored));
+    }
+    if problem.rules.score_precision.is_some() && exporter.is_scored {
+        exporter
+            .warnings
+            .push("the system will not round the score as the package does".to_owned());
     }
     let validation = exporter.add_checker()?;
     exporter.add_config(&validation)?;
@@ -106,7 +106,7 @@ impl Exporter<'_> {
         let id = Hasher::new("problem id").part(&name).number(problem.seed).finish().to_string();
         let [a, b, c, d, e] = [0..8, 8..12, 13..16, 17..20, 20..32].map(|digits| &id[digits]);
         let uuid = format!("{a}-{b}-8{c}-8{d}-{e}");
-        let mut config = format!("{}name: {}\nuuid: {uuid}\n", writer::MARK, quoted(&name));
+        let mut config = format!("{}name: {}\nuuid: {uuid}\n", MARK, quoted(&name));
         problem
             .credits
             .iter()
@@ -151,10 +151,10 @@ impl Exporter<'_> {
                 }
                 self.writer.add("domjudge-problem.ini", settings)
             }
-            Target::Kattis if problem.time_rule.is_none() => {
+            _ if problem.time_rule.is_none() => {
                 self.writer.add(".timelimit", format!("{seconds}\n"))
             }
-            Target::Kattis => Ok(()),
+            _ => Ok(()),
         }
     }
 }

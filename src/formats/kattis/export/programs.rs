@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::destination::unsupported;
 use super::exporter::{Exporter, safe_name};
+use crate::formats::export::unsupported;
 use crate::formats::format::Format;
 use crate::host::{File, SCRIPT, Source};
 use crate::problem::Validator;

@@ -65,22 +65,16 @@ impl Worker {
     }
 
     pub fn run(&mut self, call: &Call<'_>) -> io::Result<Run> {
-        let mut inputs = call.pipes.map_or_else(
-            || sealed(call.stdin).map(|stdin| vec![stdin]),
-            |pipes| Ok(pipes.0.take()),
-        )?;
+        let wiring = call.pipes.map(|pipes| pipes.wiring).unwrap_or_default();
+        let mut inputs =
+            Vec::from_iter((!wiring.has_stdout).then(|| sealed(call.stdin)).transpose()?);
+        inputs.extend(call.pipes.iter().flat_map(|pipes| pipes.descriptors.take()));
         for attachment in call.attachments {
             inputs.push(sealed(attachment)?);
         }
-        let (argv, files, is_piped) =
-            (call.arguments.to_vec(), self.put_in_spool(call.files)?, call.pipes.is_some());
-        let request = Request {
-            argv,
-            limits: call.limits,
-            is_piped,
-            files,
-            collect_files: call.collect_files,
-        };
+        let (argv, files) = (call.arguments.to_vec(), self.put_in_spool(call.files)?);
+        let request =
+            Request { argv, limits: call.limits, wiring, files, collect_files: call.collect_files };
         let descriptors = Vec::from_iter(inputs.iter().map(AsFd::as_fd));
         protocol::send(&self.socket, &request, &descriptors)?;
         drop(inputs);

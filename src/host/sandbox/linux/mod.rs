@@ -1,11 +1,14 @@
-//! The Linux sandbox. `client` and `dialogue` are the judge's side; the rest runs in the worker process.
+//! The Linux sandbox. `client`, `dialogue`, `communication` and `link` are the judge's side; the rest
+//! runs in the worker process.
 
 mod client;
+mod communication;
 mod container;
 mod control;
 mod dialogue;
 mod errors;
 mod landlock;
+mod link;
 pub mod pipes;
 mod privileges;
 mod protocol;
@@ -26,7 +29,9 @@ use serde::Serialize;
 
 use crate::util::Digest;
 pub use client::{Reaper, Worker};
+pub use communication::{Communication, communicate};
 pub use dialogue::{Dialogue, Route, converse};
+pub use protocol::MAX_PROCESSES;
 pub use worker::serve_if_worker;
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

@@ -8,8 +8,13 @@ use std::time::Instant;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
 
-/// One program's standard input and output, the held end of its input, and the pipe for orders.
-pub struct Pipes(pub Cell<Vec<OwnedFd>>);
+use super::protocol::Wiring;
+
+/// What a program and its worker get to talk through. The run takes the descriptors.
+pub struct Pipes {
+    pub descriptors: Cell<Vec<OwnedFd>>,
+    pub wiring: Wiring,
+}
 
 /// The judge's ends of one program's pipes. The program is stopped when they go.
 pub struct Connection {
@@ -21,7 +26,7 @@ pub struct Connection {
 type Pipe = (PipeReader, PipeWriter);
 
 /// The program may be another user, and may want to open `/dev/stdin` or `/dev/stdout`.
-fn pipe() -> io::Result<Pipe> {
+pub fn pipe() -> io::Result<Pipe> {
     let (reader, writer) = io::pipe()?;
     fchmod(&reader, Mode::from_raw_mode(0o666))?;
     Ok((reader, writer))
@@ -48,7 +53,9 @@ impl Connection {
     fn of((stdin, tells): Pipe, (hears, stdout): Pipe) -> io::Result<(Pipes, Self)> {
         let (orders, control) = io::pipe()?;
         let pipes = vec![stdin.into(), stdout.into(), tells.try_clone()?.into(), orders.into()];
-        Ok((Pipes(Cell::new(pipes)), Self { hears, tells, control }))
+        let wiring =
+            Wiring { has_stdout: true, has_held_input: true, has_orders: true, has_reports: false };
+        Ok((Pipes { descriptors: Cell::new(pipes), wiring }, Self { hears, tells, control }))
     }
 
     /// Lets `send` and `receive` give up.

@@ -22,7 +22,9 @@ use serde::{Deserialize, Serialize};
 use crate::host::sandbox::call::{End, Limits, Tier};
 
 pub const WORKER_ARGUMENT: &str = "--sandbox-worker";
-pub const MAX_DESCRIPTORS: usize = 8;
+/// Of a solution that talks to a manager.
+pub const MAX_PROCESSES: usize = 32;
+pub const MAX_DESCRIPTORS: usize = 8 + 2 * MAX_PROCESSES;
 
 /// Names and sizes of files that lie one after another in the spool.
 pub type Listing = Vec<(String, u64)>;
@@ -38,12 +40,24 @@ pub struct Setup {
     pub may_fork: bool,
 }
 
-/// Sent with standard input or the pipes, and then the attachments. The spool holds `files`.
+/// Which descriptors follow standard input in a request, in this order. The rest are attachments.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Wiring {
+    /// Otherwise the worker takes the output, and standard input is the call's.
+    pub has_stdout: bool,
+    /// A writing end of standard input, which the worker closes on an order.
+    pub has_held_input: bool,
+    pub has_orders: bool,
+    /// On which the worker says what the program is doing.
+    pub has_reports: bool,
+}
+
+/// Sent with the descriptors of `wiring`. The spool holds `files`.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub argv: Vec<String>,
     pub limits: Limits,
-    pub is_piped: bool,
+    pub wiring: Wiring,
     pub files: Listing,
     pub collect_files: bool,
 }

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::Control;
 use super::errors::check;
-use super::protocol::{Report, Request};
+use super::protocol::{Report, Request, Wiring};
 use super::spawn::{Child, Launcher};
 use super::streams::{PIPE_CAPACITY, Streams};
 use super::usage::{self, Meter};
@@ -35,11 +35,11 @@ pub fn run(
 ) -> io::Result<Report> {
     let limits = &request.limits;
     let mut streams = Streams::new(spool)?;
-    let (mut control, mut wired_stdout) = (None, None);
-    if request.is_piped && inputs.len() >= 4 {
-        control = Some(Control::new(inputs.remove(3), inputs.remove(2)));
-        wired_stdout = Some(inputs.remove(1));
-    }
+    let Wiring { has_stdout, has_held_input, has_orders, has_reports } = request.wiring;
+    let [wired_stdout, held, orders, reports] =
+        [has_stdout, has_held_input, has_orders, has_reports]
+            .map(|is_sent| (is_sent && inputs.len() > 1).then(|| inputs.remove(1)));
+    let mut control = orders.map(|orders| Control::new(orders, held, reports));
     let (stdin, attachments) = inputs.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let standard =
         [stdin, wired_stdout.as_ref().unwrap_or(&streams.stdout.write), &streams.stderr.write];
@@ -120,7 +120,7 @@ fn watch(
         let mut exceeded = streams.exceeded(limits);
         if exceeded.is_none() && Instant::now() >= next_check {
             exceeded = meter.check();
-            control.iter_mut().for_each(|control| control.check(|| meter.is_idle()));
+            control.iter_mut().for_each(|control| control.check(meter));
             next_check = Instant::now() + tick;
         }
         if exceeded.is_some() {

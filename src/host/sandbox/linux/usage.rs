@@ -15,6 +15,15 @@ const LONGEST_WALL: u32 = 10;
 /// The kernel counts pages per core, and its two figures for one peak can be this far apart.
 const COUNTER_DRIFT: u64 = 1 << 20;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    /// Some thread is running, waiting for a core or reading from the disk.
+    Busy,
+    Idle,
+    /// Idle, and only another program can wake it. Not every kernel tells.
+    WaitsForPipe,
+}
+
 pub struct Meter<'a> {
     child: i32,
     started: Instant,
@@ -71,15 +80,26 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Whether no thread is running, waiting for a core or reading from the disk.
-    pub fn is_idle(&self) -> bool {
-        let is_busy = |pid: i32, thread: i32| {
-            let stat = read(pid, thread, "stat");
+    pub fn activity(&self) -> Activity {
+        let Some(processes) = self.processes() else { return Activity::Busy };
+        let any_thread = |file: &str, holds: fn(&str) -> bool| {
+            let in_process = |(pid, threads): &(i32, Vec<i32>)| {
+                threads.iter().any(|&thread| holds(&read(*pid, thread, file)))
+            };
+            processes.iter().any(in_process)
+        };
+        let is_busy = |stat: &str| {
             stat.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
         };
-        self.processes().is_some_and(|all| {
-            !all.iter().any(|(pid, threads)| threads.iter().any(|&thread| is_busy(*pid, thread)))
-        })
+        if any_thread("stat", is_busy) {
+            Activity::Busy
+        } else if any_thread("wchan", |place| place.contains("pipe_"))
+            && !any_thread("wchan", |place| place.contains("nanosleep"))
+        {
+            Activity::WaitsForPipe
+        } else {
+            Activity::Idle
+        }
     }
 
     /// Each process of the run with its threads, or `None` if they are too many.
@@ -125,7 +145,8 @@ impl<'a> Meter<'a> {
         let waits = processes.iter().flat_map(|(pid, threads)| {
             threads.iter().filter_map(move |&thread| time_waiting_for_a_core(*pid, thread))
         });
-        elapsed > limit && (elapsed > LONGEST_WALL * limit || elapsed > limit + waits.sum())
+        elapsed > limit
+            && (elapsed > LONGEST_WALL * limit || elapsed > limit + waits.sum::<Duration>())
     }
 }
 

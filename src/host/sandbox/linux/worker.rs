@@ -97,8 +97,12 @@ impl Worker {
         if !request.files.is_empty() {
             workdir::unpack(self.workdir.path(), &request.files, &self.spool)?;
         }
-        let written =
-            || self.traffic.as_ref().filter(|_| request.is_piped).and_then(usage::bytes_written);
+        let written = || {
+            self.traffic
+                .as_ref()
+                .filter(|_| request.wiring.has_stdout)
+                .and_then(usage::bytes_written)
+        };
         let before = written();
         let mut report =
             supervise::run(&mut self.launcher, request, inputs, &self.workdir, &self.spool, judge)?;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod helpers;
+mod subtasks;
 mod wrong;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,7 @@ impl Audit {
     ) -> Result<(Self, Vec<Error>)> {
         let mut warnings = answers::warnings(helpers, set)?;
         warnings.extend(helpers::warnings(helpers, set)?);
+        warnings.extend(subtasks::warnings(helpers, set)?);
         warnings.extend(wrong::caught_by_luck(helpers, set, solutions));
         let closest = closest(solutions);
         warnings.extend(closest.iter().filter(|closest| closest.share > SAFE_SHARE).map(|Closest { share, source, test }| {

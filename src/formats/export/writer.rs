@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-use crate::formats::format::{KATTIS_CONTEST_FILE, KATTIS_FILE};
+use crate::formats::format::{CMS_FILE, KATTIS_CONTEST_FILE, KATTIS_FILE};
 use crate::host::create_file;
 use crate::util::{Error, ErrorKind, Progress, Result, files};
 
@@ -23,12 +23,12 @@ pub struct PackageWriter<'a> {
     zip: Option<(ZipWriter<ZipFile>, String)>,
 }
 
-/// The first line of an export's `problem.yaml` or `contest.yaml`.
+/// The first line of an export's `problem.yaml`, `task.yaml` or `contest.yaml`.
 pub const MARK: &str = "# Exported by Rinkside.\n";
 const NEW: &str = "new";
 
 fn is_marked(folder: &Path) -> bool {
-    [KATTIS_FILE, KATTIS_CONTEST_FILE]
+    [KATTIS_FILE, KATTIS_CONTEST_FILE, CMS_FILE]
         .iter()
         .any(|name| files::starts_with(&folder.join(name), MARK))
 }
@@ -140,7 +140,7 @@ impl<'a> PackageWriter<'a> {
         self.progress.stop_if_interrupted()?;
         let bytes = bytes.as_ref();
         let is_script = name.ends_with("/build")
-            || name.ends_with("/run")
+            || ["/run", "check/checker", "check/manager"].iter().any(|end| name.ends_with(end))
             || bytes.starts_with(b"#!") && name.contains("_validators/");
         let mut write = || -> io::Result<()> {
             let Some((zip, folder)) = &mut self.zip else {

@@ -1,12 +1,13 @@
-//! The YAML files of a Kattis package. Real ones have nulls and stray keys, so they are read loosely.
+//! The YAML files of other tools. Real ones have nulls and stray keys, so they are read loosely.
+
+mod tree;
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::tree;
 use crate::host::BuildSettings;
-use crate::util::{Error, Place, Result, files, limits, text};
+use crate::util::{Error, Place, Result, TomlFile, files, limits, text};
 
 /// A file, or a value within one.
 #[derive(Clone)]
@@ -47,6 +48,32 @@ impl Yaml {
                 yaml.place.span = start..start;
                 Err(yaml.error(format!("this is not valid YAML: {why}")))
             }
+        }
+    }
+
+    /// The same settings in another notation.
+    pub fn read_toml(path: &Path) -> Result<Self> {
+        let file = TomlFile::read(path)?;
+        Ok(Self { value: file.parse()?, place: file.place(0..0), key: String::new() })
+    }
+
+    pub fn read_json(path: &Path) -> Result<Self> {
+        let bytes = files::read_clean(path, limits::TOML_BYTES, "a JSON file")?;
+        let text = text::decode(&bytes);
+        let value = serde_json::from_str(&text).map_err(|cause| {
+            let place = Place::of_line(path, &text, cause.line());
+            Error::package(format!("this is not valid JSON: {cause}")).at(Some(&place))
+        })?;
+        let place = Place { path: path.to_owned(), text: text.into(), span: 0..0 };
+        Ok(Self { value, place, key: String::new() })
+    }
+
+    pub fn flag(&self) -> Result<Option<bool>> {
+        match self.text()?.map(|text| text.to_lowercase()).as_deref() {
+            None => Ok(None),
+            Some("true" | "yes") => Ok(Some(true)),
+            Some("false" | "no") => Ok(Some(false)),
+            Some(_) => Err(self.is_not("true or false")),
         }
     }
 
@@ -231,6 +258,11 @@ fn with_plain_spaces(text: &str) -> String {
     text.split_inclusive('\n').map(plain).collect()
 }
 
-fn scalar(value: &Value) -> Option<String> {
-    value.as_str().map(String::from)
+/// YAML gives only strings here; JSON and TOML give the other two.
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        _ => None,
+    }
 }

@@ -1,0 +1,48 @@
+//! What Kattis and DOMjudge have no place for.
+
+use crate::formats::export::{Target, unsupported};
+use crate::problem::{PlannedTest, Problem, Scoring, TestSettings};
+use crate::util::Result;
+
+pub fn check_export(problem: &Problem, target: Target) -> Result<()> {
+    let any_test =
+        |has: fn(&TestSettings) -> bool| problem.tests.iter().any(|test| has(&test.settings));
+    let lacks = [
+        (problem.build.graders.is_some(), "a grader"),
+        (problem.rules.kind.manager().is_some(), "a manager"),
+        (problem.rules.kind.is_output_only(), "an output-only task"),
+        (
+            problem.rules.groups.iter().any(|own| own.scoring == Scoring::Product),
+            "a group that multiplies its tests' scores",
+        ),
+        (problem.rules.kind.passes() > 1 && target == Target::Kattis, "multi-pass problems"),
+        (problem.rules.kind.named_files().is_some(), "input and output files"),
+        (
+            any_test(|settings| {
+                !settings.run.arguments.is_empty() || !settings.run.files.is_empty()
+            }),
+            "arguments and files for submissions",
+        ),
+        (
+            any_test(|settings| {
+                !settings.arguments_by_validator.is_empty() || settings.validator_runs.is_some()
+            }),
+            "flags for single validators",
+        ),
+        (!problem.build.included.is_empty() && target == Target::Domjudge, "included files"),
+        (
+            !problem.rules.further_checkers.is_empty() && target == Target::Domjudge,
+            "several output validators",
+        ),
+    ];
+    let is_ungrouped = |test: &PlannedTest| !test.sample && problem.rules.group_of(test).is_none();
+    if let Some(test) =
+        problem.tests.iter().find(|test| !problem.rules.groups.is_empty() && is_ungrouped(test))
+    {
+        return Err(unsupported(&format!("`{}`, a test outside the groups", test.name)));
+    }
+    if let Some((_, what)) = lacks.iter().find(|(is_needed, _)| *is_needed) {
+        return Err(unsupported(what));
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+import sys
+
+line = input()
+print(f"{int(line) % 2**29:b}" if sys.argv[1] == "0" else int(line, 2), flush=True)

@@ -1,0 +1,3 @@
+#include <vector>
+
+int longest_rise(const std::vector<int> &a);

@@ -1,0 +1,4 @@
+n: int 1..1e5
+a: int[n] 1..1e9
+
+group small { n: 1..100 }

@@ -1,0 +1,5 @@
+public class rise {
+    static int longestRise(int[] a) {
+        return 0;
+    }
+}

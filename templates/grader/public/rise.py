@@ -1,0 +1,2 @@
+def longest_rise(a: list[int]) -> int:
+    return 0
