@@ -9,8 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fcntl_setfl};
 
 use super::control::{IDLE_CHECKS, REPORT_BYTES, STOP};
-use super::pipes::{Pipes, order, pipe};
-use super::protocol::Wiring;
+use super::pipes::{Pipes, Wiring, order, pipe};
 use super::streams::PIPE_CAPACITY;
 use super::usage::Activity;
 

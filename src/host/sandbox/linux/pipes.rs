@@ -7,8 +7,19 @@ use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
+use serde::{Deserialize, Serialize};
 
-use super::protocol::Wiring;
+/// Which descriptors follow standard input in a request, in this order. The rest are attachments.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Wiring {
+    /// Otherwise the worker takes the output, and standard input is the call's.
+    pub has_stdout: bool,
+    /// A writing end of standard input, which the worker closes on an order.
+    pub has_held_input: bool,
+    pub has_orders: bool,
+    /// On which the worker says what the program is doing.
+    pub has_reports: bool,
+}
 
 /// What a program and its worker get to talk through. The run takes the descriptors.
 pub struct Pipes {

@@ -19,6 +19,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::pipes::Wiring;
 use crate::host::sandbox::call::{End, Limits, Tier};
 
 pub const WORKER_ARGUMENT: &str = "--sandbox-worker";
@@ -38,18 +39,6 @@ pub struct Setup {
     pub scratch: OsString,
     pub env: Vec<String>,
     pub may_fork: bool,
-}
-
-/// Which descriptors follow standard input in a request, in this order. The rest are attachments.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Wiring {
-    /// Otherwise the worker takes the output, and standard input is the call's.
-    pub has_stdout: bool,
-    /// A writing end of standard input, which the worker closes on an order.
-    pub has_held_input: bool,
-    pub has_orders: bool,
-    /// On which the worker says what the program is doing.
-    pub has_reports: bool,
 }
 
 /// Sent with the descriptors of `wiring`. The spool holds `files`.

@@ -12,7 +12,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::Control;
 use super::errors::check;
-use super::protocol::{Report, Request, Wiring};
+use super::pipes::Wiring;
+use super::protocol::{Report, Request};
 use super::spawn::{Child, Launcher};
 use super::streams::{PIPE_CAPACITY, Streams};
 use super::usage::{self, Meter};
