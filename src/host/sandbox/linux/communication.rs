@@ -68,16 +68,17 @@ struct Parties {
     is_rejected: bool,
     /// Whether the processes that the manager has not written to start anyway.
     starts_all: bool,
-    is_deadlocked: bool,
+    /// Those that were running when all waited for each other.
+    deadlocked: Vec<usize>,
     shown_failure: Option<usize>,
 }
 
 impl Parties {
     fn new(links: Vec<Link>, manager: Watched) -> Self {
         let watched = Vec::from_iter(links.iter().map(|_| None).chain([Some(manager)]));
-        let (is_rejected, starts_all, is_deadlocked, shown_failure) = Default::default();
+        let (is_rejected, starts_all, deadlocked, shown_failure) = Default::default();
         let runs = vec![None; watched.len()];
-        Self { links, watched, runs, is_rejected, starts_all, is_deadlocked, shown_failure }
+        Self { links, watched, runs, is_rejected, starts_all, deadlocked, shown_failure }
     }
 
     fn is_manager_over(&self) -> bool {
@@ -85,7 +86,7 @@ impl Parties {
     }
 
     fn is_decided(&self) -> bool {
-        self.is_rejected || self.is_deadlocked
+        self.is_rejected || !self.deadlocked.is_empty()
     }
 
     fn are_over(&self) -> bool {
@@ -148,7 +149,8 @@ impl Parties {
         if self.links.iter().any(|link| link.own_ends.is_some()) {
             self.starts_all = true;
         } else if self.links.iter_mut().filter_map(|link| link.held_input.take()).count() == 0 {
-            self.is_deadlocked = true;
+            self.deadlocked
+                .extend((0..self.watched.len()).filter(|&own| self.watched[own].is_some()));
             self.watched.iter().flatten().for_each(Watched::stop);
         }
         self.watched.iter_mut().flatten().for_each(Watched::forget);
@@ -156,11 +158,13 @@ impl Parties {
 
     fn finish(self) -> Communication {
         let mut processes = Vec::from_iter(self.runs.into_iter().map(Option::unwrap_or_default));
-        let manager = processes.pop().unwrap_or_default();
-        for run in processes.iter_mut().filter(|run| self.is_deadlocked && run.end == End::Stopped)
-        {
-            run.end = End::Exceeded(Limit::Deadlock);
+        // One can see another stopped, and end by itself before its own order comes.
+        for index in self.deadlocked {
+            let is_manager = index == self.links.len();
+            processes[index].end =
+                if is_manager { End::Stopped } else { End::Exceeded(Limit::Deadlock) };
         }
+        let manager = processes.pop().unwrap_or_default();
         Communication { manager, processes, shown_failure: self.shown_failure }
     }
 }
