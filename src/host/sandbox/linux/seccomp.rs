@@ -1,11 +1,12 @@
 //! Which system calls a program may make.
 //!
-//! Installing a long filter costs twice as much as starting a program. So the worker installs the
-//! allowlist on itself, once, and each child adds a short filter that takes away what only the
-//! worker needs.
+//! Installing even a short filter costs a fifth as much as starting a program. So the worker installs
+//! them on itself, once. It makes the calls that only it needs with a random pass in a spare argument.
+//! No program can learn that: `execve` clears the registers, and the worker's memory is hidden.
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::LazyLock;
 
 use libc::*;
 use seccompiler::{
@@ -17,6 +18,10 @@ use super::errors::Step;
 
 /// Stands for the child's own pid in the per-run filter, until the child knows it.
 pub const OWN_PID: u32 = 0x7ead_beef;
+
+/// The worker's fourth argument to the calls that are only for it.
+pub static PASS: LazyLock<u64> = LazyLock::new(rand::random);
+const PASS_ARGUMENT: u8 = 3;
 
 #[rustfmt::skip]
 const ALWAYS: &[c_long] = &[
@@ -70,8 +75,10 @@ const EXCUSED: [(c_long, c_int); 2] = [(SYS_sched_setscheduler, 0), (SYS_falloca
 
 /// A call matches if all the tests of any one of its alternatives hold, or if it has none.
 type Rules = BTreeMap<c_long, Vec<Vec<Test>>>;
-/// An argument's index, and how its low 32 bits compare with a value.
+/// An argument's index, and how its low 32 bits compare with a value. `WITHOUT_PASS` takes all 64.
 type Test = (u8, SeccompCmpOp, u32);
+
+const WITHOUT_PASS: Test = (PASS_ARGUMENT, SeccompCmpOp::Ne, 0);
 
 fn masked(argument: u8, mask: c_int, value: c_int) -> Test {
     (argument, SeccompCmpOp::MaskedEq(u64::from(mask as u32)), value as u32)
@@ -146,18 +153,27 @@ pub fn keep_output_blocking() -> io::Result<()> {
     install(&filter)
 }
 
-/// The filter that each child installs, with `OWN_PID` still to be filled in.
-pub fn per_run(may_fork: bool, signals_are_confined: bool) -> io::Result<BpfProgram> {
-    let mut rules: Rules = WORKER_ONLY.iter().map(|&call| (call, Vec::new())).collect();
-    rules.insert(SYS_prctl, one_of(0, [PR_SET_PDEATHSIG as u32]));
+/// Refuses to programs what the allowlist has for the worker.
+pub fn reserve_for_worker(may_fork: bool, is_in_container: bool) -> io::Result<()> {
+    let mut rules: Rules =
+        WORKER_ONLY.iter().map(|&call| (call, vec![vec![WITHOUT_PASS]])).collect();
+    rules.insert(SYS_prctl, vec![vec![masked(0, -1, PR_SET_PDEATHSIG), WITHOUT_PASS]]);
     if !may_fork {
-        rules.insert(SYS_clone, vec![vec![masked(0, CLONE_THREAD, 0)]]);
+        rules.insert(SYS_clone, vec![vec![masked(0, CLONE_THREAD, 0), WITHOUT_PASS]]);
     }
-    if !may_fork || !signals_are_confined {
-        let another = (0, SeccompCmpOp::Ne, OWN_PID);
-        rules.insert(SYS_kill, vec![vec![another.clone(), (0, SeccompCmpOp::Ne, 0)]]);
-        rules.extend([SYS_tkill, SYS_tgkill].map(|call| (call, vec![vec![another.clone()]])));
+    if is_in_container {
+        // The worker is the only other process there, and has the number 1.
+        rules.extend([SYS_kill, SYS_tkill, SYS_tgkill].map(|call| (call, one_of(0, [1]))));
     }
+    install(&compile(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?)
+}
+
+/// For each child to install where nothing else confines its signals, with `OWN_PID` still to be filled in.
+pub fn signals_only_to_itself() -> io::Result<BpfProgram> {
+    let another = (0, SeccompCmpOp::Ne, OWN_PID);
+    let mut rules =
+        Rules::from([(SYS_kill, vec![vec![another.clone(), (0, SeccompCmpOp::Ne, 0)]])]);
+    rules.extend([SYS_tkill, SYS_tgkill].map(|call| (call, vec![vec![another.clone()]])));
     compile(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
 }
 
@@ -167,6 +183,9 @@ fn compile(
     otherwise: SeccompAction,
 ) -> io::Result<BpfProgram> {
     let condition = |(argument, comparison, value): Test| {
+        if (argument, comparison.clone(), value) == WITHOUT_PASS {
+            return SeccompCondition::new(argument, SeccompCmpArgLen::Qword, comparison, *PASS);
+        }
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value.into())
     };
     let rule = |tests: Vec<Test>| {

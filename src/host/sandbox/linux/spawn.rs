@@ -1,12 +1,12 @@
 //! Starting one child, as cheaply as `vfork` does.
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CString, c_char, c_int, c_long, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{io, ptr};
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit};
 use seccompiler::BpfProgram;
 
 use super::errors::{Step, check};
@@ -20,7 +20,7 @@ const SPARE_DESCRIPTORS: c_int = protocol::MAX_DESCRIPTORS as c_int + 3;
 
 pub struct Launcher {
     pub ruleset: Option<OwnedFd>,
-    /// Empty when there is no sandbox.
+    /// For each child to install, unless it is empty.
     pub filter: BpfProgram,
     env: Vec<CString>,
     /// Holds each child until its `execve`; `u128` gives the alignment.
@@ -42,6 +42,7 @@ struct Plan<'a> {
     descriptors: Vec<c_int>,
     rlimits: [(Resource, Rlimit); 6],
     ruleset: Option<c_int>,
+    pass: u64,
     filter: &'a mut [seccompiler::sock_filter],
     failure: Option<io::Error>,
 }
@@ -72,13 +73,14 @@ impl Launcher {
         let name = argv.first().ok_or(io::ErrorKind::InvalidInput)?;
         let arguments =
             argv.iter().map(|a| CString::new(a.as_str())).collect::<Result<Vec<_>, _>>()?;
-        let mut filter = self.filter.clone();
+        let (mut filter, pass) = (self.filter.clone(), *seccomp::PASS);
         let mut plan = Plan {
             argv: pointers(&arguments),
             env: pointers(&self.env),
             descriptors: descriptors.iter().map(AsRawFd::as_raw_fd).collect(),
             rlimits: self.rlimits(limits),
             ruleset: self.ruleset.as_ref().map(AsRawFd::as_raw_fd),
+            pass,
             filter: &mut filter,
             failure: None,
         };
@@ -86,9 +88,18 @@ impl Launcher {
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         let mut pidfd: c_int = -1;
         // SAFETY: CLONE_VFORK suspends this single-threaded process until the child execs or exits,
-        // so the child has `plan` and the stack to itself. No signal handler is installed.
+        // so the child has `plan` and the stack to itself. No signal handler is installed. With these
+        // flags the kernel ignores the last two arguments, whose order depends on the architecture.
         let pid = unsafe {
-            libc::clone(child_main, stack_top, flags, (&raw mut plan).cast(), &raw mut pidfd)
+            libc::clone(
+                child_main,
+                stack_top,
+                flags,
+                (&raw mut plan).cast(),
+                &raw mut pidfd,
+                pass,
+                pass,
+            )
         };
         let pid = Pid::from_raw(check(pid).step("start a process")? as i32);
         let pid = pid.ok_or(io::ErrorKind::InvalidData)?;
@@ -140,8 +151,13 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
 }
 
 fn confine_and_exec(plan: &mut Plan<'_>) -> io::Result<()> {
-    process::setpgid(None, None)?;
-    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    let (option, signal) = (c_long::from(libc::PR_SET_PDEATHSIG), c_long::from(libc::SIGKILL));
+    for (call, [first, second]) in
+        [(libc::SYS_setpgid, [0, 0]), (libc::SYS_prctl, [option, signal])]
+    {
+        // SAFETY: both calls take two numbers, ignore the rest and touch no memory.
+        check(unsafe { libc::syscall(call, first, second, 0, plan.pass) })?;
+    }
     if let Some(ruleset) = plan.ruleset {
         // SAFETY: the call takes a descriptor and flags, and touches no memory.
         check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) })?;

@@ -1,14 +1,14 @@
 //! A worker's two folders: the program's files, and the one place where the program may write.
 
+use std::ffi::CString;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{AtFlags, CWD, Mode, chmodat};
-
 use super::errors::Step;
 use super::protocol::Listing;
+use super::seccomp::PASS;
 
 pub const PROGRAM: &str = "program";
 pub const WORK: &str = "work";
@@ -136,7 +136,10 @@ impl Workdir {
 
 /// A program can make a folder that its owner may not list.
 fn open_up(folder: &Path) {
-    let _ = chmodat(CWD, folder, Mode::RWXU, AtFlags::empty());
+    if let Ok(path) = CString::new(folder.as_os_str().as_encoded_bytes()) {
+        // SAFETY: the path outlives the call, which ignores its fourth argument.
+        unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), 0o700, *PASS) };
+    }
 }
 
 /// Empties `root`. Nested folders are moved to the top first, so no depth can exhaust the stack,

@@ -76,13 +76,14 @@ impl Worker {
         let blocking = seccomp::keep_output_blocking();
         if setup.tier != Tier::None {
             blocking?;
-            let mut signals_are_confined = true;
             if setup.tier == Tier::Landlock {
                 launcher.ruleset = Some(landlock::ruleset(&visible, &home)?);
-                signals_are_confined = landlock::confines_signals();
+                if !landlock::confines_signals() {
+                    launcher.filter = seccomp::signals_only_to_itself()?;
+                }
             }
             privileges::drop_all()?;
-            launcher.filter = seccomp::per_run(setup.may_fork, signals_are_confined)?;
+            seccomp::reserve_for_worker(setup.may_fork, setup.tier == Tier::Container)?;
             seccomp::install_allowlist(setup.may_fork)?;
         }
         Ok(Some(Self { launcher, workdir, spool, traffic, _scratch: scratch }))
