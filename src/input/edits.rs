@@ -76,10 +76,7 @@ pub fn repeated(
 }
 
 fn number(layout: &Layout, piece: usize) -> (i128, u32) {
-    match layout.document.0[piece] {
-        Piece::Number { value, places } => (value, places),
-        _ => (0, 0),
-    }
+    layout.document.number(piece).unwrap_or_default()
 }
 
 impl Editor<'_> {
@@ -157,8 +154,10 @@ impl Editor<'_> {
     /// Takes a field's numbers as far from zero as the validator lets them go.
     fn pushed(&mut self, layout: &Layout, scale: Scale) -> Option<Vec<u8>> {
         let column = self.column(layout, |column| !column.numbers.is_empty())?;
-        let (pieces, sign) =
-            (self.some_of(&column.numbers, scale), if self.sampler.index(4) == 0 { -1 } else { 1 });
+        let (pieces, sign) = (
+            self.some_of(&Vec::from_iter(column.numbers.iter()), scale),
+            if self.sampler.index(4) == 0 { -1 } else { 1 },
+        );
         let is_spread = self.sampler.index(3) == 0;
         let bounds = Vec::from_iter(
             (0..=18).rev().flat_map(|zeros| [5, 2, 1].map(|digit| digit * 10_i128.pow(zeros))),
@@ -187,8 +186,7 @@ impl Editor<'_> {
     }
 
     fn numbers(&mut self, layout: &Layout, column: &Column, scale: Scale) -> Changes {
-        let mut all =
-            Vec::from_iter(column.numbers.iter().map(|&(piece, _)| number(layout, piece)));
+        let mut all = Vec::from_iter(column.numbers.pieces().map(|piece| number(layout, piece)));
         let way = self.sampler.index(9);
         if way < 2 {
             if way == 0 {
@@ -200,7 +198,7 @@ impl Editor<'_> {
                 all.reverse();
             }
             let numbers = all.into_iter().map(|(value, places)| Piece::Number { value, places });
-            return column.numbers.iter().map(|&(piece, _)| piece).zip(numbers).collect();
+            return column.numbers.pieces().zip(numbers).collect();
         }
         let (low, high) = all.iter().fold((i128::MAX, i128::MIN), |(low, high), &(value, _)| {
             (low.min(value), high.max(value))
@@ -224,7 +222,7 @@ impl Editor<'_> {
             };
             (piece, Piece::Number { value, places })
         };
-        self.some_of(&column.numbers, scale)
+        self.some_of(&Vec::from_iter(column.numbers.iter()), scale)
             .into_iter()
             .map(|own| change(own, &mut self.sampler))
             .collect()
@@ -232,8 +230,7 @@ impl Editor<'_> {
 
     /// Exchanging letters keeps the count of each, which a format often fixes.
     fn letters(&mut self, layout: &Layout, column: &Column, scale: Scale) -> Changes {
-        let texts =
-            Vec::from_iter(column.texts.iter().map(|&piece| layout.document.0[piece].to_bytes()));
+        let texts = Vec::from_iter(column.texts.iter().map(|&piece| layout.document.bytes(piece)));
         let mut letters = texts.concat();
         let (way, one) = (self.sampler.index(5), self.sampler.pick(&column.alphabet));
         match way {

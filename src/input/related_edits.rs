@@ -31,15 +31,15 @@ fn rearranged<T: Clone>(mut items: Vec<T>, way: usize, sampler: &mut Sampler) ->
 }
 
 fn copied_texts(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
-    let all = Vec::from_iter(layout.columns.iter().flat_map(|column| column.texts.iter().copied()));
+    let all = layout.texts();
     let (from, way) = (sampler.pick(&all)?, sampler.index(6));
-    let source = layout.document.0[from].to_bytes();
+    let source = layout.document.bytes(from);
     let mut targets = Vec::from_iter(all.into_iter().filter(|&own| own != from));
     if sampler.coin() {
         targets = Vec::from_iter(sampler.pick(&targets));
     }
     let change = |piece: usize| {
-        let length = layout.document.0[piece].to_bytes().len();
+        let length = layout.document.bytes(piece).len();
         let letters = source.iter().copied().cycle().take(length).collect();
         (piece, Piece::Text(rearranged(letters, way, sampler).into()))
     };
@@ -48,15 +48,15 @@ fn copied_texts(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
 
 /// From one field to another, or from the first half of a field to the second.
 fn copied_numbers(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
-    let columns = layout.columns.iter().map(|column| &column.numbers[..]);
-    let columns = Vec::from_iter(columns.filter(|numbers| !numbers.is_empty()));
+    let columns = layout.number_columns();
+    let columns = Vec::from_iter(columns.iter().map(Vec::as_slice));
     let (mut from, mut to) = (sampler.pick(&columns)?, sampler.pick(&columns)?);
     if std::ptr::eq(from, to) {
         (from, to) = from.split_at(from.len() / 2);
     }
-    let values = from.iter().map(|&(piece, _)| layout.document.0[piece].clone());
+    let values = from.iter().map(|&piece| layout.document.piece(piece));
     let values = rearranged(values.cycle().take(to.len()).collect(), sampler.index(6), sampler);
-    Some(to.iter().map(|&(piece, _)| piece).zip(values).collect())
+    Some(to.iter().copied().zip(values).collect())
 }
 
 /// Multiplies or shifts the values that are no indices, as far as `is_valid` allows.
@@ -66,11 +66,11 @@ pub fn magnified(
     is_valid: &dyn Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
     let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
-    let indices = HashSet::<usize>::from_iter(references.map(|own| own.piece));
+    let indices = HashSet::<usize>::from_iter(references.map(|own| own.piece()));
     let (takes_all, shifts) = (sampler.index(3) > 0, sampler.index(4) == 0);
     let columns = layout.columns.iter().filter(|_| takes_all || sampler.coin());
-    let pieces = columns.flat_map(|column| &column.numbers).map(|&(piece, _)| piece);
-    let number = |piece: usize| match layout.document.0[piece] {
+    let pieces = columns.flat_map(|column| column.numbers.pieces());
+    let number = |piece: usize| match layout.document.piece(piece) {
         Piece::Number { value, places } if places < 19 && !indices.contains(&piece) => {
             Some((piece, value, places))
         }

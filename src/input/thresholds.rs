@@ -27,13 +27,12 @@ fn around_letter(
     sampler: &mut Sampler,
     answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
 ) -> Option<[Vec<u8>; 2]> {
-    let texts = layout.columns.iter().flat_map(|column| column.texts.iter().copied());
-    let (texts, input) = (Vec::from_iter(texts), layout.document.print(&[]));
+    let (texts, input) = (layout.texts(), layout.document.print(&[]));
     let [_, kind] = answer_to(&input)?;
     let changed = (0..LETTER_TRIES).find_map(|_| {
         let (from, to) = (sampler.pick(&texts)?, sampler.pick(&texts)?);
-        let letter = sampler.pick(&layout.document.0[from].to_bytes())?;
-        let mut letters = layout.document.0[to].to_bytes().to_vec();
+        let letter = sampler.pick(layout.document.bytes(from))?;
+        let mut letters = layout.document.bytes(to).to_vec();
         let place = sampler.index(letters.len());
         *letters.get_mut(place).filter(|own| **own != letter)? = letter;
         let changed = layout.document.print(&[(to, Piece::Text(letters.into()))]);
@@ -47,14 +46,14 @@ fn around_number(
     sampler: &mut Sampler,
     answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
 ) -> Option<[Vec<u8>; 2]> {
-    let columns = layout.columns.iter().map(|column| &column.numbers[..]);
-    let columns = Vec::from_iter(columns.filter(|numbers| !numbers.is_empty()));
+    let columns = layout.number_columns();
+    let columns = Vec::from_iter(&columns);
     // A number that stands alone is the likeliest to be a threshold.
     let column = [sampler.pick(&columns)?, sampler.pick(&columns)?]
         .into_iter()
         .min_by_key(|own| own.len())?;
-    let (piece, _) = sampler.pick(column)?;
-    let Piece::Number { value: mut near, places } = layout.document.0[piece] else { return None };
+    let piece = sampler.pick(column)?;
+    let (mut near, places) = layout.document.number(piece)?;
     let with = |value: i128| layout.document.print(&[(piece, Piece::Number { value, places })]);
     let (first, direction) = (answer_to(&with(near))?, if sampler.coin() { 1 } else { -1 });
     let criterion = usize::from(answer_to(&with(near + direction))?[0] != first[0]);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::grammar::{Grammar, Lines, Placed, Shape, Size};
 use super::roles::{ColumnKey, Role, Roles};
-use crate::input::layout::{Column, Dimension, Graph, Items, Layout, Piece, Reference, Sequence};
+use crate::input::layout::{Column, Dimension, Graph, Items, Layout, Reference, Sequence};
 
 pub struct Builder<'a> {
     lines: &'a Lines,
@@ -21,8 +21,10 @@ impl<'a> Builder<'a> {
     }
 
     fn dimension(&mut self, count: usize) -> usize {
-        let size = self.lines.document.0[count]
-            .integer()
+        let size = self
+            .lines
+            .document
+            .integer(count)
             .and_then(|size| usize::try_from(size).ok())
             .unwrap_or(0);
         *self.stated_by.entry(count).or_insert_with(|| {
@@ -53,7 +55,7 @@ impl<'a> Builder<'a> {
 
     /// The piece at which a line starts, or the end of them all.
     fn start_of(&self, line: usize) -> usize {
-        self.lines.tokens.get(line).map_or(self.lines.document.0.len(), |tokens| tokens.start)
+        self.lines.tokens.get(line).map_or(self.lines.document.len(), |tokens| tokens.start)
     }
 
     pub fn blocks(&self, lines: Range<usize>) -> Vec<usize> {
@@ -66,7 +68,7 @@ impl<'a> Builder<'a> {
                 .iter()
                 .filter(|placed| placed.item == 1)
                 .map(|placed| self.start_of(placed.lines.start));
-            let bounds = starts.chain([self.lines.document.0.len()]).collect();
+            let bounds = starts.chain([self.lines.document.len()]).collect();
             self.follow(Size { variable: 0, offset: 0 }, &all[0], Items::Blocks(bounds));
         }
         all.iter().for_each(|placed| self.add_sizes(grammar, roles, placed));
@@ -149,12 +151,12 @@ impl<'a> Builder<'a> {
                 let count = placed.variables[variable];
                 if item.times.is_some() || self.stated_by.contains_key(&count) {
                     let dimension = self.dimension(count);
-                    self.dimensions[dimension].references.push(Reference {
+                    self.dimensions[dimension].references.push(Reference::new(
                         piece,
                         base,
-                        holder: counter.zip(Some(line)),
+                        counter.zip(Some(line)),
                         doubt,
-                    });
+                    ));
                 }
             }
             self.add_value(key, piece, matches!(item.shape, Shape::Text(_)));
@@ -163,12 +165,12 @@ impl<'a> Builder<'a> {
 
     pub fn add_value(&mut self, key: ColumnKey, piece: usize, is_sized_text: bool) {
         let column = self.columns.entry(key).or_default();
-        match &self.lines.document.0[piece] {
-            Piece::Number { .. } if !is_sized_text => column.numbers.push((piece, 1)),
-            token => {
+        match self.lines.document.number(piece) {
+            Some(_) if !is_sized_text => column.numbers.push(piece, 1),
+            _ => {
                 column.texts.push(piece);
                 if !is_sized_text {
-                    self.free(token.to_bytes().len(), Items::Characters(piece));
+                    self.free(self.lines.document.bytes(piece).len(), Items::Characters(piece));
                 }
             }
         }
@@ -176,19 +178,16 @@ impl<'a> Builder<'a> {
 
     /// Values stay among those that their column is known to allow: 0 only if it has 0 or less.
     pub fn finish(mut self) -> (Vec<Dimension>, Vec<Column>) {
-        let pieces = &self.lines.document.0;
+        let document = &self.lines.document;
         for column in self.columns.values_mut() {
-            if column
-                .numbers
-                .iter()
-                .any(|&(piece, _)| matches!(pieces[piece], Piece::Number { value: ..=0, .. }))
-            {
-                column.numbers.iter_mut().for_each(|(_, simplest)| *simplest = 0);
-            }
-            column.alphabet =
-                column.texts.iter().flat_map(|&piece| pieces[piece].to_bytes()).collect();
+            let is_low = |piece| document.number(piece).is_some_and(|(value, _)| value <= 0);
+            let has_zero = column.numbers.pieces().any(is_low);
+            column.numbers.set_simplest((!has_zero).into());
+            let letters = column.texts.iter().flat_map(|&piece| document.bytes(piece));
+            column.alphabet = letters.copied().collect();
             column.alphabet.sort_unstable_by_key(|&letter| (letter != b'.', letter));
             column.alphabet.dedup();
+            column.alphabet.shrink_to_fit();
         }
         (self.dimensions, self.columns.into_values().collect())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::input::layout::{Document, Piece};
+use crate::input::layout::Document;
 
 /// A header's tokens are variables, numbered in the order of the headers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,37 +44,38 @@ pub struct Lines {
     /// Each line's tokens. Its line end follows them.
     pub tokens: Vec<Range<usize>>,
     /// For each line, how many from it on have its number of tokens, its text length, or count themselves.
-    runs: Vec<[usize; 3]>,
-    text_lengths: Vec<Option<usize>>,
+    runs: Vec<[u32; 3]>,
+}
+
+/// Of a line that is one token.
+fn text_length(document: &Document, line: &Range<usize>) -> Option<usize> {
+    (line.len() == 1).then(|| document.bytes(line.start).len())
 }
 
 impl Lines {
     pub fn new(input: &[u8]) -> Self {
         let (document, mut start) = (Document::split(input), 0);
-        let ends = document.0.iter().enumerate().filter(|(_, piece)| **piece == Piece::LineEnd);
+        let ends = (0..document.len()).filter(|&piece| document.is_line_end(piece));
         let tokens: Vec<Range<usize>> =
-            ends.map(|(end, _)| std::mem::replace(&mut start, end + 1)..end).collect();
-        let text_lengths: Vec<_> = tokens
-            .iter()
-            .map(|line| (line.len() == 1).then(|| document.0[line.start].to_bytes().len()))
-            .collect();
+            ends.map(|end| std::mem::replace(&mut start, end + 1)..end).collect();
+        let length = |line: usize| text_length(&document, tokens.get(line)?);
         let mut runs = vec![[0; 3]; tokens.len() + 1];
         for (line, range) in tokens.iter().enumerate().rev() {
-            let is_counted = document.0[range.start].integer() == Some(range.len() as i128 - 1);
+            let is_counted = document.integer(range.start) == Some(range.len() as i128 - 1);
             let alike = [
                 tokens.get(line + 1).map(Range::len) == Some(range.len()),
-                text_lengths.get(line + 1) == Some(&text_lengths[line]),
+                line + 1 < tokens.len() && length(line + 1) == length(line),
             ];
             let [by_tokens, by_text] =
                 [0, 1].map(|kind| 1 + if alike[kind] { runs[line + 1][kind] } else { 0 });
             runs[line] = [by_tokens, by_text, if is_counted { 1 + runs[line + 1][2] } else { 0 }];
         }
-        Self { document, tokens, runs, text_lengths }
+        Self { document, tokens, runs }
     }
 
     /// The value of a size, given the pieces that the variables are.
     pub fn value(&self, size: Size, variables: &[usize]) -> Option<usize> {
-        usize::try_from(self.document.0[*variables.get(size.variable)?].integer()?)
+        usize::try_from(self.document.integer(*variables.get(size.variable)?)?)
             .ok()?
             .checked_add_signed(size.offset)
     }
@@ -85,7 +86,7 @@ impl Lines {
         let lines = line..line.checked_add(count).filter(|&end| end <= self.tokens.len())?;
         let fits = count == 0 || {
             let (tokens, [by_tokens, by_text, counted]) =
-                (self.tokens[line].len(), self.runs[line]);
+                (self.tokens[line].len(), self.runs[line].map(|own| own as usize));
             match item.shape {
                 Shape::Header(width) | Shape::Fields(width) => {
                     tokens == width && by_tokens >= count
@@ -94,7 +95,7 @@ impl Lines {
                     Some(tokens) == self.value(size, variables) && by_tokens >= count
                 }
                 Shape::Text(size) => {
-                    self.text_lengths[line]
+                    text_length(&self.document, &self.tokens[line])
                         .is_some_and(|length| Some(length) == self.value(size, variables))
                         && by_text >= count
                 }

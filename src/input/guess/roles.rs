@@ -1,7 +1,6 @@
 //! Guessing what each column of an input means: plain values, indices, a permutation or parents.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use super::grammar::{Grammar, Item, Lines, Placed, Shape};
 use crate::input::layout::Piece;
@@ -43,7 +42,7 @@ impl Roles {
         for item in 0..grammar.items.len() {
             let places = || each_place().filter(|(_, placed)| placed.item == item);
             let firsts = places().flat_map(|(lines, placed)| {
-                placed.lines.clone().map(|line| &lines.document.0[lines.tokens[line].start])
+                placed.lines.clone().map(|line| lines.document.piece(lines.tokens[line].start))
             });
             roles.tagged.extend(looks_tagged(grammar, item, firsts).then_some(item));
             roles.of_column.extend(
@@ -53,9 +52,9 @@ impl Roles {
         let mut columns = BTreeMap::<ColumnKey, Evidence>::new();
         for (lines, placed) in each_place() {
             let sizes: Vec<Option<i128>> =
-                placed.variables.iter().map(|&piece| lines.document.0[piece].integer()).collect();
+                placed.variables.iter().map(|&piece| lines.document.integer(piece)).collect();
             roles.each_token(grammar, lines, placed, |key, piece, _| {
-                let value = lines.document.0[piece].integer();
+                let value = lines.document.integer(piece);
                 let evidence = columns.entry(key).or_default();
                 evidence.fill.resize(sizes.len(), Some(0));
                 (evidence.count, evidence.has_zero) =
@@ -121,7 +120,7 @@ impl Roles {
             (grammar.items[placed.item].shape, self.tagged.contains(&placed.item));
         for (number, tokens) in lines.tokens[placed.lines.clone()].iter().enumerate() {
             let tag =
-                if is_tagged { lines.document.0[tokens.start].to_bytes() } else { Vec::new() };
+                if is_tagged { lines.document.bytes(tokens.start).to_vec() } else { Vec::new() };
             for (place, piece) in
                 tokens.clone().enumerate().skip(usize::from(is_tagged || shape == Shape::Counted))
             {
@@ -133,18 +132,15 @@ impl Roles {
     }
 }
 
-fn looks_tagged<'p>(
-    grammar: &Grammar,
-    item: usize,
-    firsts: impl Iterator<Item = &'p Piece>,
-) -> bool {
+fn looks_tagged(grammar: &Grammar, item: usize, firsts: impl Iterator<Item = Piece>) -> bool {
     let (mut tags, mut count) = (Vec::new(), 0);
     for first in firsts {
         count += 1;
+        let is_large = first.integer().is_some_and(|tag| !(0..=9).contains(&tag));
         if !tags.contains(&first) {
             tags.push(first);
         }
-        if tags.len() > MAX_TAGS || first.integer().is_some_and(|tag| !(0..=9).contains(&tag)) {
+        if tags.len() > MAX_TAGS || is_large {
             return false;
         }
     }
@@ -168,20 +164,22 @@ fn row_role<'p>(
     let (Shape::Row(size), None) = (grammar.items[item].shape, grammar.items[item].times) else {
         return None;
     };
-    let integers = |lines: &Lines, row: &Range<usize>| {
-        lines.document.0[row.clone()].iter().map(Piece::integer).collect::<Option<Vec<i128>>>()
+    // A value that is no `u32` rules out both roles.
+    let integers = |(lines, placed): (&Lines, &Placed)| {
+        let value = |piece| u32::try_from(lines.document.integer(piece)?).ok();
+        lines.tokens[placed.lines.start].clone().map(value).collect::<Option<Vec<u32>>>()
     };
-    let rows: Vec<Vec<i128>> = places
-        .map(|(lines, placed)| integers(lines, &lines.tokens[placed.lines.start]))
-        .collect::<Option<_>>()?;
+    let rows: Vec<Vec<u32>> = places.map(integers).collect::<Option<_>>()?;
     let base = *rows.iter().flatten().min().filter(|base| (0..=1).contains(*base))?;
-    let is_permutation = |row: &Vec<i128>| {
-        row.iter().collect::<BTreeSet<_>>().into_iter().copied().eq(base..base + row.len() as i128)
+    let is_permutation = |row: &Vec<u32>| {
+        let mut sorted = row.clone();
+        sorted.sort_unstable();
+        sorted.into_iter().eq(base..base + row.len() as u32)
     };
-    let is_parents = |row: &Vec<i128>| row.iter().zip(base..).all(|(&parent, most)| parent <= most);
+    let is_parents = |row: &Vec<u32>| row.iter().zip(base..).all(|(&parent, most)| parent <= most);
     match size.offset {
-        0 if rows.iter().all(is_permutation) => Some(Role::Permutation(base)),
-        -1 if rows.iter().all(is_parents) => Some(Role::Parents(base)),
+        0 if rows.iter().all(is_permutation) => Some(Role::Permutation(base.into())),
+        -1 if rows.iter().all(is_parents) => Some(Role::Parents(base.into())),
         _ => None,
     }
 }

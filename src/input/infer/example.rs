@@ -36,7 +36,7 @@ pub struct Example {
 
 impl Example {
     pub fn new(text: &[u8]) -> Self {
-        let pieces = Document::split(text).0;
+        let pieces = Document::split(text).pieces();
         let tokens = |line: &[Piece]| {
             let pieces = line.iter().filter(|piece| **piece != Piece::LineEnd);
             pieces.map(|piece| Token { piece: piece.clone(), read: None }).collect()

@@ -9,7 +9,7 @@ impl Layout {
     /// A permutation goes on counting, and a tree grows a path. `None` if that would add much more
     /// than `most_bytes`.
     pub fn repeated(&self, dimension: usize, size: usize, most_bytes: usize) -> Option<Vec<u8>> {
-        let (dimension, pieces) = (&self.dimensions[dimension], &self.document.0);
+        let (dimension, pieces) = (&self.dimensions[dimension], self.document.pieces());
         let extra = size.checked_sub(dimension.size).filter(|_| dimension.size > 0)?;
         let (mut inserted, mut replaced, mut room) =
             (HashMap::<usize, Vec<Piece>>::new(), HashMap::new(), most_bytes);
@@ -61,11 +61,11 @@ impl Layout {
             }
         }
         replaced.extend(dimension.count.map(|count| (count, integer(size as i128))));
-        let mut grown = Vec::new();
+        let mut grown = Document::default();
         for at in 0..=pieces.len() {
-            grown.extend(inserted.remove(&at).unwrap_or_default());
-            grown.extend(replaced.remove(&at).or_else(|| pieces.get(at).cloned()));
+            let own = replaced.get(&at).or(pieces.get(at));
+            inserted.get(&at).into_iter().flatten().chain(own).for_each(|piece| grown.push(piece));
         }
-        Some(Document(grown).print(&[]))
+        Some(grown.print(&[]))
     }
 }

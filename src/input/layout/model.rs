@@ -50,16 +50,35 @@ pub enum Items {
     Blocks(Vec<usize>),
 }
 
-/// A piece that holds an index into a dimension.
+/// A piece that holds an index into a dimension. An input can have millions, so it is kept small.
 #[derive(Debug)]
 pub struct Reference {
-    pub piece: usize,
-    /// The number of the first index.
-    pub base: i128,
-    /// The dimension and index of the item that the piece is in, such as a query.
-    pub holder: Option<(usize, usize)>,
+    piece: u32,
+    base: i64,
+    holder: Option<(u32, u32)>,
     /// 0 if it is known, and more the weaker the guess.
     pub doubt: u8,
+}
+
+impl Reference {
+    pub fn new(piece: usize, base: i128, holder: Option<(usize, usize)>, doubt: u8) -> Self {
+        let holder = holder.map(|(dimension, index)| (dimension as u32, index as u32));
+        Self { piece: piece as u32, base: base as i64, holder, doubt }
+    }
+
+    pub fn piece(&self) -> usize {
+        self.piece as usize
+    }
+
+    /// The number of the first index.
+    pub fn base(&self) -> i128 {
+        self.base.into()
+    }
+
+    /// The dimension and index of the item that the piece is in, such as a query.
+    pub fn holder(&self) -> Option<(usize, usize)> {
+        self.holder.map(|(dimension, index)| (dimension as usize, index as usize))
+    }
 }
 
 /// Edges between a dimension's indices. Each starts with two pieces that are also references.
@@ -75,11 +94,64 @@ pub struct Graph {
 /// The pieces that hold one field's values, other than sizes.
 #[derive(Clone, Debug, Default)]
 pub struct Column {
-    /// Each piece, and the value nearest to zero that it may have.
-    pub numbers: Vec<(usize, i128)>,
+    pub numbers: Numbers,
     pub texts: Vec<usize>,
     /// The simplest letter first.
     pub alphabet: Vec<u8>,
+}
+
+/// Pieces, each with the value nearest to zero that it may have.
+#[derive(Clone, Debug, Default)]
+pub struct Numbers {
+    pieces: Vec<u32>,
+    /// Each with the place in `pieces` from which it holds. Most columns have one.
+    simplest: Vec<(usize, i128)>,
+}
+
+impl Numbers {
+    pub fn push(&mut self, piece: usize, simplest: i128) {
+        if self.simplest.last().is_none_or(|(_, last)| *last != simplest) {
+            self.simplest.push((self.pieces.len(), simplest));
+        }
+        self.pieces.push(piece as u32);
+    }
+
+    pub fn set_simplest(&mut self, simplest: i128) {
+        self.simplest = vec![(0, simplest)];
+    }
+
+    pub fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = usize> {
+        self.pieces.iter().map(|&piece| piece as usize)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, i128)> {
+        let (mut changes, mut simplest) = (self.simplest.iter().peekable(), 0);
+        self.pieces().enumerate().map(move |(place, piece)| {
+            simplest = changes.next_if(|(from, _)| *from == place).map_or(simplest, |own| own.1);
+            (piece, simplest)
+        })
+    }
+}
+
+impl Layout {
+    /// The pieces of each column that has numbers.
+    pub fn number_columns(&self) -> Vec<Vec<usize>> {
+        let columns = self.columns.iter().filter(|column| !column.numbers.is_empty());
+        columns.map(|column| column.numbers.pieces().collect()).collect()
+    }
+
+    /// The pieces of all the columns' texts.
+    pub fn texts(&self) -> Vec<usize> {
+        self.columns.iter().flat_map(|column| column.texts.iter().copied()).collect()
+    }
 }
 
 /// One way of taking inputs apart: a spec's, or a guess.

@@ -20,6 +20,8 @@ pub enum Repair {
 struct Edits<'a> {
     layout: &'a Layout,
     dropped: Vec<bool>,
+    /// By piece, once any has changed. Indices and sizes fit.
+    numbers: Vec<Option<i32>>,
     replaced: HashMap<usize, Piece>,
     /// The items of other dimensions that have to go.
     knock_on: HashMap<usize, Vec<bool>>,
@@ -28,7 +30,7 @@ struct Edits<'a> {
 impl Dimension {
     pub fn repairs(&self) -> Vec<Repair> {
         let has_tree = self.graphs.iter().any(|graph| graph.counted_by.is_none());
-        let can_drop = self.references.iter().any(|reference| reference.holder.is_some());
+        let can_drop = self.references.iter().any(|reference| reference.holder().is_some());
         let options = [
             (Repair::Contract, !self.graphs.is_empty()),
             (Repair::Slide, !has_tree),
@@ -47,10 +49,9 @@ impl Layout {
         repair: Repair,
         doubt: u8,
     ) -> Vec<u8> {
-        let (dimension, dropped) =
-            (&self.dimensions[dimension], vec![false; self.document.0.len()]);
-        let mut edits =
-            Edits { layout: self, dropped, replaced: HashMap::new(), knock_on: HashMap::new() };
+        let (dimension, dropped) = (&self.dimensions[dimension], vec![false; self.document.len()]);
+        let (numbers, replaced, knock_on) = Default::default();
+        let mut edits = Edits { layout: self, dropped, numbers, replaced, knock_on };
         let mut renumbering =
             Renumbering { removed: range, size: dimension.size, merged_into: HashMap::new() };
         if repair == Repair::Contract {
@@ -59,19 +60,16 @@ impl Layout {
             }
         }
         for reference in dimension.references.iter().filter(|reference| reference.doubt <= doubt) {
-            let Some(index) = edits.index_at(reference.piece, reference.base) else { continue };
-            edits.set(reference.piece, renumbering.new_index(index) as i128 + reference.base);
+            let Some(index) = edits.index_at(reference.piece(), reference.base()) else { continue };
+            edits.set(reference.piece(), renumbering.new_index(index) as i128 + reference.base());
             if repair == Repair::Drop && renumbering.removed.contains(&index) {
-                reference.holder.into_iter().for_each(|holder| edits.knock_out(holder));
+                reference.holder().into_iter().for_each(|holder| edits.knock_out(holder));
             }
         }
         for (other, gone) in std::mem::take(&mut edits.knock_on) {
             let other = &self.dimensions[other];
             if !std::ptr::eq(other, dimension) {
-                edits.remove(
-                    other,
-                    &(0..gone.len()).filter(|&index| gone[index]).collect::<Vec<_>>(),
-                );
+                edits.remove(other, (0..gone.len()).filter(|&index| gone[index]));
             }
         }
         for sequence in &dimension.sequences {
@@ -80,12 +78,14 @@ impl Layout {
         if dimension.sequences.is_empty() {
             edits.restate(dimension, renumbering.removed.len());
         } else {
-            edits.remove(dimension, &renumbering.removed.collect::<Vec<_>>());
+            edits.remove(dimension, renumbering.removed);
         }
         self.document.print_with(|piece| match edits.replaced.get(&piece) {
             _ if edits.dropped[piece] => Edit::Drop,
-            Some(other) => Edit::Replace(other),
-            None => Edit::Keep,
+            Some(other) => Edit::Replace(other.clone()),
+            None => edits.numbers.get(piece).copied().flatten().map_or(Edit::Keep, |value| {
+                Edit::Replace(Piece::Number { value: value.into(), places: 0 })
+            }),
         })
     }
 }
@@ -94,12 +94,13 @@ struct Renumbering {
     removed: Range<usize>,
     size: usize,
     /// Removed indices, and the index that stays in the place of each.
-    merged_into: HashMap<usize, usize>,
+    merged_into: HashMap<u32, u32>,
 }
 
 impl Renumbering {
     fn new_index(&self, index: usize) -> usize {
-        let index = self.merged_into.get(&index).copied().unwrap_or(index);
+        let heir = u32::try_from(index).ok().and_then(|own| self.merged_into.get(&own));
+        let index = heir.map_or(index, |&heir| heir as usize);
         if self.removed.contains(&index) {
             return self.removed.start.min((self.size - self.removed.len()).saturating_sub(1));
         }
@@ -109,11 +110,17 @@ impl Renumbering {
 
 impl Edits<'_> {
     fn index_at(&self, piece: usize, base: i128) -> Option<usize> {
-        usize::try_from(self.layout.document.0.get(piece)?.integer()? - base).ok()
+        usize::try_from(self.layout.document.integer(piece)? - base).ok()
     }
 
     fn set(&mut self, piece: usize, value: i128) {
-        self.replaced.insert(piece, Piece::Number { value, places: 0 });
+        match i32::try_from(value) {
+            Ok(small) => {
+                self.numbers.resize(self.dropped.len(), None);
+                self.numbers[piece] = Some(small);
+            }
+            Err(_) => _ = self.replaced.insert(piece, Piece::Number { value, places: 0 }),
+        }
     }
 
     fn knock_out(&mut self, (dimension, index): (usize, usize)) {
@@ -123,17 +130,18 @@ impl Edits<'_> {
     }
 
     fn restate(&mut self, dimension: &Dimension, fewer: usize) {
+        let value = dimension.size.saturating_sub(fewer) as i128;
         dimension
             .count
             .into_iter()
-            .for_each(|count| self.set(count, dimension.size.saturating_sub(fewer) as i128));
+            .for_each(|count| _ = self.replaced.insert(count, Piece::Number { value, places: 0 }));
     }
 
     /// `indices` are ascending.
-    fn remove(&mut self, dimension: &Dimension, indices: &[usize]) {
-        self.restate(dimension, indices.len());
+    fn remove(&mut self, dimension: &Dimension, indices: impl Iterator<Item = usize> + Clone) {
+        self.restate(dimension, indices.clone().count());
         for sequence in &dimension.sequences {
-            let items = items_of(sequence, indices, dimension.size);
+            let items = items_of(sequence, indices.clone(), dimension.size);
             match &sequence.items {
                 Items::Tokens(pieces)
                 | Items::Permutation(pieces, _)
@@ -148,11 +156,11 @@ impl Edits<'_> {
                     }
                 }
                 Items::Characters(piece) => {
-                    let (gone, text): (HashSet<usize>, _) =
-                        (items.collect(), self.layout.document.0[*piece].to_bytes());
-                    let kept = text.into_iter().enumerate().filter(|(at, _)| !gone.contains(at));
-                    self.replaced
-                        .insert(*piece, Piece::Text(kept.map(|(_, letter)| letter).collect()));
+                    let text = self.layout.document.bytes(*piece);
+                    let mut is_kept = vec![true; text.len()];
+                    items.filter(|&at| at < text.len()).for_each(|at| is_kept[at] = false);
+                    let kept = text.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept);
+                    self.replaced.insert(*piece, Piece::Text(kept.map(|own| *own.0).collect()));
                 }
             }
         }
@@ -167,7 +175,7 @@ impl Edits<'_> {
                     .clone()
                     .filter(|piece| !removed.contains(&(piece - pieces.start)))
                     .collect();
-                kept.sort_by_key(|&piece| self.index_at(piece, base));
+                kept.sort_by_cached_key(|&piece| self.index_at(piece, base));
                 kept.into_iter().zip(base..).for_each(|(piece, rank)| self.set(piece, rank));
             }
             Items::Parents(ref pieces, base) => {
@@ -192,30 +200,29 @@ impl Edits<'_> {
         let ends = |&start: &usize| {
             self.index_at(start, graph.base).zip(self.index_at(start + 1, graph.base))
         };
-        let edges: Vec<(usize, usize)> =
-            graph.edges.windows(2).map(|edge| ends(&edge[0]).unwrap_or_default()).collect();
+        let edges = graph.edges.windows(2).map(|edge| ends(&edge[0]).unwrap_or_default());
+        // No input has room for more vertices with edges than these hold.
+        let edges = Vec::from_iter(edges.map(|(a, b)| (a as u32, b as u32)));
         let removed = renumbering.removed.clone();
-        let (mut neighbours, mut queue) = (HashMap::<usize, Vec<usize>>::new(), VecDeque::new());
+        let is_removed = |vertex: u32| removed.contains(&(vertex as usize));
+        let (mut inner, mut queue) = (Vec::new(), VecDeque::new());
         for (from, to) in
-            edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|(_, to)| removed.contains(to))
+            edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|(_, to)| is_removed(*to))
         {
-            if removed.contains(&from) {
-                neighbours.entry(from).or_default().push(to)
-            } else {
-                queue.push_back((to, from))
-            }
+            if is_removed(from) { inner.push((from, to)) } else { queue.push_back((to, from)) }
         }
+        inner.sort_by_key(|(from, _)| *from);
         while let Some((vertex, heir)) = queue.pop_front() {
             renumbering.merged_into.entry(vertex).or_insert_with(|| {
-                queue.extend(
-                    neighbours.get(&vertex).into_iter().flatten().map(|&next| (next, heir)),
-                );
+                let own = inner[inner.partition_point(|(from, _)| *from < vertex)..].iter();
+                queue.extend(own.take_while(|own| own.0 == vertex).map(|own| (own.1, heir)));
                 heir
             });
         }
-        let is_moved = |&(a, b): &(usize, usize)| removed.contains(&a) || removed.contains(&b);
-        let pair = |&(a, b): &(usize, usize)| {
-            let [a, b] = [a, b].map(|vertex| renumbering.new_index(vertex));
+        drop((inner, queue));
+        let is_moved = |&(a, b): &(u32, u32)| is_removed(a) || is_removed(b);
+        let pair = |&(a, b): &(u32, u32)| {
+            let [a, b] = [a, b].map(|vertex| renumbering.new_index(vertex as usize) as u32);
             (a.min(b), a.max(b))
         };
         let mut present: HashSet<_> =
@@ -234,14 +241,19 @@ impl Edits<'_> {
 
 /// The items that go with `indices`. With a negative offset the first indices have none, so the
 /// first that stay give up theirs.
-fn items_of(sequence: &Sequence, indices: &[usize], size: usize) -> impl Iterator<Item = usize> {
+fn items_of(
+    sequence: &Sequence,
+    indices: impl Iterator<Item = usize> + Clone,
+    size: usize,
+) -> impl Iterator<Item = usize> {
     let Sequence { stride, offset, .. } = *sequence;
     let start = move |index: usize| (index * stride).checked_add_signed(offset);
-    let itemless = indices.iter().filter(|&&index| start(index).is_none()).count();
+    let itemless = indices.clone().take_while(|&index| start(index).is_none()).count();
+    let mut removed = indices.clone().peekable();
     let stand_ins = (0..size)
-        .filter(|index| indices.binary_search(index).is_err())
+        .filter(move |index| removed.next_if_eq(index).is_none())
         .filter_map(start)
         .take(itemless);
-    let starts = indices.iter().filter_map(move |&index| start(index)).chain(stand_ins);
+    let starts = indices.filter_map(start).chain(stand_ins);
     starts.flat_map(move |first| first..first + stride)
 }

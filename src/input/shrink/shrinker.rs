@@ -16,6 +16,9 @@ pub trait Predicate: Sync {
 /// Into how many parts a pass cuts things at first. It grows fourfold whenever nothing works.
 pub const FIRST_EFFORT: usize = 4;
 
+/// Making a candidate takes several times its size in memory, so above this size only one is made at once.
+const ONE_AT_A_TIME: usize = 4 << 20;
+
 pub struct Shrinker<'a> {
     pub best: Vec<u8>,
     pub predicate: &'a dyn Predicate,
@@ -60,8 +63,9 @@ impl<'a> Shrinker<'a> {
             tried().insert(hash);
             None
         };
+        let jobs = if self.best.len() > ONE_AT_A_TIME { 1 } else { self.jobs };
         let (number, better) =
-            parallel::scan(self.jobs, count.saturating_sub(from), attempt, |_| true).pop()??;
+            parallel::scan(jobs, count.saturating_sub(from), attempt, |_| true).pop()??;
         tried().insert(Digest::of(&better));
         self.predicate.improved(&better);
         self.best = better;
@@ -106,8 +110,14 @@ impl<'a> Shrinker<'a> {
                 return has_improved;
             };
             (from, has_improved) = (number, true);
-            *layout = parser(&self.best).unwrap_or_default();
+            self.parse_again(parser, layout);
         }
+    }
+
+    pub fn parse_again(&self, parser: &LayoutParser<'_>, layout: &mut Layout) {
+        // The old one goes first, so that the two are never in memory together.
+        *layout = Layout::default();
+        *layout = parser(&self.best).unwrap_or_default();
     }
 }
 

@@ -1,12 +1,10 @@
 //! Moving numbers towards zero and letters towards the start of their alphabet.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::shrinker::{Shrinker, chunks};
 use crate::input::layout::{Column, Layout, LayoutParser, Piece};
-
-type Changes = Vec<(usize, Piece)>;
 
 /// A number in the input, and the simplest that it may become.
 #[derive(Clone, Copy)]
@@ -35,15 +33,13 @@ impl Shrinker<'_> {
         let Some(mut layout) = parser(&self.best) else { return false };
         let mut has_improved = false;
         for column in 0..layout.columns.len() {
-            let numbers = |layout: &Layout| numbers(layout, layout.columns.get(column));
             let edits = |layout: &Layout| {
-                let flattenings =
-                    chunks(numbers(layout).len(), effort).into_iter().map(Bulk::Flatten);
+                let Some(own) = layout.columns.get(column) else { return Vec::new() };
+                let flattenings = chunks(own.numbers.len(), effort).into_iter().map(Bulk::Flatten);
                 flattenings.chain([Bulk::Rank]).chain([1000, 10, 2].map(Bulk::Divide)).collect()
             };
-            let apply = |layout: &Layout, edit: &Bulk| {
-                layout.document.print(&in_bulk(&numbers(layout), edit))
-            };
+            let apply =
+                |layout: &Layout, edit: &Bulk| in_bulk(layout, &layout.columns[column], edit);
             has_improved |= self.exhaust(parser, &mut layout, edits, apply);
 
             let edits = |layout: &Layout| {
@@ -58,17 +54,19 @@ impl Shrinker<'_> {
         for is_together in [true, false] {
             let mut place = 0;
             while place < 4 * effort && !self.predicate.should_stop() {
-                let Some(group) = groups(&layout, is_together).into_iter().nth(place) else {
+                let Some(Group { strictest, pieces }) = group(&layout, is_together, place) else {
                     break;
                 };
-                let options = lowerings(&group);
+                let options = lowerings(strictest);
                 if self
                     .take_first(0, options.len(), |number| {
-                        Some(layout.document.print(&options[number]))
+                        let change = |&piece: &u32| (piece as usize, options[number].clone());
+                        Some(layout.document.print_changed(pieces.iter().map(change)))
                     })
                     .is_some()
                 {
-                    (layout, has_improved) = (parser(&self.best).unwrap_or_default(), true);
+                    self.parse_again(parser, &mut layout);
+                    has_improved = true;
                 } else {
                     place += 1;
                 }
@@ -78,21 +76,22 @@ impl Shrinker<'_> {
     }
 }
 
-fn numbers(layout: &Layout, column: Option<&Column>) -> Vec<Number> {
-    let number = |&(piece, simplest): &(usize, i128)| match layout.document.0[piece] {
-        Piece::Number { value, places } => Some(Number { piece, value, places, simplest }),
-        _ => None,
-    };
-    column.into_iter().flat_map(|column| &column.numbers).filter_map(number).collect()
+/// They are read as they are needed, since a large input has too many to hold.
+fn numbers<'l>(layout: &'l Layout, column: &'l Column) -> impl Iterator<Item = Number> {
+    column.numbers.iter().filter_map(|(piece, simplest)| {
+        let (value, places) = layout.document.number(piece)?;
+        Some(Number { piece, value, places, simplest })
+    })
 }
 
-fn in_bulk(numbers: &[Number], edit: &Bulk) -> Changes {
-    let mut ranked: Vec<i128> =
-        numbers.iter().map(|number| number.value).filter(|_| matches!(edit, Bulk::Rank)).collect();
-    ranked.sort_unstable();
-    ranked.dedup();
+fn in_bulk(layout: &Layout, column: &Column, edit: &Bulk) -> Vec<u8> {
+    let mut distinct = BTreeSet::new();
+    if matches!(edit, Bulk::Rank) {
+        distinct.extend(numbers(layout, column).map(|number| number.value));
+    }
+    let ranked = Vec::from_iter(distinct);
     let rank = |value: i128| ranked.partition_point(|&other| other < value) as i128;
-    let change = |(index, number): (usize, &Number)| {
+    let change = |(index, number): (usize, Number)| {
         let value = match edit {
             Bulk::Flatten(range) => range.contains(&index).then_some(number.simplest)?,
             Bulk::Rank => number.simplest + rank(number.value) - rank(number.simplest),
@@ -100,31 +99,42 @@ fn in_bulk(numbers: &[Number], edit: &Bulk) -> Changes {
         };
         (value.abs() < number.value.abs()).then(|| number.becomes(value))
     };
-    numbers.iter().enumerate().filter_map(change).collect()
+    layout.document.print_changed(numbers(layout, column).enumerate().filter_map(change))
 }
 
-/// The numbers that can still be lowered, in the order of the input: alone, or with their equals.
-fn groups(layout: &Layout, is_together: bool) -> Vec<Vec<Number>> {
-    let mut all: Vec<Number> =
-        layout.columns.iter().flat_map(|column| numbers(layout, Some(column))).collect();
-    all.retain(|number| number.value != number.simplest || number.places > 0);
-    all.sort_unstable_by_key(|number| number.piece);
-    if !is_together {
-        return all.into_iter().map(|number| vec![number]).collect();
+/// Numbers with one value, which are lowered together.
+struct Group {
+    /// The one whose `simplest` suits them all.
+    strictest: Number,
+    /// Ascending.
+    pieces: Vec<u32>,
+}
+
+/// Of the numbers that can still be lowered, alone or with their equals, the group at `place` in the input.
+fn group(layout: &Layout, is_together: bool, place: usize) -> Option<Group> {
+    let all = || {
+        let all = layout.columns.iter().flat_map(|column| numbers(layout, column));
+        all.filter(|number| number.value != number.simplest || number.places > 0)
+    };
+    let mut pieces = Vec::from_iter(all().map(|number| number.piece as u32));
+    let value = |piece: u32| layout.document.bytes(piece as usize);
+    if is_together {
+        pieces.sort_unstable_by_key(|&piece| (value(piece), piece));
     }
-    let mut equals = BTreeMap::<_, Vec<Number>>::new();
-    all.into_iter()
-        .for_each(|number| equals.entry((number.value, number.places)).or_default().push(number));
-    let mut groups: Vec<_> = equals.into_values().filter(|group| group.len() > 1).collect();
-    groups.sort_unstable_by_key(|group| group[0].piece);
-    groups
+    let groups = || {
+        let groups = pieces.chunk_by(|&a, &b| is_together && value(a) == value(b));
+        groups.filter(|group| group.len() > usize::from(is_together))
+    };
+    let mut firsts = Vec::from_iter(groups().map(|group| group[0]));
+    let first = *(place < firsts.len()).then(|| firsts.select_nth_unstable(place).1)?;
+    let pieces = groups().find(|group| group[0] == first)?.to_vec();
+    let members = all().filter(|number| pieces.binary_search(&(number.piece as u32)).is_ok());
+    let strictest = members.max_by_key(|number| (number.simplest.abs(), number.piece))?;
+    Some(Group { strictest, pieces })
 }
 
 /// The boldest first, and ending as a bisection does.
-fn lowerings(group: &[Number]) -> Vec<Changes> {
-    let Number { value, places, .. } = group[0];
-    let each = group.iter().map(|number| number.simplest);
-    let simplest = each.max_by_key(|simplest| simplest.abs()).unwrap_or(0);
+fn lowerings(Number { value, places, simplest, .. }: Number) -> Vec<Piece> {
     let (gap, step) = (value - simplest, (value - simplest).signum());
     let shorter = [1_000_000, 1000, 10].map(|by| simplest + gap / by);
     let halves = (1..127)
@@ -138,8 +148,7 @@ fn lowerings(group: &[Number]) -> Vec<Changes> {
         .chain((value < 0).then_some(-value));
     let rounded = (0..places)
         .map(|fewer| Piece::Number { value: value / 10_i128.pow(places - fewer), places: fewer });
-    let pieces = rounded.chain(values.map(|value| Piece::Number { value, places }));
-    pieces.map(|piece| group.iter().map(|number| (number.piece, piece.clone())).collect()).collect()
+    rounded.chain(values.map(|value| Piece::Number { value, places })).collect()
 }
 
 /// In this range of the column's letters, those that are `from` (or any) become `to`.
@@ -151,7 +160,7 @@ struct Relettering {
 
 fn letter_edits(layout: &Layout, column: &Column, effort: usize) -> Vec<Relettering> {
     let letters: Vec<u8> =
-        column.texts.iter().flat_map(|&piece| layout.document.0[piece].to_bytes()).collect();
+        column.texts.iter().flat_map(|&piece| layout.document.bytes(piece)).copied().collect();
     let Some(&first) = column.alphabet.first() else { return Vec::new() };
     let mut edits: Vec<_> = chunks(letters.len(), effort)
         .into_iter()
@@ -176,7 +185,7 @@ fn letter_edits(layout: &Layout, column: &Column, effort: usize) -> Vec<Reletter
 fn relettered(layout: &Layout, column: &Column, edit: &Relettering) -> Vec<u8> {
     let mut at = 0;
     let change = |&piece: &usize| {
-        let mut text = layout.document.0[piece].to_bytes();
+        let mut text = layout.document.bytes(piece).to_vec();
         for letter in &mut text {
             if edit.range.contains(&at) && edit.from.is_none_or(|from| from == *letter) {
                 *letter = edit.to;
@@ -185,5 +194,5 @@ fn relettered(layout: &Layout, column: &Column, edit: &Relettering) -> Vec<u8> {
         }
         (piece, Piece::Text(text.into()))
     };
-    layout.document.print(&column.texts.iter().map(change).collect::<Changes>())
+    layout.document.print_changed(column.texts.iter().map(change))
 }

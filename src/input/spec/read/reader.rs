@@ -116,13 +116,13 @@ impl<'a> Reader<'a> {
 
     pub fn record(&mut self, piece: impl FnOnce() -> Piece) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.layout.document.0.push(piece());
+            recorder.layout.document.push(&piece());
         }
     }
 
     /// The index that the next recorded piece will have.
     pub fn next_piece(&self) -> usize {
-        self.recorder.as_ref().map_or(0, |recorder| recorder.layout.document.0.len())
+        self.recorder.as_ref().map_or(0, |recorder| recorder.layout.document.len())
     }
 
     pub fn end_line(&mut self) -> Read<()> {

@@ -57,15 +57,14 @@ impl Recorder {
     }
 
     fn reference(&mut self, dimension: Option<usize>, base: i128) {
-        let reference =
-            Reference { piece: self.layout.document.0.len(), base, holder: self.holder, doubt: 0 };
+        let reference = Reference::new(self.layout.document.len(), base, self.holder, 0);
         if let Some(dimension) = dimension {
             self.layout.dimensions[dimension].references.push(reference);
         }
     }
 
     pub fn element(&mut self, id: FieldId, field: &Field, piece: Piece, (low, high): (i128, i128)) {
-        let at = self.layout.document.0.len();
+        let at = self.layout.document.len();
         match (&piece, &field.kind) {
             (&Piece::Number { value, .. }, _) if field.is_size => {
                 let size = usize::try_from(value).unwrap_or(0);
@@ -76,7 +75,7 @@ impl Recorder {
             }
             (&Piece::Number { places, .. }, _) => {
                 let simplest = 0.clamp(low, high) / 10_i128.pow(field.places() - places);
-                self.layout.columns[id].numbers.push((at, simplest));
+                self.layout.columns[id].numbers.push(at, simplest);
                 if let Some((size, base)) = field.index_into {
                     self.reference(self.dimensions[size], base);
                 }
@@ -95,16 +94,16 @@ impl Recorder {
             }
             _ => {}
         }
-        self.layout.document.0.push(piece);
+        self.layout.document.push(&piece);
     }
 
     pub fn vertex(&mut self, edges: &Edges, value: i128) {
         self.reference(self.plainly_follows(&edges.vertices), edges.base);
-        let at = self.layout.document.0.len();
+        let at = self.layout.document.len();
         if let Some(column) = self.layout.columns.last_mut() {
-            column.numbers.push((at, edges.base));
+            column.numbers.push(at, edges.base);
         }
-        self.layout.document.0.push(Piece::Number { value, places: 0 });
+        self.layout.document.push(&Piece::Number { value, places: 0 });
     }
 
     pub fn graph(&mut self, edges: &Edges, count: &Expr, bounds: Vec<usize>) {
