@@ -75,6 +75,10 @@ pub fn run(context @ Context { global, console }: &Context, args: Args) -> Resul
         sanitizes: args.build.sanitize,
         ..args.overrides.options(None)
     };
+    let package = match &args.sources[..] {
+        [only] => package.for_source(only),
+        _ => package,
+    };
     let few = JudgeOptions {
         package,
         sources: args.sources,

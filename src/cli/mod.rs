@@ -14,6 +14,8 @@ mod grow;
 mod harden;
 mod infer;
 mod judge;
+mod listen;
+mod man;
 mod new;
 mod options;
 mod replay;
@@ -107,6 +109,9 @@ enum Command {
     /// Judge the jobs that `judge --queue` sends
     #[command(after_help = "Example: rinkside worker --queue redis://queue.internal")]
     Worker(worker::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = "Example: rinkside listen ~/contests")]
+    Listen(listen::Args),
     /// Start a package that verifies as it stands
     #[command(after_help = "Example: rinkside new my-problem")]
     New(new::Args),
@@ -118,6 +123,9 @@ enum Command {
         after_help = "Example: rinkside completions bash > ~/.local/share/bash-completion/completions/rinkside"
     )]
     Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(after_help = "Example: rinkside man | man -l -")]
+    Man,
     /// Print a JSON Schema of problem.toml, for editors
     #[command(after_help = "Example: rinkside schema > problem.schema.json")]
     Schema,
@@ -155,9 +163,11 @@ fn run(context: &Context, command: Command) -> Result<Status> {
         Command::Export(args) => export::run(context, args),
         Command::Report(args) => report::run(context, args),
         Command::Worker(args) => worker::run(context, args),
+        Command::Listen(args) => listen::run(context, args),
         Command::New(args) => new::run(context, args),
         Command::Doctor => doctor::run(context),
         Command::Completions { shell } => completions::run(context, shell, Cli::command()),
+        Command::Man => man::run(context, Cli::command()),
         Command::Schema => schema::run(context),
     }
 }

@@ -70,7 +70,8 @@ impl AfterFailure {
         overrides: Overrides,
     ) -> Result<Status> {
         let package =
-            PackageOptions { sanitizes: self.build.sanitize, ..overrides.for_new_inputs(None) };
+            PackageOptions { sanitizes: self.build.sanitize, ..overrides.for_new_inputs(None) }
+                .for_source(&source);
         let options =
             StressOptions { package, source, inputs, shrink_for, out: self.out, save: self.save };
         let result = stress(&context.host(), &options)?;

@@ -20,6 +20,9 @@ pub struct Args {
     /// Run every solution, even if nothing that it depends on has changed
     #[arg(long)]
     rerun: bool,
+    /// Give a too-slow solution the whole time limit on every test, even after its first timeout
+    #[arg(long)]
+    all_tests: bool,
     /// Also write the results to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -41,8 +44,15 @@ pub fn run(context @ Context { console, .. }: &Context, args: Args) -> Result<St
         locking: args.lock.locking(),
         ..args.overrides.options(None)
     };
-    let (options, settings) =
-        (VerifyOptions { package, paths: args.packages, reruns: args.rerun }, context.host());
+    let (options, settings) = (
+        VerifyOptions {
+            package,
+            paths: args.packages,
+            reruns: args.rerun,
+            runs_every_test: args.all_tests,
+        },
+        context.host(),
+    );
     let show = |own: &Verification| {
         console.show(|| verification::verification(own, context.global.verbose))
     };

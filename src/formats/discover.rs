@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::archive;
-use super::folder::is_input;
+use super::folder::{holds_tests, is_input};
 use super::format::{CONTEST_MARKERS, Format, MARKERS, is_marker};
 use crate::util::{Found, files};
 
@@ -40,17 +40,10 @@ fn is_package(folder: &Path) -> bool {
     Format::of_folder(folder) != Format::Folder
 }
 
-fn holds_inputs(folder: &Path) -> bool {
-    let is_test = |path: &PathBuf| {
-        is_input(path) && ["ans", "out"].iter().any(|e| path.with_extension(e).exists())
-    };
-    files::entries(folder).unwrap_or_default().iter().any(is_test)
-}
-
 /// The packages in a folder of packages, or else just `path`.
 pub fn packages_in(path: &Path) -> Vec<PathBuf> {
     let root = root_of(path);
-    if is_package(root) || holds_inputs(root) {
+    if is_package(root) || holds_tests(root) {
         return vec![root.to_owned()];
     }
     let is_skipped = |path: &Path| files::is_hidden(path) || is_input(path);
@@ -74,5 +67,5 @@ pub fn enclosing() -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
     let steps_up = here.ancestors().position(is_package);
     let root = steps_up.map(|steps| std::iter::repeat_n("..", steps).collect());
-    root.or_else(|| holds_inputs(&here).then(PathBuf::new))
+    root.or_else(|| holds_tests(&here).then(PathBuf::new))
 }

@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use super::discover::{is_contest, packages_in, root_of};
-use super::folder::load_tests;
+use super::folder::{NAMING, load_tests};
 use super::format::{Format, MANIFEST, has_manifest};
-use super::{archive, cms, kattis, library_checker, native, polygon, tps};
+use super::{archive, cms, companion, kattis, library_checker, native, polygon, tps};
 use crate::host::{Cache, Unpacked};
 use crate::problem::Problem;
 use crate::util::aliases;
-use crate::util::{Error, Result, files};
+use crate::util::{Error, Result, files, text};
 
 pub fn load_package(path: &Path) -> Result<Problem> {
+    if companion::is_saved(path) {
+        return companion::load_saved(path);
+    }
     if !archive::is_archive(path) {
         return load_folder(root_of(path));
     }
@@ -59,10 +62,24 @@ fn load_plain(root: &Path) -> Result<Problem> {
         return Err(Error::usage(format!("{shown} is a {what}"))
             .help(format!("name one, such as {}", first.display())));
     }
-    let problem = load_tests(root).map_err(Error::in_package)?;
-    if problem.tests.is_empty() {
-        return Err(Error::usage(format!("{shown} has no {MANIFEST} and no NAME.in files"))
-            .hint("`rinkside new NAME` starts a package"));
+    let mut problem = load_tests(root).map_err(Error::in_package)?;
+    let saved = companion::saved_in(root);
+    let names = || text::some_of(saved.iter().map(|path| path.display()));
+    match &saved[..] {
+        [] if problem.tests.is_empty() => {
+            let empty = format!("{shown} has no {MANIFEST} and no tests");
+            Err(Error::usage([&[empty], &problem.warnings[..]].concat().join("\n"))
+                .help(format!("{NAMING}; or start a package with `rinkside new NAME`")))
+        }
+        [only] if problem.tests.is_empty() => companion::load_saved(only),
+        _ if problem.tests.is_empty() => {
+            Err(Error::usage(format!("{shown} has the tests of several problems"))
+                .help(format!("name one with -p: {}", names())))
+        }
+        [] => Ok(problem),
+        _ => {
+            problem.warnings.push(format!("not used, unless it is named with -p: {}", names()));
+            Ok(problem)
+        }
     }
-    Ok(problem)
 }

@@ -3,6 +3,7 @@
 mod addition;
 mod archive;
 mod cms;
+pub mod companion;
 mod contest;
 mod contest_values;
 mod discover;

@@ -178,7 +178,8 @@ impl ProgramFacts for Facts<'_> {
     fn judge(&self, source: &Path) -> Result<Judged> {
         let (Helpers { programs, evaluator, .. }, reproducer) =
             (self.helpers, &Reproducer::default());
-        let judge = Judge { evaluator, set: self.set, reproducer, measured: Some(self.measured) };
+        let judge =
+            Judge { measured: Some(self.measured), ..Judge::new(evaluator, self.set, reproducer) };
         let Judgement { verdict, graded, score, .. } =
             judge.judge(source, &programs.compile_submission(source), Depth::Decisive);
         let earns = |(score, _)| graded.map_or(score > 0.0, |graded| graded == Verdict::Accepted);

@@ -12,6 +12,7 @@ pub mod grow;
 pub mod harden;
 pub mod infer;
 pub mod judge;
+pub mod listen;
 pub mod new;
 pub mod options;
 pub mod overview;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::formats::{enclosing, load_contest, load_package, packages_in};
+use crate::formats::{companion, enclosing, load_contest, load_package, packages_in};
 use crate::host::{Host, HostSettings};
 use crate::judge::{Locking, MeasuredRuns, Reproducer, infer_time_limit, option};
 use crate::problem::{
-    Checker, Contest, ContestProblem, Draw, Input, PlannedTest, Problem, Recipe, Validator,
+    Checker, Contest, ContestProblem, Draw, Input, JudgingRules, PlannedTest, Problem, Recipe,
+    Validator,
 };
 use crate::util::{Error, Progress, Result, files, limits};
 
@@ -43,13 +44,22 @@ impl PackageOptions {
         self.package.clone().or_else(enclosing)
     }
 
+    /// Where there is no package, the tests that an editor has saved for the source take its place.
+    pub fn for_source(self, source: &Path) -> Self {
+        let saved = || companion::saved_for(source).filter(|_| enclosing().is_none());
+        Self { package: self.package.clone().or_else(saved), ..self }
+    }
+
     /// The package with the options laid over it. Without one, they may describe a problem themselves.
     pub fn problem(&self) -> Result<Problem> {
         let is_loose =
             self.reference.is_some() || self.recipe.is_some() || !self.validators.is_empty();
         match self.path() {
             Some(path) => self.problem_at(&path),
-            None if is_loose => self.apply(Problem::default()),
+            None if is_loose => {
+                let rules = JudgingRules { allows_own_files: true, ..JudgingRules::default() };
+                self.apply(Problem { rules, ..Problem::default() })
+            }
             None => Err(no_package()),
         }
     }

@@ -248,6 +248,14 @@ impl<'a> Evaluator<'a> {
 
     /// The run's `stdout` is the output file, where the problem has one.
     pub fn run_solution(&self, program: &Program, call: Call<'_>) -> Result<Run> {
+        if let Some(own) = self.programs.own_files(program) {
+            let (run, uses) = own.run(program, call)?;
+            let path = program.path.display();
+            let advice = "which a judge that uses the standard streams would not allow";
+            uses.iter()
+                .for_each(|uses| self.programs.warn_once(format!("{path} {uses}, {advice}")));
+            return Ok(run);
+        }
         let mut run = program.run(call)?;
         if let Some(NamedFiles { output: Some(name), .. }) = self.rules().kind.named_files() {
             run.stdout = take_file(&mut std::mem::take(&mut run.files), name).unwrap_or_default();

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
+use serde_bytes::ByteBuf;
 
 use super::auto::Auto;
 use super::programs::{Caching, Programs, not_deterministic};
@@ -19,6 +20,21 @@ struct IgnoresClock(Digest);
 impl CacheKey for IgnoresClock {
     type Value = ();
 }
+
+/// A released seed gives the same bytes in every build, so the build is no part of the key.
+#[derive(Serialize)]
+struct DrawnFromSpec<'a> {
+    spec: &'a str,
+    recipe: String,
+    seed: u64,
+}
+
+impl CacheKey for DrawnFromSpec<'_> {
+    type Value = ByteBuf;
+}
+
+/// An input that is drawn faster than this is as quick to draw again as to read.
+const WORTH_KEEPING: Duration = Duration::from_micros(300);
 
 /// A program is held to this by its output limit.
 fn within_limit(input: Vec<u8>) -> Result<Vec<u8>> {
@@ -44,7 +60,20 @@ impl Generators<'_> {
             Generator::Family(family, values) => {
                 return within_limit(family.generate(values, seed)?);
             }
-            Generator::Spec(spec, options) => return within_limit(spec.generate(options, seed)?),
+            Generator::Spec(spec, options) => {
+                let key = || DrawnFromSpec { spec: &spec.text, recipe: recipe.to_string(), seed };
+                let (cache, key) =
+                    (&self.programs.host.cache, (caching != Caching::None).then(key));
+                if let Some(known) = key.as_ref().and_then(|key| cache.get(key)) {
+                    return Ok(known.into_vec());
+                }
+                let started = Instant::now();
+                let input = ByteBuf::from(within_limit(spec.generate(options, seed)?)?);
+                key.iter()
+                    .filter(|_| started.elapsed() > WORTH_KEEPING)
+                    .for_each(|key| cache.put(key, &input));
+                return Ok(input.into_vec());
+            }
             Generator::Auto => {
                 return within_limit(self.auto.generate(recipe.written_arguments(), seed)?);
             }

@@ -10,7 +10,7 @@ use super::result::{Failure, GroupResult, TestResult};
 use super::runs::{Runs, TestRun};
 use crate::checkers::convention::{Points, Score};
 use crate::problem::{Grading, Group, JudgingRules, Scoring, Test, TestSet, rounded};
-use crate::util::Verdict::{self, Accepted, JudgeError};
+use crate::util::Verdict::{self, Accepted, JudgeError, TimeLimit};
 use crate::util::{ErrorKind, Result, parallel};
 
 const SLACK: f64 = 1e-6;
@@ -27,6 +27,8 @@ pub struct GroupEvaluation<'a> {
     pub groups: Vec<GroupResult>,
     /// A JE, which replaces the verdict and ends the judging.
     judge_error: Option<Arc<Failure>>,
+    /// Whether the remaining tests get only brief runs.
+    is_brief: bool,
 }
 
 /// The result of a test or of a group.
@@ -65,6 +67,7 @@ impl<'a> GroupEvaluation<'a> {
             shared_tests: HashSet::new(),
             groups: groups.collect(),
             judge_error: None,
+            is_brief: false,
         }
     }
 
@@ -72,7 +75,9 @@ impl<'a> GroupEvaluation<'a> {
     pub fn run(&mut self) -> Result<Grade> {
         let (all, groups) = (&self.set.tests, &self.rules.groups);
         let progress = self.runs.evaluator.programs.host.progress;
-        progress.stage(&self.runs.program.path.to_string_lossy(), Some(all.len()));
+        if self.runs.share.is_none() {
+            progress.stage(&self.runs.program.path.to_string_lossy(), Some(all.len()));
+        }
         let is_loose = |test: &&Test| self.rules.group_of(&test.plan).is_none();
         let mut grades =
             self.run_all(&all.iter().filter(is_loose).collect::<Vec<_>>(), None, true)?;
@@ -222,19 +227,29 @@ impl<'a> GroupEvaluation<'a> {
         }
 
         // A checker that hangs would otherwise do so on every test.
-        let stops =
-            |verdict| verdict == JudgeError || stops_at_failure && self.depth.ends_at(verdict);
+        let turns_brief = |verdict| self.depth == Depth::BriefAfterTimeout && verdict == TimeLimit;
+        let stops = |verdict| {
+            verdict == JudgeError
+                || turns_brief(verdict)
+                || stops_at_failure && self.depth.ends_at(verdict)
+        };
         let stop =
             |ran: &Result<TestRun>| ran.as_ref().map_or(true, |ran| stops(ran.result.verdict));
         let count = group.map_or(0, |group| self.set.group_size(&group.name));
         let run = |index: usize| {
             let test = tests[index];
-            Some(self.runs.run(test).map(|ran| {
+            let ran = match self.is_brief {
+                true => self.runs.run_briefly(test).transpose()?,
+                false => self.runs.run(test),
+            };
+            Some(ran.map(|ran| {
                 group.into_iter().fold(ran, |ran, group| self.scored(ran, test, group, count))
             }))
         };
-        let mut grades = Vec::new();
-        for ran in parallel::scan(self.runs.evaluator.programs.host.jobs, tests.len(), run, stop) {
+        let (mut grades, all) =
+            (Vec::new(), parallel::scan(self.runs.threads(), tests.len(), run, stop));
+        let is_turning = all.iter().flatten().any(|ran| turns_brief(ran.result.verdict));
+        for ran in all {
             let TestRun { result, failure, .. } = ran?;
             if result.verdict == JudgeError {
                 self.judge_error.clone_from(&failure);
@@ -247,6 +262,10 @@ impl<'a> GroupEvaluation<'a> {
             if result.also_in.is_empty() || self.shared_tests.insert(result.name.clone()) {
                 self.tests.push(result);
             }
+        }
+        if is_turning {
+            self.is_brief = true;
+            grades.extend(self.run_all(&tests[grades.len()..], group, stops_at_failure)?);
         }
         Ok(grades)
     }
@@ -340,6 +359,8 @@ pub enum Depth<'a> {
     /// Also the groups that cannot count.
     EveryGroup,
     EveryTest,
+    /// Every test, but after the first timeout only briefly. One that takes longer has no result.
+    BriefAfterTimeout,
 }
 
 impl Depth<'_> {
@@ -350,7 +371,7 @@ impl Depth<'_> {
     /// Whether a group that needs every test to pass ends at this verdict.
     pub fn ends_at(self, verdict: Verdict) -> bool {
         match self {
-            Self::EveryTest => false,
+            Self::EveryTest | Self::BriefAfterTimeout => false,
             Self::Past(tolerated) if tolerated.contains(&verdict) => false,
             _ => verdict != Verdict::Accepted,
         }

@@ -72,8 +72,11 @@ impl<'a> Helpers<'a> {
         })
     }
 
-    /// Compiles the programs side by side, so that a broken one shows at once.
-    pub fn prepare<'r>(&self, generators: impl IntoIterator<Item = &'r PathBuf>) -> Result<()> {
+    /// The programs that building and judging the tests will need.
+    pub fn needed<'r>(
+        &'r self,
+        generators: impl IntoIterator<Item = &'r PathBuf>,
+    ) -> Vec<(Helper, &'r PathBuf)> {
         let problem = self.problem;
         let reference = problem.reference.iter().filter(|_| !problem.policy.answers_are_final);
         let mut wanted = Vec::from_iter(reference.map(|path| (Helper::Reference, path)));
@@ -86,6 +89,12 @@ impl<'a> Helpers<'a> {
                 wanted.push((Helper::Generator, path));
             }
         }
+        wanted
+    }
+
+    /// Compiles the programs side by side, so that a broken one shows at once.
+    pub fn prepare<'r>(&'r self, generators: impl IntoIterator<Item = &'r PathBuf>) -> Result<()> {
+        let wanted = self.needed(generators);
         self.host.progress.stage("compiling", Some(wanted.len()));
         let compile = |&(role, path): &(Helper, &PathBuf)| {
             self.programs.helper(role, path).map(|_| self.host.progress.step())

@@ -2,6 +2,8 @@
 
 mod auto;
 mod checker;
+mod compiling;
+mod cores;
 mod evaluator;
 mod evidence;
 mod generators;
@@ -12,6 +14,7 @@ mod interactor;
 mod manager;
 mod outcome;
 mod outputs;
+mod own_files;
 mod programs;
 mod reference;
 mod reproduce;
@@ -23,6 +26,8 @@ mod time_limit;
 mod validators;
 
 pub use checker::CheckerResult;
+pub use compiling::build_tests_and_solutions;
+pub use cores::Cores;
 pub use evaluator::Evaluator;
 pub use evidence::{Evidence, Window};
 pub use groups::Depth;
@@ -31,7 +36,7 @@ pub use outcome::Outcome;
 pub use programs::{Caching, Programs, Sources, not_deterministic};
 pub use reproduce::{Reproducer, option};
 pub use result::{Failure, GroupResult, Judgement, TestResult};
-pub use runs::MeasuredRuns;
+pub use runs::{MeasuredRuns, Share};
 pub use submission::Judge;
 pub use testset::{Locking, build_tests};
 pub use time_limit::infer_time_limit;

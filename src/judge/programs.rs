@@ -2,7 +2,7 @@
 //!
 //! When a helper fails the package is broken, and the error names the helper.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -10,12 +10,13 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::outputs;
+use super::own_files::OwnFiles;
 use crate::formats::is_outputs;
 use crate::host::{
     BuildSettings, CacheKey, Call, Compiled, End, File, Host, Limit, Program, ReadProgram, Role,
     Run, Template, Tier, Toolchains, host_stamp, take_file, tighter_host_limits,
 };
-use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
+use crate::problem::{Flags, Helper, JudgingRules, Kind, NamedFiles};
 use crate::util::aliases;
 use crate::util::{Digest, Error, ErrorKind, Result, text};
 
@@ -43,6 +44,7 @@ struct Output<'a> {
     program: Digest,
     call: Digest,
     named_files: Option<&'a NamedFiles>,
+    allows_own_files: bool,
     caching: Caching,
 }
 
@@ -78,6 +80,9 @@ pub struct Programs<'a> {
     pub uses_fork_servers: bool,
     /// Set if warnings are for a report, and not to be shown at once.
     pub kept_warnings: Option<Mutex<Vec<String>>>,
+    given_warnings: Mutex<HashSet<String>>,
+    /// By the identity of the program.
+    own_files: Mutex<HashMap<Digest, Option<Arc<OwnFiles>>>>,
 }
 
 impl<'a> Programs<'a> {
@@ -104,8 +109,19 @@ impl<'a> Programs<'a> {
         let own =
             |table| Arc::new(Toolchains::new(table, host.sandbox.clone(), host.cache.clone()));
         let toolchains = changed.map_or_else(|| host.toolchains.clone(), own);
-        let (helpers, uses_fork_servers, kept_warnings) = Default::default();
-        Ok(Self { host, rules, toolchains, sources, helpers, uses_fork_servers, kept_warnings })
+        let (helpers, uses_fork_servers, kept_warnings, given_warnings, own_files) =
+            Default::default();
+        Ok(Self {
+            host,
+            rules,
+            toolchains,
+            sources,
+            helpers,
+            uses_fork_servers,
+            kept_warnings,
+            given_warnings,
+            own_files,
+        })
     }
 
     pub fn warn(&self, warning: String) {
@@ -113,6 +129,21 @@ impl<'a> Programs<'a> {
             Some(kept) => kept.lock().push(warning),
             None => self.host.progress.warn(&warning),
         }
+    }
+
+    pub fn warn_once(&self, warning: String) {
+        if self.given_warnings.lock().insert(warning.clone()) {
+            self.warn(warning);
+        }
+    }
+
+    /// The files that a solution names for its input and output, where the rules allow that.
+    pub fn own_files(&self, program: &Program) -> Option<Arc<OwnFiles>> {
+        if !self.rules.allows_own_files || !matches!(self.rules.kind, Kind::Batch) {
+            return None;
+        }
+        let find = || Some(OwnFiles::of(program)).filter(|own| !own.is_empty()).map(Arc::new);
+        self.own_files.lock().entry(program.identity).or_insert_with(find).clone()
     }
 
     pub fn read(&self, path: &Path, role: Role) -> Result<ReadProgram> {
@@ -256,7 +287,9 @@ impl<'a> Programs<'a> {
             once()?
         } else {
             let (program, named_files) = (program.identity, self.rules.kind.named_files());
-            let key = Output { program, call: call.digest(), named_files, caching };
+            let allows_own_files = self.rules.allows_own_files;
+            let key =
+                Output { program, call: call.digest(), named_files, allows_own_files, caching };
             self.host.cache.get_or_make(&key, confirmed)?
         };
         Ok(Run { stdout: take_file(&mut files, "").unwrap_or_default(), files, ..Run::default() })

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 
+use super::cores::Cores;
 use super::evaluator::Evaluator;
 use super::evidence::Evidence;
 use super::outcome::Outcome;
 use super::reproduce::Reproducer;
 use super::result::{Failure, TestResult};
 use crate::checkers::convention::Score;
-use crate::host::{End, Limits, Program, Run};
+use crate::host::{End, Limit, Limits, Program, Run};
 use crate::problem::{Test, TestCase, TestSet};
 use crate::util::{Digest, Result, Verdict};
 
@@ -21,6 +22,9 @@ use crate::util::{Digest, Result, Verdict};
 const NEAR_LIMIT: f64 = 0.8;
 /// How far past the limit it lets a rerun go, to see by how much a solution is too slow.
 const OVERTIME: u32 = 2;
+/// A brief run gets this share of the time limit, and at least enough for a runtime to start.
+const BRIEF_SHARE: f64 = 0.1;
+const BRIEF_LEAST: Duration = Duration::from_millis(100);
 /// Of what a checker writes about one test.
 const MESSAGE_BYTES: usize = 4096;
 
@@ -32,9 +36,18 @@ pub struct Runs<'a> {
     pub program: &'a Program,
     /// Groups often share tests, which then run once.
     done: Mutex<HashMap<Digest, TestRun>>,
-    /// Runs share it, and a rerun takes it whole.
-    cores: RwLock<()>,
+    pub share: Option<Share<'a>>,
+    own_cores: Cores,
     is_plainly_slow: AtomicBool,
+}
+
+/// A submission's part of the host, while several are judged.
+#[derive(Clone, Copy)]
+pub struct Share<'a> {
+    pub cores: &'a Cores,
+    pub threads: usize,
+    /// Its runs then get overtime at once, since one that uses it up needs no second run.
+    pub expects_timeout: bool,
 }
 
 /// A test's result before it is scored.
@@ -83,10 +96,22 @@ impl<'a> Runs<'a> {
         set: &'a TestSet,
         reproducer: &'a Reproducer,
         measured: Option<&'a MeasuredRuns>,
+        share: Option<Share<'a>>,
         program: &'a Program,
     ) -> Self {
-        let (done, cores, is_plainly_slow) = Default::default();
-        Self { evaluator, set, reproducer, measured, program, done, cores, is_plainly_slow }
+        let (done, is_plainly_slow) = Default::default();
+        let own_cores = Cores::new(evaluator.programs.host.jobs);
+        Self {
+            evaluator,
+            set,
+            reproducer,
+            measured,
+            program,
+            done,
+            share,
+            own_cores,
+            is_plainly_slow,
+        }
     }
 
     pub fn overtime(&self) -> Option<Duration> {
@@ -107,10 +132,29 @@ impl<'a> Runs<'a> {
                 .then(|| ran.clone())
         };
         let known = digest.and_then(|digest| self.done.lock().get(&digest).cloned());
-        let mut ran = known.or_else(measured).map_or_else(|| self.run_afresh(test), Ok)?;
+        let ran = known.or_else(measured).map_or_else(|| self.run_afresh(test), Ok)?;
         if digest.is_none_or(|digest| self.done.lock().insert(digest, ran.clone()).is_none()) {
             self.evaluator.programs.host.progress.step();
         }
+        Ok(self.named(ran, test))
+    }
+
+    /// `None` if it does not end within a small part of the time limit.
+    pub fn run_briefly(&self, test: &Test) -> Result<Option<TestRun>> {
+        let (rules, case) = (self.evaluator.rules(), self.set.case(test)?);
+        let time = rules.limits.time.mul_f64(BRIEF_SHARE).max(BRIEF_LEAST).min(rules.limits.time);
+        let wall = 2 * time;
+        let limits = Limits { wall, ..rules.solution_limits(time, case.answer.len()) };
+        let run = || self.evaluator.evaluate_under(limits, self.program, &case);
+        let outcome = self.cores().on_one(run)?;
+        self.evaluator.programs.host.progress.step();
+        // An interactor may give its verdict on a program that was stopped.
+        let has_ended = outcome.verdict != Verdict::TimeLimit
+            && !matches!(outcome.run.end, End::Exceeded(Limit::Cpu | Limit::Wall));
+        Ok(has_ended.then(|| self.named(self.with_evidence(test, &case, outcome), test)))
+    }
+
+    fn named(&self, mut ran: TestRun, test: &Test) -> TestRun {
         let (result, plan) = (&mut ran.result, &test.plan);
         (result.name, result.entry, result.group) =
             (plan.name.clone(), plan.entry.clone(), plan.group.clone());
@@ -119,14 +163,17 @@ impl<'a> Runs<'a> {
             let evidence = failure.evidence.clone();
             *failure = Arc::new(Failure { evidence, ..self.failure(test, result) });
         }
-        Ok(ran)
+        ran
     }
 
     fn run_afresh(&self, test: &Test) -> Result<TestRun> {
         let case = self.set.case(test)?;
-        let outcome = self.outcome(&case)?;
+        Ok(self.with_evidence(test, &case, self.outcome(&case)?))
+    }
+
+    fn with_evidence(&self, test: &Test, case: &TestCase<'_>, outcome: Outcome) -> TestRun {
         let evidence = (outcome.verdict != Verdict::Accepted)
-            .then(|| Evidence::new(self.evaluator.rules(), &case, &outcome));
+            .then(|| Evidence::new(self.evaluator.rules(), case, &outcome));
         let mut ran = TestRun::new(outcome);
         if let Some(whole) = evidence {
             ran.result.evidence = Some(Box::new(whole.brief()));
@@ -135,7 +182,7 @@ impl<'a> Runs<'a> {
                 ..self.failure(test, &ran.result)
             }));
         }
-        Ok(ran)
+        ran
     }
 
     pub fn failure(&self, test: &Test, result: &TestResult) -> Failure {
@@ -150,17 +197,26 @@ impl<'a> Runs<'a> {
         let is_doubted =
             || self.measured.is_some() && !self.is_plainly_slow.load(Ordering::Relaxed);
         // With one job, every run is made alone.
-        if self.evaluator.programs.host.jobs == 1 && is_doubted() {
-            return self.with_overtime(limits, case);
-        }
-        let shared = self.cores.read();
-        let first = self.evaluator.evaluate_under(limits, self.program, case)?;
-        drop(shared);
-        let is_doubtful = || first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT) && is_doubted();
-        match is_doubtful().then(|| self.cores.write()).filter(|_| is_doubtful()) {
-            Some(_alone) => self.with_overtime(limits, case),
-            None => Ok(first),
-        }
+        let is_alone = self.evaluator.programs.host.jobs == 1;
+        let expects_timeout = self.share.is_some_and(|share| share.expects_timeout);
+        let first =
+            self.cores().on_one(|| match (is_alone || expects_timeout) && is_doubted() {
+                true => self.with_overtime(limits, case),
+                false => self.evaluator.evaluate_under(limits, self.program, case),
+            })?;
+        let is_doubtful =
+            || !is_alone && first.run.cpu > limits.cpu.mul_f64(NEAR_LIMIT) && is_doubted();
+        let again = || is_doubtful().then(|| self.with_overtime(limits, case));
+        is_doubtful().then(|| self.cores().alone(again)).flatten().unwrap_or(Ok(first))
+    }
+
+    fn cores(&self) -> &Cores {
+        self.share.map_or(&self.own_cores, |share| share.cores)
+    }
+
+    /// How many of its tests to start at once.
+    pub fn threads(&self) -> usize {
+        self.share.map_or(self.evaluator.programs.host.jobs, |share| share.threads)
     }
 
     fn with_overtime(&self, limits: Limits, case: &TestCase<'_>) -> Result<Outcome> {

@@ -8,7 +8,7 @@ use super::groups::{Depth, Grade, GroupEvaluation};
 use super::outputs;
 use super::reproduce::Reproducer;
 use super::result::{Failure, Judgement};
-use super::runs::{MeasuredRuns, Runs};
+use super::runs::{MeasuredRuns, Runs, Share};
 use crate::host::{Compiled, Program};
 use crate::problem::{Objective, TestSet};
 use crate::util::{Error, Result, Verdict, parallel};
@@ -21,12 +21,14 @@ pub struct Judge<'a> {
     /// With these the judge is careful: it runs a test near the time limit again, with nothing else
     /// running. It does not repeat the runs that were measured.
     pub measured: Option<&'a MeasuredRuns>,
+    /// Set if other submissions are judged at the same time.
+    pub share: Option<Share<'a>>,
 }
 
 impl<'a> Judge<'a> {
     /// One that runs each test once, and trusts the result.
     pub fn new(evaluator: &'a Evaluator<'a>, set: &'a TestSet, reproducer: &'a Reproducer) -> Self {
-        Self { evaluator, set, reproducer, measured: None }
+        Self { evaluator, set, reproducer, measured: None, share: None }
     }
 
     /// Compiles a few sources at a time and hands each to `then`. Compiling and running never
@@ -71,8 +73,14 @@ impl<'a> Judge<'a> {
         judgement.test_count = self.set.tests.len();
         let grade = compiled.as_ref().map_err(Error::clone).and_then(|compiled| match compiled {
             Ok(program) => {
-                let runs =
-                    Runs::new(self.evaluator, self.set, self.reproducer, self.measured, program);
+                let runs = Runs::new(
+                    self.evaluator,
+                    self.set,
+                    self.reproducer,
+                    self.measured,
+                    self.share,
+                    program,
+                );
                 let mut evaluation = GroupEvaluation::new(&runs, depth);
                 let grade = evaluation.run()?;
                 (judgement.tests, judgement.groups) = (evaluation.tests, evaluation.groups);

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::compiling::build_tests_and_solutions;
 use super::helpers::Helpers;
 use super::runs::{MeasuredRuns, TestRun};
-use super::testset::{Locking, build_tests};
+use super::testset::Locking;
 use crate::host::{CacheKey, End, Host, Program};
-use crate::problem::{Problem, ProblemLimits, Test, TestSet, TimeRule, rounded};
+use crate::problem::{Problem, ProblemLimits, Solution, Test, TestSet, TimeRule, rounded};
 use crate::util::{Digest, Error, ErrorKind, Result, Verdict, limits, parallel};
 
 /// The limit while measuring.
@@ -51,23 +52,26 @@ pub fn infer_time_limit(problem: &mut Problem, host: &Host<'_>) -> Result<Measur
 }
 
 fn slowest(helpers: &Helpers<'_>, measured: &mut MeasuredRuns) -> Result<Duration> {
-    let (Helpers { problem, host, .. }, set) =
-        (helpers, build_tests(helpers, Locking::Check, &[])?);
-    host.progress.stage("compiling", None);
-    let timed = parallel::map(host.jobs, &problem.solutions, |solution| {
+    let Helpers { problem, host, .. } = helpers;
+    let bounds_time =
+        |solution: &&Solution| problem.tests.iter().any(|test| solution.bounds_time(&test.name));
+    let solutions = Vec::from_iter(problem.solutions.iter().filter(bounds_time));
+    let sources = Vec::from_iter(solutions.iter().map(|solution| &solution.source));
+    let (set, compiled) = build_tests_and_solutions(helpers, Locking::Check, &sources)?;
+    let mut timed = Vec::new();
+    for (solution, compiled) in solutions.iter().zip(compiled) {
         let mut seen = HashSet::new();
         let tests = set.tests.iter().filter(|test| solution.bounds_time(&test.plan.name));
         let tests = Vec::from_iter(
             tests.filter(|test| test.known_digest().is_none_or(|own| seen.insert(own))),
         );
-        tests.first()?;
-        match helpers.programs.compile_submission(&solution.source) {
+        match compiled {
             // Leaving it out would give a lower limit.
-            Err(error) if error.kind == ErrorKind::Host => Some(Err(error)),
-            compiled => Some(Ok((compiled.ok()?.ok()?, tests))),
+            Err(error) if error.kind == ErrorKind::Host => return Err(error),
+            Ok(Ok(program)) => timed.push((program, tests)),
+            _ => {}
         }
-    });
-    let timed = timed.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    }
     let mut slowest = None;
     for (program, tests) in &timed {
         let digests = tests.iter().map(|test| set.digest(test)).collect::<Result<_>>()?;

@@ -40,6 +40,14 @@ pub struct NamedFiles {
     pub output: Option<String>,
 }
 
+impl NamedFiles {
+    /// Whether it is a name in the working folder itself.
+    pub fn allows(name: &str) -> bool {
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
+        is_plain && name.len() <= 100 && name.contains(char::is_alphanumeric)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Interactor {
     pub path: PathBuf,

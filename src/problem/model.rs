@@ -27,7 +27,7 @@ pub struct Problem {
     pub credits: BTreeMap<&'static str, String>,
     /// `None` for loose files.
     pub root: Option<PathBuf>,
-    /// The zip file that `root` was unpacked from.
+    /// The zip file that `root` was unpacked from, or the one file that holds the whole problem.
     pub archive: Option<PathBuf>,
     /// Keeps `root` in the cache.
     pub _archive_hold: Option<std::fs::File>,

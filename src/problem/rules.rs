@@ -43,6 +43,8 @@ pub struct JudgingRules {
     pub uses_icpc_settings: bool,
     /// How many decimals the total score is rounded to.
     pub score_precision: Option<u8>,
+    /// Whether a solution may use files that it names itself, in place of the standard streams.
+    pub allows_own_files: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -97,6 +97,7 @@ pub fn verification(verification: &Verification) -> Value {
             "graded": judgement.graded,
             "as_expected": as_expected,
             "cached": is_cached,
+            "not_run": judgement.test_count.saturating_sub(judgement.tests.len()),
             "expected": solution.expect,
             "pitfall": solution.pitfall.as_ref().map(|pitfall| &pitfall.name),
             "caught_by": caught.map(|result| result.name.as_str()).collect::<Value>(),

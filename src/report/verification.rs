@@ -99,12 +99,24 @@ fn solution(checked: &Checked, label: &str, in_full: bool) -> String {
         let list = format!("caught by {caught} of {}: {names}", judgement.test_count);
         shown += &indent(&paint(FAINT, list), 9);
     }
+    shown.extend(not_run(checked).map(|note| indent(&paint(FAINT, note), 9)));
     match &judgement.failure {
         Some(failure) if checked.as_expected == Some(false) => {
             shown + &indent(&terminal::failure(failure), 9)
         }
         _ => shown,
     }
+}
+
+fn not_run(Checked { judgement, is_brief, .. }: &Checked) -> Option<String> {
+    let (run, all) = (judgement.tests.len(), judgement.test_count);
+    let rest = all.checked_sub(run).filter(|rest| *rest > 0 && run > 0)?;
+    Some(match is_brief {
+        true => format!(
+            "{rest} of {all} tests not run to the end after the first timeout; --all-tests does that"
+        ),
+        false => format!("{rest} of {all} tests not run, since the result was settled"),
+    })
 }
 
 /// The pitfall's own test, once it has been seen to do what the package says.

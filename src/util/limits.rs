@@ -22,6 +22,8 @@ pub const TOML_BYTES: u64 = 64 * MIB;
 pub const PICTURE_BYTES: u64 = 2 * MIB;
 /// A photograph in a statement.
 pub const FIGURE_BYTES: u64 = 16 * MIB;
+/// One problem from the browser.
+pub const REQUEST_BYTES: u64 = 16 * MIB;
 /// A list of submissions.
 pub const LIST_BYTES: u64 = 64 * MIB;
 

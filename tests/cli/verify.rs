@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, Workspace, needs};
+use crate::support::{DOUBLE_C, Output, Workspace, needs};
 
 const TESTS: &str =
     "[[tests]]\nname = 'one'\ninput = '1'\n[[tests]]\nname = 'seven'\ninput = '7'\n";
@@ -117,4 +117,26 @@ fn a_solution_can_be_held_to_some_of_the_tests() {
         .run("verify p")
         .exits(2)
         .says("did you mean `seven`");
+}
+
+#[test]
+fn after_a_timeout_the_other_tests_run_briefly_and_the_report_says_so() {
+    needs!("gcc");
+    let work = Workspace::new();
+    let tests =
+        Vec::from_iter((1..=5).map(|n| format!("{{ name = 't{n}', input = '{n}' }}"))).join(", ");
+    work.doubling_package(&format!(
+        "limits.time = 0.3\ntests = [{tests}]\nsolutions = [{{ source = 'slow.c', expect = 'TLE' }}]"
+    ));
+    let slow = DOUBLE_C.replace("printf", "while (*(volatile long *)&n > 1 && n < 5); printf");
+    let verified = work.write("p/slow.c", &slow).run("verify p");
+    verified.exits(0).says("2 of 5 tests not run to the end").says("fastest too slow");
+    let whole = work.run("verify p --all-tests --json").json();
+    let checked = &whole["packages"][0]["submissions"][1];
+    assert_eq!(
+        (&checked["not_run"], &checked["caught_by"]),
+        (&0.into(), &vec!["t2", "t3", "t4"].into())
+    );
+    work.write("p/slow.c", slow.replace("2 * n", "2 * n % 10"));
+    work.run("verify p").exits(1).says("should get TLE, but gets WA on test `t5`");
 }

@@ -167,8 +167,14 @@ impl FakePackage {
     pub fn verify(&self) -> Verification {
         let (mut problem, host) = (self.problem(), self.host());
         let measured = &infer_time_limit(&mut problem, &host).unwrap();
-        Verifier { reproducer: &reproducer(), locking: Locking::Check, measured, reruns: false }
-            .run(&self.path(""), &problem, &host)
+        Verifier {
+            reproducer: &reproducer(),
+            locking: Locking::Check,
+            measured,
+            reruns: false,
+            runs_every_test: false,
+        }
+        .run(&self.path(""), &problem, &host)
     }
 }
 

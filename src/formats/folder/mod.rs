@@ -1,5 +1,7 @@
-//! A plain folder of tests: `NAME.in` beside `NAME.ans` or `NAME.out`.
+//! A plain folder of tests, however they are named.
 
+mod names;
+mod pairing;
 mod reader;
 mod writer;
 
@@ -7,8 +9,12 @@ use std::path::Path;
 
 use super::addition::{Addition, NewTest};
 use crate::problem::Problem;
-pub use reader::{answer_beside, description_beside, is_input, load_tests, tests_in};
+pub use pairing::is_input;
+pub use reader::{answer_beside, description_beside, holds_tests, load_tests, tests_in};
 pub use writer::write_out;
+
+pub const NAMING: &str = "name an input and its answer alike, but for words such as `in` and `out`: \
+    1.in and 1.ans, or in/1.txt and out/1.txt";
 
 /// New answers end in `.out` only if all the old ones do.
 pub fn addition<'a>(problem: &Problem, root: &Path, tests: &[NewTest<'a>]) -> Addition<'a> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::pairing::{Pair, names_a_role, pair};
 use crate::formats::links::{check_data_file, too_many_tests};
 use crate::problem::{Cleaning, Data, Input, PlannedTest, Problem};
 use crate::util::{Error, ErrorKind, Found, Result, files, limits, text};
@@ -17,6 +18,7 @@ const MAX_ENTRIES: usize = 10 * limits::TEST_COUNT;
 pub fn load_tests(root: &Path) -> Result<Problem> {
     let mut problem = Problem { root: Some(root.to_owned()), ..Problem::default() };
     problem.name = files::or_here(root).display().to_string();
+    problem.rules.allows_own_files = true;
     problem.tests = tests_in(root, root, Cleaning::AfterValidation, &mut problem.warnings)?;
     Ok(problem)
 }
@@ -29,22 +31,20 @@ pub fn tests_in(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<PlannedTest>> {
     let mut tests = Vec::new();
-    for path in inputs_in(folder, warnings)? {
-        let name = path.strip_prefix(folder).unwrap_or(&path).with_extension("");
-        if path.is_symlink() || !path.is_file() {
-            check_data_file(root, &path)?;
+    for Pair { name, input, answer } in pair(folder, &files_in(folder, warnings)?, warnings)? {
+        if input.is_symlink() || !input.is_file() {
+            check_data_file(root, &input)?;
         }
-        files::checked_size(&path, limits::TEST_BYTES, "a test")?;
-        let answer = answer_beside(root, &path, cleaning)?;
-        let description = description_beside(&path);
-        let test =
-            PlannedTest::new(&name.to_string_lossy(), Input::Given(Data::File(path, cleaning)));
+        files::checked_size(&input, limits::TEST_BYTES, "a test")?;
         tests.push(PlannedTest {
-            answer,
-            description,
-            sample: test.name.starts_with("sample"),
-            ..test
+            answer: answer.map(|path| answer_at(root, path, cleaning)).transpose()?,
+            description: description_beside(&input),
+            sample: name.starts_with("sample"),
+            ..PlannedTest::new(&name, Input::Given(Data::File(input, cleaning)))
         });
+    }
+    if tests.len() > limits::TEST_COUNT {
+        return Err(too_many_tests().context(files::or_here(folder).display()));
     }
     tests.sort_by(|a, b| {
         b.sample.cmp(&a.sample).then_with(|| text::natural_order(&a.name, &b.name))
@@ -52,9 +52,9 @@ pub fn tests_in(
     Ok(tests)
 }
 
-fn inputs_in(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+fn files_in(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
     let enters = |found: &Found| found.depth <= MAX_DEPTH && !found.path.is_symlink();
-    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
+    let mut paths = Vec::new();
     refuse_unfinished(folder)?;
     for (found, seen) in files::walk(folder, files::is_hidden, enters).zip(1..) {
         let found = found?;
@@ -65,41 +65,39 @@ fn inputs_in(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> 
             warnings.push(format!(
                 "{path} is a link or nested too deep, and is not searched for tests"
             ));
-        } else if is_input(&found.path) {
-            inputs.push(found.path);
-        } else if files::has_extension(&found.path, &["ans"]) {
-            answers.push(found.path);
+        } else {
+            paths.push(found.path);
         }
-        if inputs.len() > limits::TEST_COUNT || seen > MAX_ENTRIES {
+        if seen > MAX_ENTRIES {
             return Err(too_many_tests().context(files::or_here(folder).display()));
         }
     }
-    answers.retain(|path| inputs.binary_search(&path.with_extension("in")).is_err());
-    let unused =
-        |path: &PathBuf| format!("{} has no input beside it, and is not used", path.display());
-    warnings.extend(answers.iter().map(unused));
-    Ok(inputs)
+    Ok(paths)
 }
 
-pub fn is_input(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+/// Whether the folder itself has tests with answers, if only in folders such as `in` and `out`.
+pub fn holds_tests(folder: &Path) -> bool {
+    let enters = |found: &Found| found.depth == 1 && names_a_role(&found.path);
+    let found = files::walk(folder, files::is_hidden, enters).flatten();
+    let paths = Vec::from_iter(found.filter(|own| !own.is_folder).map(|own| own.path));
+    // A lone `input.txt` and `output.txt` are usually for trying things.
+    let is_test = |own: &Pair| own.answer.is_some() && own.input != folder.join(&own.name);
+    pair(folder, &paths, &mut Vec::new()).map_or(true, |pairs| pairs.iter().any(is_test))
 }
 
 /// `NAME.ans` wins, since `NAME.out` beside it is usually what some solution printed.
 pub fn answer_beside(root: &Path, input: &Path, cleaning: Cleaning) -> Result<Option<Data>> {
-    let candidates =
+    let mut candidates =
         ["ans", "out", "ANS", "OUT"].into_iter().map(|extension| input.with_extension(extension));
-    let found = candidates
-        .filter(|path| path != input)
-        .find_map(|path| Some((path.symlink_metadata().ok()?, path)));
-    let Some((metadata, path)) = found else { return Ok(None) };
-    if !metadata.is_file() || metadata.len() > limits::TEST_BYTES {
+    let found = candidates.find(|path| path != input && path.symlink_metadata().is_ok());
+    found.map(|path| answer_at(root, path, cleaning)).transpose()
+}
+
+fn answer_at(root: &Path, path: PathBuf, cleaning: Cleaning) -> Result<Data> {
+    if !path.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() <= limits::TEST_BYTES) {
         check_data_file(root, &path)?;
     }
-    Ok(Some(Data::File(
-        path,
-        if cleaning == Cleaning::Never { cleaning } else { Cleaning::Always },
-    )))
+    Ok(Data::File(path, if cleaning == Cleaning::Never { cleaning } else { Cleaning::Always }))
 }
 
 /// It has no bearing on a verdict, so a link or a file that cannot be read counts as none.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::reader::{OUT_RECORD, OUT_UNFINISHED, is_input};
+use super::pairing::is_input;
+use super::reader::{OUT_RECORD, OUT_UNFINISHED};
 use crate::formats::format::Format;
 use crate::host::{Cache, Host};
 use crate::problem::TestSet;

@@ -57,6 +57,7 @@ impl Loader<'_> {
             problem.rules.kind = Kind::of(given, count, NamedFiles::default())?;
         }
         self.set_olympiad_kind(manifest, problem)?;
+        self.set_named_files(manifest, problem)?;
         let keep = manifest.tests.iter().find_map(|test| test.get_ref().keep.as_ref());
         match keep.filter(|_| !problem.rules.kind.has_answers()) {
             Some(keep) => Err(self
@@ -64,6 +65,24 @@ impl Loader<'_> {
                 .hint("remove `keep`")),
             None => Ok(()),
         }
+    }
+
+    fn set_named_files(&self, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+        let given = [&manifest.input_file, &manifest.output_file];
+        for name in given.into_iter().flatten() {
+            if !NamedFiles::allows(name.get_ref()) {
+                return Err(self.error(name, "this has to be a file's name, with no folder"));
+            }
+            if !matches!(problem.rules.kind, Kind::Batch) {
+                let help = "remove `interactor`, `passes`, `manager` and `output_only`";
+                return Err(self.error(name, "this kind of problem has no named files").hint(help));
+            }
+        }
+        let [input, output] = given.map(|name| name.clone().map(Text::into_inner));
+        if input.is_some() || output.is_some() {
+            problem.rules.kind = Kind::NamedFiles(NamedFiles { input, output });
+        }
+        Ok(())
     }
 
     pub fn groups(&self, manifest: &Manifest) -> Result<Vec<Group>> {

@@ -52,6 +52,8 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
     let changes_judging = manifest.checker.is_some()
         || manifest.interactor.is_some()
         || manifest.passes.is_some()
+        || manifest.input_file.is_some()
+        || manifest.output_file.is_some()
         || manifest.manager.is_some()
         || manifest.grader.is_some()
         || manifest.output_only.is_some()

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::loader::Loader;
 use super::schema::{Check, Test, Text};
-use crate::formats::folder::{answer_beside, tests_in};
+use crate::formats::folder::{NAMING, answer_beside, tests_in};
 use crate::formats::links::{check_data_file, too_many_tests};
 use crate::problem::{
     Cleaning, Data, Draw, HelperCheck, Input, Keep, PlannedTest, Problem, Recipe, SPEC,
@@ -258,7 +258,7 @@ impl Loader<'_> {
         let folder = self.resolve(Path::new(path.get_ref()));
         let mut tests = tests_in(self.root, &folder, cleaning, warnings)?;
         if tests.is_empty() {
-            return Err(Error::usage(format!("{} has no NAME.in files", folder.display())));
+            return Err(Error::usage(format!("{} has no tests", folder.display())).hint(NAMING));
         }
         if tests.len() > room {
             return Err(too_many_tests());

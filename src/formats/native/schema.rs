@@ -35,6 +35,8 @@ pub struct Manifest {
     pub validator: Option<Spanned<OneOrMore<String>>>,
     pub checker: Option<Text>,
     pub interactor: Option<Text>,
+    pub input_file: Option<Text>,
+    pub output_file: Option<Text>,
     pub manager: Option<Manager>,
     pub grader: Option<Grader>,
     pub output_only: Option<Spanned<bool>>,

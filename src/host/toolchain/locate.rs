@@ -42,6 +42,10 @@ pub fn locate(language: &Language, cache: &Cache) -> Result<Tool> {
     let name = &language.name;
     let missing =
         |why: String| Error::new(ErrorKind::Toolchain, why).help(language.install.clone());
+    if let Some(folder) = language.library.iter().find(|folder| !Path::new(folder).is_dir()) {
+        let message = format!("the `library` of {name} names {folder}, which is no folder");
+        return Err(Error::usage(message).hint("correct it in languages.toml"));
+    }
     let on_path = language.tools.iter().filter_map(|tool| which::which_all(tool).ok());
     let found = on_path.flatten().find(is_no_wrapper);
     let found = found.ok_or_else(|| {

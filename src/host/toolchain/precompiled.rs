@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::compiler::{Compiler, LIMITS};
-use super::source::Source;
+use super::source::{ReadProgram, Source};
 use super::template::Template;
 use crate::host::cache::CacheKey;
 use crate::host::sandbox::{End, Limits, Run, make_readable};
@@ -17,22 +17,40 @@ use crate::util::{Digest, MIB, files};
 
 const EVERYTHING: &str = "#include <bits/stdc++.h>\n";
 const LARGEST: u64 = 200 * MIB;
+/// Precompiling costs as much as it saves this many sources.
+const PAYS_FROM: usize = 5;
 
 /// Other threads wait for a header instead of making it too.
 static PRECOMPILING: Mutex<()> = Mutex::new(());
 
 #[derive(Serialize)]
-struct Header {
+struct PrecompiledHeader {
     compiler: Digest,
     command: Template,
     text: String,
     libraries: Digest,
 }
 
-impl CacheKey for Header {
-    /// Whether it may be worth precompiling. That costs as much as three compiles, so the first
-    /// source that could use it only leaves this entry.
-    type Value = bool;
+impl CacheKey for PrecompiledHeader {
+    /// How many sources have been compiled without it. `None` if precompiling it does not work.
+    type Value = Option<usize>;
+}
+
+impl ReadProgram {
+    pub fn includes_everything(&self) -> bool {
+        let text = self.source.files.first().map(|main| String::from_utf8_lossy(&main.bytes));
+        text.is_some_and(|text| leading_includes(&text).starts_with(EVERYTHING))
+    }
+}
+
+/// Whether the source should precompile its header, after `earlier` others have done without.
+fn is_worth_it(source: &Source, earlier: usize) -> bool {
+    match source.similar_count {
+        _ if source.is_one_of_many => true,
+        Some(count) => count >= PAYS_FROM || earlier >= PAYS_FROM,
+        // A source that is compiled twice is being worked on.
+        None => earlier > 0,
+    }
 }
 
 impl Compiler {
@@ -54,8 +72,8 @@ impl Compiler {
         };
         let command = self.command(&self.language.compile, &header);
         let libraries = super::libraries::included_by([text.as_bytes()].into_iter());
-        let key = &Header { compiler: self.identity(), command, text, libraries };
-        let path = self.precompiled(key, header, source.is_one_of_many)?;
+        let key = &PrecompiledHeader { compiler: self.identity(), command, text, libraries };
+        let path = self.precompiled(key, header, source)?;
         let run = self.run_including(source, &path);
         // The source is at fault, unless the file is damaged.
         if run.is_none() && !self.works(&path, &source.flags) {
@@ -64,19 +82,21 @@ impl Compiler {
         run
     }
 
-    fn precompiled(&self, key: &Header, header: Source, is_urgent: bool) -> Option<PathBuf> {
+    fn precompiled(
+        &self,
+        key: &PrecompiledHeader,
+        header: Source,
+        source: &Source,
+    ) -> Option<PathBuf> {
         let _alone = PRECOMPILING.lock();
         let path = self.cache.plain_file(key, "gch", LARGEST)?;
         if path.exists() {
             return Some(path);
         }
-        match self.cache.get(key) {
-            Some(false) => return None,
-            None if !is_urgent => {
-                self.cache.put(key, &true);
-                return None;
-            }
-            _ => {}
+        let earlier = self.cache.get(key).unwrap_or(Some(0))?;
+        if !is_worth_it(source, earlier) {
+            self.cache.put(key, &Some(earlier + 1));
+            return None;
         }
         let limits = Limits { output: LARGEST, ..LIMITS };
         let run =
@@ -84,7 +104,7 @@ impl Compiler {
         let is_made = matches!((run.end, &run.files[..]), (End::Exited(0), [file])
             if files::replace(&path, &file.bytes).is_ok() && make_readable(&path).is_ok());
         let works = is_made && self.works(&path, &header.flags);
-        self.cache.put(key, &works);
+        self.cache.put(key, &works.then_some(earlier));
         if !works {
             let _ = fs::remove_file(&path);
         }

@@ -26,6 +26,9 @@ pub struct Source {
     pub included_count: usize,
     /// Whether many sources like it are about to be compiled.
     pub is_one_of_many: bool,
+    /// How many sources with its first header are compiled together, if that is known.
+    #[serde(skip)]
+    pub similar_count: Option<usize>,
     /// Whether to start its runs from a fork server, if its language has one.
     pub uses_fork_server: bool,
     /// Whether to make a debug build, if its language has one.

@@ -22,6 +22,8 @@ pub struct Language {
     pub locate_label: String,
     pub version: Option<Template>,
     pub expose: Vec<String>,
+    pub library: Vec<String>,
+    pub library_variable: Option<String>,
     pub parts: Vec<String>,
     pub uses: Vec<String>,
     pub env: BTreeMap<String, String>,
@@ -84,6 +86,20 @@ impl Language {
         Some(language)
     }
 
+    fn use_library(&mut self) -> Result<()> {
+        if self.library.is_empty() {
+            return Ok(());
+        }
+        let variable = self.library_variable.clone().ok_or_else(|| {
+            Error::usage(format!("{} has no `library_variable` to find a `library` by", self.name))
+                .hint("list the folder under `expose`, and name it in `flags`")
+        })?;
+        let folders = self.library.iter().cloned().chain(self.env.remove(&variable));
+        self.env.insert(variable, Vec::from_iter(folders).join(":"));
+        self.expose.extend(self.library.clone());
+        Ok(())
+    }
+
     pub fn names_files_by_class(&self) -> bool {
         self.source.as_ref().is_some_and(|name| name.contains("{public_class}"))
     }
@@ -115,7 +131,11 @@ impl Table {
                     }
                 }
             }
-            for (id, keys) in file.parse::<BTreeMap<Spanned<String>, toml::Table>>()? {
+            for (id, mut keys) in file.parse::<BTreeMap<Spanned<String>, toml::Table>>()? {
+                let library = keys.get_mut("library").and_then(toml::Value::as_array_mut);
+                for folder in library.into_iter().flatten() {
+                    *folder = whole_path(folder.as_str().unwrap_or_default(), &file.path).into();
+                }
                 let required = ["extensions", "tools", "run"];
                 if !merged.contains_key(id.get_ref())
                     && let Some(missing) = required.iter().find(|&&key| !keys.contains_key(key))
@@ -134,6 +154,7 @@ impl Table {
             if language.name.is_empty() {
                 language.name.clone_from(&id);
             }
+            language.use_library()?;
             table.insert(id.clone(), Language { id, ..language });
         }
         Ok(Self(table))
@@ -177,6 +198,14 @@ impl Table {
                 .help(format!("a source ends in .{}; --languages FILE adds more", known.join(" .")))
         })
     }
+}
+
+/// A path starts from the home folder after `~/`, and otherwise from the file that names it.
+fn whole_path(written: &str, file: &Path) -> String {
+    let in_home = written.strip_prefix("~/").zip(std::env::home_dir());
+    let path = in_home
+        .map_or_else(|| files::folder_of(file).join(written), |(rest, home)| home.join(rest));
+    path.canonicalize().unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// How a language starts its runs from a fork server.

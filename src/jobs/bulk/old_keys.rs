@@ -24,6 +24,7 @@ pub fn old_form(ReadProgram { language, source }: &ReadProgram) -> impl Serializ
         uses_fork_server,
         is_sanitized,
         grader: _,
+        similar_count: _,
     } = source;
     (
         language,
@@ -55,6 +56,7 @@ pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
         retries_helpers,
         uses_icpc_settings,
         score_precision,
+        allows_own_files: _,
     } = &snapshot.rules;
     let ProblemLimits { time, memory_mib, output_mib, helper_time, processes, allows_any_stderr } =
         limits;

@@ -49,8 +49,9 @@ pub fn overview(
         let mut problem = options.problem_at(&path)?;
         let measured = &options.settle(&mut problem, &host)?;
         let reproducer = options.reproducer(&problem, settings);
-        let verification = Verifier { reproducer: &reproducer, locking, measured, reruns }
-            .run(&path, &problem, &host);
+        let verification =
+            Verifier { reproducer: &reproducer, locking, measured, reruns, runs_every_test: true }
+                .run(&path, &problem, &host);
         let overview = Overview::gather(verification, &Helpers::new(&problem, &host)?, locking)?;
         // The page is read on other machines.
         Ok(Overview {

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::judge::{Depth, Judgement, TestResult};
-use crate::problem::{GroupClaim, GroupOutcome, Rule, Solution};
-use crate::util::Verdict::{self, Accepted, CompileError};
+use crate::problem::{Group, GroupClaim, GroupOutcome, JudgingRules, Rule, Solution};
+use crate::util::Verdict::{self, Accepted, CompileError, TimeLimit};
 use crate::util::{Error, ErrorKind};
 
 /// What a solution should get, and what it does instead.
@@ -25,6 +25,28 @@ pub fn depth(solution: &Solution) -> Depth<'_> {
         [] | [Accepted] => Depth::EveryGroup,
         _ => Depth::EveryTest,
     }
+}
+
+/// Whether one timeout settles its verdict, and all that is asked of it but to fail in no other way.
+pub fn is_settled_by_a_timeout(solution: &Solution, rules: &JudgingRules) -> bool {
+    let allows_timeout =
+        |own: &Option<Vec<Verdict>>| own.as_ref().is_none_or(|own| own.contains(&TimeLimit));
+    let is_settled = |rule: &Rule| {
+        rule.scope.is_none()
+            && rule.message.is_none()
+            && allows_timeout(&rule.required)
+            && allows_timeout(&rule.permitted)
+    };
+    let is_graded_plainly = |group: &Group| {
+        group.grading().is_none_or(|own| own.program.is_none() && own.flags.is_empty())
+    };
+    depth(solution) == Depth::EveryTest
+        && solution.expect.contains(&TimeLimit)
+        && solution.pitfall.is_none()
+        && solution.groups.is_empty()
+        && solution.rules.iter().all(is_settled)
+        && !rules.is_scored()
+        && rules.groups.iter().all(is_graded_plainly)
 }
 
 /// How a judgement goes against what is expected, if it does.
@@ -177,6 +199,8 @@ pub struct Checked {
     pub as_expected: Option<bool>,
     /// Whether the judgement is from an earlier run.
     pub is_cached: bool,
+    /// Whether the tests after its first timeout got only brief runs.
+    pub is_brief: bool,
     /// Where the findings about it are among the verification's.
     pub findings: std::ops::Range<usize>,
 }

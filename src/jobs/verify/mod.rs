@@ -5,6 +5,7 @@ mod checks;
 mod claims;
 mod expectation;
 mod fingerprint;
+mod judging;
 mod remembering;
 mod result;
 mod skeletons;
@@ -34,6 +35,7 @@ pub struct VerifyOptions {
     pub paths: Vec<PathBuf>,
     /// Whether to run solutions even if nothing that they depend on has changed.
     pub reruns: bool,
+    pub runs_every_test: bool,
 }
 
 /// The tests in `failures` are run first.
@@ -48,16 +50,22 @@ pub fn verify(
     let (host, mut verifications) = (OnceCell::new(), Vec::new());
     let (paths, warnings) = options.package.all_packages(&options.paths)?;
     settings.progress.warn_all(&warnings);
+    let VerifyOptions { reruns, runs_every_test, .. } = *options;
     for path in paths {
         let loaded = options.package.problem_at(&path);
         let key_of = |problem: &Problem| {
             let package = fingerprint(problem, &settings.table().ok()?, &cache)?;
             let reproducer = options.package.reproducer(problem, settings);
-            Some(WholeVerification { package, path: path.clone(), locking, reproducer })
+            Some(WholeVerification {
+                package,
+                path: path.clone(),
+                locking,
+                reproducer,
+                runs_every_test,
+            })
         };
         let key = loaded.as_ref().ok().and_then(key_of);
-        if let Some(known) = key.as_ref().filter(|_| !options.reruns).and_then(|key| cache.get(key))
-        {
+        if let Some(known) = key.as_ref().filter(|_| !reruns).and_then(|key| cache.get(key)) {
             verifications.push(on_result(&known).map(|()| known)?);
             continue;
         }
@@ -68,7 +76,7 @@ pub fn verify(
             let reproducer = &options.package.reproducer(&problem, settings);
             // Whatever stops this is reported by the verification itself.
             let _ = retry(&problem, host, reproducer, failures);
-            let verification = Verifier { reproducer, locking, measured, reruns: options.reruns }
+            let verification = Verifier { reproducer, locking, measured, reruns, runs_every_test }
                 .run(&path, &problem, host);
             is_unchanged = key.is_some()
                 && key_of(&problem).map(|now| now.digest()) == key.as_ref().map(CacheKey::digest);

@@ -20,6 +20,7 @@ pub struct WholeVerification {
     pub locking: Locking,
     /// It holds the options.
     pub reproducer: Reproducer,
+    pub runs_every_test: bool,
 }
 
 impl CacheKey for WholeVerification {

@@ -5,16 +5,19 @@ use std::path::Path;
 use super::audit::Audit;
 use super::checks::failed_check;
 use super::claims::false_claims;
-use super::expectation::{Checked, depth, surprise};
-use super::remembering::{OneSolution, Prints, setting};
+use super::expectation::{Checked, surprise};
+use super::judging::{Judged, Judging};
+use super::remembering::setting;
 use super::result::Verification;
 use super::skeletons::broken_skeletons;
 use super::timing::Timing;
-use crate::host::{Compiled, Host};
+use crate::host::Host;
 use crate::input::spec::Reach;
-use crate::judge::{Helpers, Judge, Locking, MeasuredRuns, Reproducer, build_tests};
+use crate::judge::{
+    Depth, Helpers, Judge, Locking, MeasuredRuns, Reproducer, build_tests_and_solutions,
+};
 use crate::problem::{Problem, Solution};
-use crate::util::{Digest, Error, ErrorKind, Result, Verdict, parallel};
+use crate::util::{Error, ErrorKind, Result, Verdict, parallel};
 
 pub struct Verifier<'a> {
     pub reproducer: &'a Reproducer,
@@ -22,6 +25,8 @@ pub struct Verifier<'a> {
     pub measured: &'a MeasuredRuns,
     /// Whether to ignore the judgements that the cache has.
     pub reruns: bool,
+    /// Whether a solution that should be too slow gets the whole time limit after its first timeout too.
+    pub runs_every_test: bool,
 }
 
 impl Verifier<'_> {
@@ -41,8 +46,10 @@ impl Verifier<'_> {
     }
 
     fn check_all(&self, helpers: &Helpers<'_>, found: &mut Verification) -> Result<()> {
-        let (Helpers { problem, host, programs, evaluator, .. }, set) =
-            (helpers, &build_tests(helpers, self.locking, &[])?);
+        let (Helpers { problem, host, evaluator, .. }, solutions) =
+            (helpers, helpers.problem.all_solutions());
+        let sources = Vec::from_iter(solutions.iter().map(|solution| &solution.source));
+        let (ref set, compiled) = build_tests_and_solutions(helpers, self.locking, &sources)?;
         found.validated = helpers.validators.exist();
         (found.test_count, found.wrote_lock) = (Some(set.tests.len()), set.wrote_lock);
         if !found.validated {
@@ -75,13 +82,12 @@ impl Verifier<'_> {
             );
         }
         let judge =
-            Judge { evaluator, set, reproducer: self.reproducer, measured: Some(self.measured) };
-        let setting = setting(&judge)?;
-        judge.for_each_compiled(
-            &problem.all_solutions(),
-            |solution| programs.compile_submission(&solution.source),
-            |solution, compiled| self.check(problem, &judge, setting, solution, &compiled, found),
-        )?;
+            Judge { measured: Some(self.measured), ..Judge::new(evaluator, set, self.reproducer) };
+        let Self { reruns, runs_every_test, .. } = *self;
+        let judging = Judging { judge, setting: setting(&judge)?, reruns, runs_every_test };
+        for judged in judging.all(&solutions, &compiled) {
+            self.check(problem, &judge, judged, found)?;
+        }
         found.timing = Timing::of(&found.solutions, problem.rules.limits.time)
             .filter(|_| !problem.rules.kind.is_output_only());
         let warnings = Vec::from_iter(found.timing.iter().flat_map(Timing::warnings));
@@ -95,24 +101,13 @@ impl Verifier<'_> {
         &self,
         problem: &Problem,
         judge: &Judge<'_>,
-        setting: Digest,
-        solution: &Solution,
-        compiled: &Result<Compiled>,
+        Judged { solution, compiled, depth, key, mut entry, is_cached }: Judged<'_>,
         found: &mut Verification,
     ) -> Result<()> {
-        let (Solution { source, only, place, .. }, part) =
-            (solution, judge.set.part(&solution.only));
-        let (judge, depth) =
-            (&Judge { set: part.as_ref().unwrap_or(judge.set), ..*judge }, depth(solution));
+        let Solution { source, place, .. } = solution;
         let (program, cache) =
             (compiled.iter().flatten().next(), &judge.evaluator.programs.host.cache);
-        let key =
-            program.map(|own| OneSolution { setting, program: own.identity, source, only, depth });
-        let known = key.as_ref().filter(|_| !self.reruns).and_then(|key| cache.get(key));
-        let (is_cached, prints_before) =
-            (known.is_some(), known.as_ref().map(|(_, prints)| prints.len()));
-        let mut entry =
-            known.unwrap_or_else(|| (judge.judge(source, compiled, depth), Prints::new()));
+        let prints_before = is_cached.then_some(entry.1.len());
         let (first_finding, (judgement, prints)) = (found.findings.len(), &mut entry);
         let (mut errors, mut judge_error) = (Some(Vec::new()), None);
         match &judgement.verdict {
@@ -158,6 +153,7 @@ impl Verifier<'_> {
             judgement: entry.0,
             as_expected,
             is_cached,
+            is_brief: depth == Depth::BriefAfterTimeout,
             findings,
         });
         judge_error.map_or(Ok(()), Err)
