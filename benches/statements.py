@@ -46,7 +46,10 @@ def report(rinkside: str, package: Path, language: str, out: Path) -> tuple[bool
     command = [rinkside, "report", str(package), "--statement", "--lang", language]
     # With a limit, no solution has to be timed.
     done = subprocess.run(
-        [*command, "--time-limit", "9", "--out", str(out)], capture_output=True, text=True
+        [*command, "--time-limit", "9", "--out", str(out)],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     return done.returncode == 0, done.stderr
 
@@ -88,7 +91,7 @@ def main() -> None:
             for package in options.packages
             for language in languages(rinkside, package, folder)
         ]
-        results = list(pool.map(lambda own: measure(rinkside, *own, folder), statements))
+        results = list(pool.map(lambda own: measure(rinkside, own[0], own[1], folder), statements))
     printed, clean = (sum(column) for column in zip(*results, strict=True))
     print(f"{len(results)} statements: {printed} PDFs, {clean} pages with no raw LaTeX")
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::options::{PackageOptions, find_source};
 use crate::formats::load_package;
 use crate::host::{Host, HostSettings};
-use crate::judge::{Caching, Helpers};
+use crate::judge::{Caching, Helpers, draw_in_version};
 use crate::problem::{Generator, Recipe};
 use crate::util::Result;
 
@@ -31,7 +31,9 @@ pub fn generate(
     let (recipe, validates) = (parse(problem.spec())?, !options.validators.is_empty());
     let input = match &recipe.generator {
         Generator::Family(family, values) if !validates => family.generate(values, seed)?,
-        Generator::Spec(spec, own) if problem.validators.len() <= 1 => spec.generate(own, seed)?,
+        Generator::Spec(spec, own) if problem.validators.len() <= 1 => {
+            draw_in_version(spec, own, problem.spec_version, seed)?
+        }
         _ => {
             let host = Host::start(settings)?;
             let Helpers { generators, validators, .. } = Helpers::new(&problem, &host)?;

@@ -10,6 +10,7 @@ use serde_bytes::ByteBuf;
 use super::auto::Auto;
 use super::programs::{Caching, Programs, not_deterministic};
 use crate::host::{CacheKey, Call, Run, take_file};
+use crate::input::spec::{Spec, SpecOptions, Version};
 use crate::problem::{Command, Generator, Helper, Recipe};
 use crate::util::{Digest, Error, ErrorKind, MIB, Result, TEST_BYTES, shell};
 
@@ -26,6 +27,7 @@ impl CacheKey for IgnoresClock {
 struct DrawnFromSpec<'a> {
     spec: &'a str,
     recipe: String,
+    version: Version,
     seed: u64,
 }
 
@@ -49,9 +51,27 @@ fn within_limit(input: Vec<u8>) -> Result<Vec<u8>> {
     .hint("lower the sizes in the recipe or in the spec"))
 }
 
+pub const NEWER_DRAWS: &str =
+    "put `spec_version = 2` into problem.toml, and then run `rinkside build --update-lock`";
+
+/// An error says so if the newest version would succeed.
+pub fn draw_in_version(
+    spec: &Spec,
+    options: &SpecOptions,
+    version: Version,
+    seed: u64,
+) -> Result<Vec<u8>> {
+    spec.generate(&options.in_version(version), seed).map_err(|error| {
+        let is_mended = version != Version::default() && spec.generate(options, seed).is_ok();
+        error.help(is_mended.then(|| NEWER_DRAWS.to_owned()))
+    })
+}
+
+#[derive(Clone)]
 pub struct Generators<'a> {
     pub programs: Arc<Programs<'a>>,
     pub auto: Arc<Auto<'a>>,
+    pub spec_version: Version,
 }
 
 impl Generators<'_> {
@@ -61,18 +81,7 @@ impl Generators<'_> {
                 return within_limit(family.generate(values, seed)?);
             }
             Generator::Spec(spec, options) => {
-                let key = || DrawnFromSpec { spec: &spec.text, recipe: recipe.to_string(), seed };
-                let (cache, key) =
-                    (&self.programs.host.cache, (caching != Caching::None).then(key));
-                if let Some(known) = key.as_ref().and_then(|key| cache.get(key)) {
-                    return Ok(known.into_vec());
-                }
-                let started = Instant::now();
-                let input = ByteBuf::from(within_limit(spec.generate(options, seed)?)?);
-                key.iter()
-                    .filter(|_| started.elapsed() > WORTH_KEEPING)
-                    .for_each(|key| cache.put(key, &input));
-                return Ok(input.into_vec());
+                return self.draw(spec, options, recipe, seed, caching);
             }
             Generator::Auto => {
                 return within_limit(self.auto.generate(recipe.written_arguments(), seed)?);
@@ -98,6 +107,28 @@ impl Generators<'_> {
             })?;
         }
         Ok(input)
+    }
+
+    fn draw(
+        &self,
+        spec: &Spec,
+        options: &SpecOptions,
+        recipe: &Recipe,
+        seed: u64,
+        caching: Caching,
+    ) -> Result<Vec<u8>> {
+        let version = self.spec_version;
+        let key = || DrawnFromSpec { spec: &spec.text, recipe: recipe.to_string(), version, seed };
+        let (cache, key) = (&self.programs.host.cache, (caching != Caching::None).then(key));
+        if let Some(known) = key.as_ref().and_then(|key| cache.get(key)) {
+            return Ok(known.into_vec());
+        }
+        let started = Instant::now();
+        let input = ByteBuf::from(within_limit(draw_in_version(spec, options, version, seed)?)?);
+        key.iter()
+            .filter(|_| started.elapsed() > WORTH_KEEPING)
+            .for_each(|key| cache.put(key, &input));
+        Ok(input.into_vec())
     }
 
     /// Checks that a generator program prints `input` again.

@@ -246,8 +246,9 @@ impl<'a> GroupEvaluation<'a> {
                 group.into_iter().fold(ran, |ran, group| self.scored(ran, test, group, count))
             }))
         };
-        let (mut grades, all) =
-            (Vec::new(), parallel::scan(self.runs.threads(), tests.len(), run, stop));
+        let jobs = self.runs.evaluator.programs.host.jobs;
+        let threads = if self.is_brief { jobs } else { self.runs.threads() };
+        let (mut grades, all) = (Vec::new(), parallel::scan(threads, tests.len(), run, stop));
         let is_turning = all.iter().flatten().any(|ran| turns_brief(ran.result.verdict));
         for ran in all {
             let TestRun { result, failure, .. } = ran?;

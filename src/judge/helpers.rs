@@ -64,7 +64,11 @@ impl<'a> Helpers<'a> {
         Ok(Self {
             problem,
             host,
-            generators: Generators { programs: programs.clone(), auto },
+            generators: Generators {
+                programs: programs.clone(),
+                auto,
+                spec_version: problem.spec_version,
+            },
             validators,
             reference: Reference::new(problem, evaluator.clone()),
             evaluator,

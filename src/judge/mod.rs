@@ -26,10 +26,11 @@ mod time_limit;
 mod validators;
 
 pub use checker::CheckerResult;
-pub use compiling::build_tests_and_solutions;
+pub use compiling::{build_tests_and_solutions, compile_ahead};
 pub use cores::Cores;
 pub use evaluator::Evaluator;
 pub use evidence::{Evidence, Window};
+pub use generators::{Generators, NEWER_DRAWS, draw_in_version};
 pub use groups::Depth;
 pub use helpers::Helpers;
 pub use outcome::Outcome;

@@ -11,7 +11,7 @@ use super::resources::TimeRule;
 use super::rules::JudgingRules;
 use super::solution::Solution;
 use crate::host::{BuildSettings, Graders, Part};
-use crate::input::spec::Spec;
+use crate::input::spec::{Spec, Version};
 use crate::util::{Result, Verdict, files};
 
 #[derive(Debug, Default)]
@@ -40,6 +40,7 @@ pub struct Problem {
     pub policy: Policy,
     pub build: BuildSettings,
     pub seed: u64,
+    pub spec_version: Version,
     pub reference: Option<PathBuf>,
     pub validators: Vec<Validator>,
     pub visualizer: Option<PathBuf>,

@@ -96,7 +96,10 @@ pub fn walk(
     enters: impl Fn(&Found) -> bool,
 ) -> impl Iterator<Item = Result<Found>> {
     let root = or_here(folder);
-    let mut entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let mut entries = WalkDir::new(root)
+        .follow_links(true)
+        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
+        .into_iter();
     let found = move |path: &Path, depth, is_folder| Found {
         path: folder.join(path.strip_prefix(root).unwrap_or(path)),
         depth,

@@ -250,7 +250,7 @@ fn a_library_outside_the_folder_is_explained_and_once_exposed_its_edits_count() 
     let source =
         format!("#include <mine/two.h>\n{}", crate::support::DOUBLE_C.replace("2 *", "TWO *"));
     work.one_test("1", "2").write("lib/mine/two.h", "#define TWO 2\n");
-    work.judge("a.c", &source, "").is("CE").because("`expose`");
+    work.judge("a.c", &source, "").is("CE").because("library = [");
     let library = work.path("lib");
     work.write("l.toml", format!("[c]\nflags = '-I{0}'\nexpose = ['{0}']", library.display()));
     work.judge("a.c", &source, "--languages l.toml").is("AC");

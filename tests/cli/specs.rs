@@ -112,3 +112,21 @@ fn every_example_in_the_manual_parses_and_accepts_its_sample() {
     }
     assert!(samples >= 5);
 }
+
+#[test]
+fn a_package_keeps_its_version_of_drawing_and_is_told_how_to_move_up() {
+    needs!("gcc");
+    let plan = "tests = [{ name = 'big', generator = 'spec n=max' }]";
+    let work = package("n: int 1..1e5, k: int 1..n\nrequire k == 1", plan);
+    assert_eq!(work.run("gen 'p/input.spec n=max' --seed 1").stdout, "100000 1\n");
+    assert_eq!(work.run("gen 'spec n=max' --seed 1 -p p").stdout, "1 1\n");
+    work.run("gen 'spec n=1000' --seed 1 -p p").exits(2).says("spec_version = 2");
+    work.run("verify p").exits(0).says("fall short of their recipes: big").says("spec_version = 2");
+
+    work.edit("p/problem.toml", "format = 1", "format = 1\nspec_version = 2");
+    work.run("build p --update-lock --out out").exits(0);
+    assert_eq!(work.read("out/big.in"), "100000 1\n");
+    work.run("verify p").exits(0).never_says("fall short");
+    // The SHA-256 of `1 1` starts so.
+    work.run("replay p/double.c -p p --gen 'spec n=max' --seed 1 --hash 3f11ad6b").exits(0);
+}

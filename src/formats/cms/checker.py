@@ -82,7 +82,9 @@ def run(folder: Path) -> float:
     }
     with open(output_file, "rb") as output:
         command = [str(program), *paths[convention], *arguments]
-        done = subprocess.run(command, stdin=output, capture_output=True, close_fds=False)
+        done = subprocess.run(
+            command, stdin=output, capture_output=True, close_fds=False, check=False
+        )
     code, said = done.returncode, done.stderr
     if convention == "cms" and code == 0:
         return float(done.stdout.split()[0])

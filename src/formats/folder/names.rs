@@ -144,7 +144,10 @@ fn word_in(path: &str, span: Range<usize>) -> Option<Word> {
             let mut known =
                 WORDS.iter().flat_map(|(role, all)| all.iter().map(|word| (*role, *word)));
             return known.find_map(|(role, word)| {
-                let at = run.find(word).filter(|_| word.len() >= LONG_WORD || run == word)?;
+                let at = match word.len() {
+                    LONG_WORD.. if word.len() < run.len() => run.find(word)?,
+                    _ => (run == word).then_some(0)?,
+                };
                 Some(Word { span: span.start + at..span.start + at + word.len(), role, cost: 1 })
             });
         }

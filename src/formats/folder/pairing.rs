@@ -1,6 +1,7 @@
 //! Pairing a folder's inputs with their answers.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::names::{Reading, Role, readings};
@@ -49,10 +50,14 @@ pub fn names_a_role(folder: &Path) -> bool {
 
 /// The tests among `paths`, which lie in or under `folder`.
 pub fn pair(folder: &Path, paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Pair>> {
-    let all = Vec::from_iter(paths.iter().filter(|path| may_be_data(path)).map(|path| {
-        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
-        File { path, readings: readings(&name), name }
-    }));
+    let programs = HashSet::from_iter(
+        paths.iter().filter(|path| is_code(path)).filter_map(|path| path.file_stem()),
+    );
+    let all =
+        Vec::from_iter(paths.iter().filter(|path| may_be_data(path, &programs)).map(|path| {
+            let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
+            File { path, readings: readings(&name), name }
+        }));
     let matches = matches(&all);
     let mut chosen: Vec<Option<&Match<'_>>> = vec![None; all.len()];
     for own in &matches {
@@ -94,13 +99,18 @@ pub fn pair(folder: &Path, paths: &[PathBuf], warnings: &mut Vec<String>) -> Res
     Ok(pairs)
 }
 
-fn may_be_data(path: &Path) -> bool {
+/// `programs` are the names of the sources, without their endings.
+fn may_be_data(path: &Path, programs: &HashSet<&OsStr>) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     // In `sum.in.1c`, and in `sum.in.c`, the last part numbers the test.
     let is_numbered = path
         .file_stem()
         .is_some_and(|stem| ending.len() == 1 && files::has_extension(stem, &["in", "out", "ans"]));
-    let is_program = || ["", "o", "out"].contains(&&*ending) && files::starts_with(path, "\x7fELF");
+    let is_named_after_source =
+        path.file_stem().is_some_and(|own| own == "a" || programs.contains(own));
+    let may_be_program =
+        ending.is_empty() || ending == "o" || ending == "out" && is_named_after_source;
+    let is_program = || may_be_program && files::starts_with(path, "\x7fELF");
     is_numbered || !(is_code(path) || NO_TESTS.contains(&&*ending) || is_program())
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::pairing::{Pair, names_a_role, pair};
+use super::pairing::{Pair, is_input, names_a_role, pair};
 use crate::formats::links::{check_data_file, too_many_tests};
 use crate::problem::{Cleaning, Data, Input, PlannedTest, Problem};
 use crate::util::{Error, ErrorKind, Found, Result, files, limits, text};
@@ -31,14 +31,13 @@ pub fn tests_in(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<PlannedTest>> {
     let mut tests = Vec::new();
-    for Pair { name, input, answer } in pair(folder, &files_in(folder, warnings)?, warnings)? {
-        if input.is_symlink() || !input.is_file() {
-            check_data_file(root, &input)?;
-        }
-        files::checked_size(&input, limits::TEST_BYTES, "a test")?;
+    let paths = files_in(folder, warnings)?;
+    let has_descriptions = paths.iter().any(|path| files::has_extension(path, &["desc"]));
+    for Pair { name, input, answer } in pair(folder, &paths, warnings)? {
+        check_file(root, &input)?;
         tests.push(PlannedTest {
             answer: answer.map(|path| answer_at(root, path, cleaning)).transpose()?,
-            description: description_beside(&input),
+            description: has_descriptions.then(|| description_beside(&input)).flatten(),
             sample: name.starts_with("sample"),
             ..PlannedTest::new(&name, Input::Given(Data::File(input, cleaning)))
         });
@@ -77,6 +76,14 @@ fn files_in(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
 
 /// Whether the folder itself has tests with answers, if only in folders such as `in` and `out`.
 pub fn holds_tests(folder: &Path) -> bool {
+    let is_usual_test = |path: PathBuf| {
+        is_input(&path) && ["ans", "out"].iter().any(|own| path.with_extension(own).exists())
+    };
+    // That settles most folders without sorting or pairing their files.
+    let mut entries = files::or_here(folder).read_dir().into_iter().flatten().flatten();
+    if entries.any(|entry| is_usual_test(entry.path())) {
+        return true;
+    }
     let enters = |found: &Found| found.depth == 1 && names_a_role(&found.path);
     let found = files::walk(folder, files::is_hidden, enters).flatten();
     let paths = Vec::from_iter(found.filter(|own| !own.is_folder).map(|own| own.path));
@@ -93,10 +100,15 @@ pub fn answer_beside(root: &Path, input: &Path, cleaning: Cleaning) -> Result<Op
     found.map(|path| answer_at(root, path, cleaning)).transpose()
 }
 
+/// A plain file needs only one look.
+fn check_file(root: &Path, path: &Path) -> Result<()> {
+    let is_plain =
+        path.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() <= limits::TEST_BYTES);
+    if is_plain { Ok(()) } else { check_data_file(root, path) }
+}
+
 fn answer_at(root: &Path, path: PathBuf, cleaning: Cleaning) -> Result<Data> {
-    if !path.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() <= limits::TEST_BYTES) {
-        check_data_file(root, &path)?;
-    }
+    check_file(root, &path)?;
     Ok(Data::File(path, if cleaning == Cleaning::Never { cleaning } else { Cleaning::Always }))
 }
 

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::format::MANIFEST;
+use crate::input::spec::Version;
 use crate::problem::{Checker, Input, Objective, Problem, Validator};
 use crate::util::{Result, files};
 pub use addition::{NEW_TESTS_FOLDER, add_to_manifest};
@@ -42,6 +43,13 @@ pub fn load(root: &Path, base: Option<Problem>) -> Result<Problem> {
     problem.name = manifest.name.clone().unwrap_or(problem.name);
     problem.set_credits([&manifest.author, &manifest.source, &manifest.license].map(Clone::clone));
     problem.seed = manifest.seed;
+    problem.spec_version = match &manifest.spec_version {
+        Some(own) if *own.get_ref() == 2 => Version::Second,
+        Some(own) if *own.get_ref() != 1 => {
+            return Err(loader.error(own, "`spec_version` is 1 or 2"));
+        }
+        _ => Version::First,
+    };
     problem.visualizer =
         manifest.visualizer.as_ref().map(|path| loader.source(path)).transpose()?;
     if let Some(path) = &manifest.reference {

@@ -31,6 +31,7 @@ pub struct Manifest {
     pub license: Option<String>,
     #[serde(default)]
     pub seed: u64,
+    pub spec_version: Option<Spanned<u32>>,
     pub reference: Option<Text>,
     pub validator: Option<Spanned<OneOrMore<String>>>,
     pub checker: Option<Text>,

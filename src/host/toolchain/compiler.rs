@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::locate::{Tool, locate};
@@ -25,6 +26,9 @@ pub const LIMITS: Limits = Limits {
     output: 16 * MIB,
     limits_stderr: true,
 };
+
+/// By the first byte of the key, so that a thread waits for a program that another is compiling.
+static COMPILING: [Mutex<()>; 256] = [const { Mutex::new(()) }; 256];
 
 /// What the compiler said of a source that it refused.
 #[derive(Debug)]
@@ -175,6 +179,7 @@ impl Compiler {
         if command.is_empty() {
             return Ok(Ok(Vec::new()));
         }
+        let _alone = COMPILING[usize::from(key.0.0[0])].lock();
         if let Some(files) = self.cache.get(key) {
             return Ok(Ok(files));
         }

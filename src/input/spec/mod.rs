@@ -24,7 +24,7 @@ use std::sync::Arc;
 use crate::util::{Error, Place, Result, files, limits, text};
 pub use coverage::{Bounds, Reach};
 pub use expr::{Expr, Op};
-pub use generate::{Plan, SIZE_LEVELS, Scale, SpecOptions, WHOLE_SHARE, seed_at_level};
+pub use generate::{Plan, SIZE_LEVELS, Scale, SpecOptions, Version, WHOLE_SHARE, seed_at_level};
 pub use model::Spec;
 pub use read::Fault;
 

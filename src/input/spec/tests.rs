@@ -424,3 +424,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_rule_that_tightens_a_later_field_leaves_the_size_alone() {
+    for (rule, arguments) in
+        [("k == 1", "n=max"), ("k <= 3", "size=max"), ("k >= n - 1", "n=100000")]
+    {
+        let spec = format!("n: int 1..1e5, k: int 1..n\na: int[n] 1..9\nrequire {rule}");
+        assert!(text_of(&spec, arguments).starts_with("100000 "), "{rule}");
+    }
+}

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use crate::generators::iteration_seed;
 use crate::input::spec::SIZE_LEVELS;
-use crate::judge::{Caching, Helpers, not_deterministic};
+use crate::input::spec::Version;
+use crate::judge::{Caching, Generators, Helpers, not_deterministic};
 use crate::problem::{Helper, Recipe};
 use crate::search::{Candidate, Case, LOWEST_CEILING, RandomInputs, Search, Tester, recipe_for};
 use crate::util::{Digest, Error, ErrorKind, Result, files, text};
@@ -136,7 +137,12 @@ pub fn at_seed(tester: Tester<'_>, seed: u64, hash: Option<&str>) -> Result<Opti
     let (helpers, recipe) =
         (tester.oracle.helpers, recipe_for(&tester.oracle.helpers.problem.stress, seed)?);
     let find = || {
-        let input = helpers.generators.generate(recipe, seed, Caching::None)?;
+        let mut input = helpers.generators.generate(recipe, seed, Caching::None)?;
+        // The command may come from a release that drew in the first way.
+        if recipe.is_from_spec() && hold_to_hash(&input, hash).is_err() {
+            let first = Generators { spec_version: Version::First, ..helpers.generators.clone() };
+            input = first.generate(recipe, seed, Caching::None).unwrap_or(input);
+        }
         hold_to_hash(&input, hash)?;
         let candidate =
             Arc::new(tester.oracle.accept(input, "the input", recipe.with_seed(seed))?);

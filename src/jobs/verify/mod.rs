@@ -8,6 +8,7 @@ mod fingerprint;
 mod judging;
 mod remembering;
 mod result;
+mod settling;
 mod skeletons;
 mod timing;
 mod verifier;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 use super::options::PackageOptions;
 use super::watch::Failures;
 use crate::host::{Cache, CacheKey, Host, HostSettings};
-use crate::judge::{Helpers, Judge, Locking, Reproducer, build_tests};
+use crate::judge::{Helpers, Judge, Locking, MeasuredRuns, Reproducer, build_tests};
 use crate::problem::{Problem, Solution};
 use crate::util::{Error, Result};
 pub use audit::Audit;
@@ -26,6 +27,7 @@ pub use expectation::Checked;
 use fingerprint::fingerprint;
 use remembering::WholeVerification;
 pub use result::{Finding, Severity, Verification};
+use settling::settle_then;
 pub use timing::Timing;
 pub use verifier::Verifier;
 
@@ -71,17 +73,19 @@ pub fn verify(
         }
         let host = host.get_or_init(|| Host::start(settings)).as_ref().map_err(Error::clone)?;
         let mut is_unchanged = false;
-        let verified = loaded.and_then(|mut problem| {
-            let measured = &options.package.settle(&mut problem, host)?;
-            let reproducer = &options.package.reproducer(&problem, settings);
+        let verify = |problem: &Problem, measured: &MeasuredRuns| {
+            let reproducer = &options.package.reproducer(problem, settings);
             // Whatever stops this is reported by the verification itself.
-            let _ = retry(&problem, host, reproducer, failures);
+            let _ = retry(problem, host, reproducer, failures);
             let verification = Verifier { reproducer, locking, measured, reruns, runs_every_test }
-                .run(&path, &problem, host);
+                .run(&path, problem, host);
             is_unchanged = key.is_some()
-                && key_of(&problem).map(|now| now.digest()) == key.as_ref().map(CacheKey::digest);
-            Ok(verification)
-        });
+                && key_of(problem).map(|now| now.digest()) == key.as_ref().map(CacheKey::digest);
+            verification
+        };
+        let load = || options.package.problem_at(&path);
+        let verified =
+            loaded.and_then(|own| settle_then(&options.package, own, load, host, verify));
         let mut verification =
             verified.unwrap_or_else(|error| Verification::of_broken(path.clone(), error));
         let models = verification.solutions.iter().filter(|checked| checked.solution.is_model());

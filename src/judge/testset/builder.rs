@@ -62,10 +62,15 @@ impl TestBuilder<'_> {
 
     /// Why an edge case cannot be generated, though its spec does allow some input.
     pub fn out_of_reach(&self, plan: &PlannedTest, draw: &Draw) -> Option<Error> {
-        let Generator::Spec(spec, options) = &draw.recipe.generator else { return None };
+        let Generator::Spec(spec, _) = &draw.recipe.generator else { return None };
         let seed = test_seed(self.helpers.problem.seed, &plan.name, 0);
-        let error = draw.is_edge_case.then(|| spec.generate(options, seed).err()).flatten()?;
-        spec.generate(&SpecOptions::default(), 0).is_ok().then_some(error)
+        let Helpers { generators, problem, .. } = self.helpers;
+        let first = || generators.generate(&draw.recipe, seed, Caching::Once).err();
+        let error =
+            draw.is_edge_case.then(first).flatten().filter(|own| own.kind == ErrorKind::Usage)?;
+        spec.generate(&SpecOptions::default().in_version(problem.spec_version), 0)
+            .is_ok()
+            .then_some(error)
     }
 
     /// Draws until the input is not `taken` and its answer is one to keep. `None` is an edge case

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::goals;
 use super::lookahead::{Lookahead, Stage};
-use super::options::{FieldOption, MAX_ITEMS, SpecOptions, Style};
+use super::options::{FieldOption, MAX_ITEMS, SpecOptions, Style, Version};
 use super::plan::{Cursors, Plan, Scale};
 use super::preference::Preference;
 use crate::generators::{Sampler, trees};
@@ -57,28 +57,24 @@ pub struct Generator<'a> {
     pub forced: Vec<Option<i128>>,
     pub out: Vec<u8>,
     pub is_mid_line: bool,
+    /// Whether an attempt has broken a rule that seemed to hold.
+    has_missed_a_rule: bool,
+    /// Whether the last attempt settled for less than the recipe asks for.
+    has_given_way: bool,
 }
 
 impl Spec {
+    /// Version 2 keeps the bytes of version 1, unless that fell short for want of watching a rule.
     pub fn generate(&self, options: &SpecOptions, seed: u64) -> Result<Vec<u8>> {
         let mut generator = Generator::new(self, options, seed);
-        let size = generator.size;
-        let mut first_error = None;
-        for attempt in 0..ATTEMPTS {
-            if attempt == ATTEMPTS / 3 || generator.is_exhausted() && attempt < ATTEMPTS / 3 {
-                generator.lookahead = goals::lookahead(self, options, false);
-            }
-            match generator.attempt(attempt, size) {
-                Ok(input) => return Ok(input),
-                Err(dead_end) => {
-                    first_error = first_error.or_else(|| Some(generator.explain(dead_end)))
-                }
-            }
-            if generator.is_exhausted() && attempt > 0 {
-                break;
-            }
+        let first = generator.search(false);
+        if options.version == Version::First
+            || !generator.has_missed_a_rule
+            || first.is_ok() && !generator.has_given_way
+        {
+            return first;
         }
-        Err(first_error.unwrap_or_else(|| Error::usage("found no input")))
+        Generator::new(self, options, seed).search(true).or(first)
     }
 
     /// It gives up soon, since another plan is cheaper than a search.
@@ -111,7 +107,41 @@ impl<'a> Generator<'a> {
             forced: vec![None; spec.fields.len()],
             out: Vec::new(),
             is_mid_line: false,
+            has_missed_a_rule: false,
+            has_given_way: false,
         }
+    }
+
+    fn search(&mut self, watches_every_rule: bool) -> Result<Vec<u8>> {
+        let (size, mut first_error, mut insists) = (self.size, None, true);
+        let is_end = |own: &(_, _)| matches!(own.1, FieldOption::Min | FieldOption::Max);
+        let asks_for_an_end = self.options.named.iter().any(is_end);
+        for attempt in 0..ATTEMPTS {
+            if attempt == ATTEMPTS / 3 || self.is_exhausted() && attempt < ATTEMPTS / 3 {
+                (self.lookahead, insists) =
+                    (goals::lookahead(self.spec, self.options, false), false);
+            }
+            if watches_every_rule {
+                self.lookahead.find_bearings(true);
+            }
+            match self.attempt(attempt, size) {
+                Ok(input) => {
+                    self.has_given_way = asks_for_an_end && !insists || self.size.0 < size.0;
+                    return Ok(input);
+                }
+                Err(dead_end) => {
+                    let seemed_to_hold =
+                        |rule: RuleId| self.lookahead.seems_to_hold(&self.lookahead.rules[rule]);
+                    self.has_missed_a_rule |=
+                        matches!(dead_end, DeadEnd::Rule(rule) if seemed_to_hold(rule));
+                    first_error = first_error.or_else(|| Some(self.explain(dead_end)))
+                }
+            }
+            if self.is_exhausted() && attempt > 0 {
+                break;
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::usage("found no input")))
     }
 
     pub fn attempt(&mut self, attempt: usize, wanted: (i128, i128)) -> Step<Vec<u8>> {

@@ -62,7 +62,7 @@ impl<'a> Lookahead<'a> {
             lookahead.unread.push(interval);
         }
         lookahead.now.clone_from(&lookahead.unread);
-        lookahead.find_bearings();
+        lookahead.find_bearings(false);
         lookahead.restart();
         lookahead
     }
@@ -80,8 +80,14 @@ impl<'a> Lookahead<'a> {
         Interval::new(interval.low.clamp(pin.low, pin.high), interval.high.clamp(pin.low, pin.high))
     }
 
-    fn find_bearings(&mut self) {
+    /// Whether the bounds seem to make it true. They also do if the rule itself has tightened them.
+    pub fn seems_to_hold(&self, rule: &Rule) -> bool {
+        rule.holds.interval(&self.unread) == Interval::point(1)
+    }
+
+    pub fn find_bearings(&mut self, watches_every_rule: bool) {
         let spec = self.spec;
+        self.bearings.fill_with(Bearing::default);
         let direct = |slot: SlotId| match &spec.slots[slot] {
             Slot::Value(field) => {
                 let field = &spec.fields[*field];
@@ -102,8 +108,7 @@ impl<'a> Lookahead<'a> {
         let direct: Vec<Vec<SlotId>> = (0..spec.slots.len()).map(direct).collect();
         let mut needed_by = vec![vec![false; direct.len()]; direct.len()];
         for (id, rule) in self.rules.iter().enumerate() {
-            // A rule that the bounds alone make true needs no watching.
-            if rule.holds.interval(&self.unread) == Interval::point(1) {
+            if !watches_every_rule && self.seems_to_hold(rule) {
                 continue;
             }
             let (mut needed, mut pending) = (Vec::new(), rule.holds.slots());

@@ -17,5 +17,5 @@ mod preference;
 mod roles;
 mod shapes;
 
-pub use options::{SIZE_LEVELS, SpecOptions, seed_at_level};
+pub use options::{SIZE_LEVELS, SpecOptions, Version, seed_at_level};
 pub use plan::{Plan, Scale, WHOLE_SHARE};

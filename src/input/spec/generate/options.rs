@@ -67,8 +67,17 @@ pub enum FieldOption {
     Ends,
 }
 
+/// Of the way to draw. A package keeps the one that it was made with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub enum Version {
+    First = 1,
+    #[default]
+    Second,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct SpecOptions {
+    pub version: Version,
     /// The range that sizes aim for.
     size: Option<(i128, i128)>,
     style: Option<Style>,
@@ -78,7 +87,11 @@ pub struct SpecOptions {
 impl SpecOptions {
     pub fn at_level(level: usize) -> Self {
         let (size, style) = SIZE_LEVELS[level];
-        Self { size: Some((0, size)), style: Some(style), named: Vec::new() }
+        Self { size: Some((0, size)), style: Some(style), ..Self::default() }
+    }
+
+    pub fn in_version(&self, version: Version) -> Self {
+        Self { version, ..self.clone() }
     }
 
     /// Keeps the size and the style that this seed gives, for draws with other seeds.

@@ -3,6 +3,7 @@
 mod answers;
 mod helpers;
 mod subtasks;
+mod versions;
 mod wrong;
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,7 @@ impl Audit {
         let mut warnings = answers::warnings(helpers, set)?;
         warnings.extend(helpers::warnings(helpers, set)?);
         warnings.extend(subtasks::warnings(helpers, set)?);
+        warnings.extend(versions::warning(helpers, set));
         warnings.extend(wrong::caught_by_luck(helpers, set, solutions));
         let closest = closest(solutions);
         warnings.extend(closest.iter().filter(|closest| closest.share > SAFE_SHARE).map(|Closest { share, source, test }| {
