@@ -11,7 +11,7 @@ use super::auto::Auto;
 use super::programs::{Caching, Programs, not_deterministic};
 use crate::host::{CacheKey, Call, Run, take_file};
 use crate::input::spec::{Spec, SpecOptions, Version};
-use crate::problem::{Command, Generator, Helper, Recipe};
+use crate::problem::{Command, Generator, Helper, Recipe, read_parts};
 use crate::util::{Digest, Error, ErrorKind, MIB, Result, TEST_BYTES, shell};
 
 /// A generator has printed the same input in two different seconds.
@@ -145,8 +145,10 @@ impl Generators<'_> {
     pub fn run_command(&self, command: &Command) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
         let (generator, mut made) =
             (self.programs.helper(Helper::Generator, &command.program)?, Ok(Run::default()));
+        let files = &read_parts(&command.files)?;
         for arguments in &command.arguments {
-            let call = Call { collect_files: true, ..self.programs.helper_call(b"", arguments) };
+            let call =
+                Call { files, collect_files: true, ..self.programs.helper_call(b"", arguments) };
             let run = || generator.run(call);
             made =
                 self.programs.run_cached(Helper::Generator, &generator, call, Caching::Once, run);

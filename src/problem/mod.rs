@@ -21,7 +21,7 @@ pub use kind::{Interactor, Kind, Manager, NamedFiles};
 pub use model::{Policy, Problem, ShownSample, StatedHashes};
 pub use planned::{
     Cleaning, Command, Data, Draw, GROWN_TEST_PREFIX, HelperCheck, Input, NEW_TEST_PREFIX,
-    PlannedTest, RunSettings, TestSettings, ValidatorRun,
+    PlannedTest, RunSettings, TestSettings, ValidatorRun, read_parts,
 };
 pub use recipe::{Generator, Recipe, SPEC};
 pub use resources::{ProblemLimits, TimeRule};

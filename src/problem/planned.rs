@@ -222,11 +222,15 @@ impl RunSettings {
     }
 
     pub fn read_files(&self) -> Result<Vec<File>> {
-        let read = |(name, path): &Part| {
-            Ok(File { name: name.clone(), bytes: files::read(path, limits::TEST_BYTES, "a test")? })
-        };
-        self.files.iter().map(read).collect()
+        read_parts(&self.files)
     }
+}
+
+pub fn read_parts(parts: &[Part]) -> Result<Vec<File>> {
+    let read = |(name, path): &Part| {
+        Ok(File { name: name.clone(), bytes: files::read(path, limits::TEST_BYTES, "a test")? })
+    };
+    parts.iter().map(read).collect()
 }
 
 /// An input that one fixed command prints, or writes to a file.
@@ -235,6 +239,8 @@ pub struct Command {
     pub program: PathBuf,
     /// Each is tried in turn, until the program succeeds.
     pub arguments: Vec<Vec<String>>,
+    /// For its working folder.
+    pub files: Vec<Part>,
     /// Used instead of standard output, if the program writes them.
     pub input_file: Option<String>,
     pub answer_file: Option<String>,

@@ -165,3 +165,24 @@ fn polygons_points_are_kept_and_a_contest_lists_its_tasks() {
     assert!(work.read("e/contest.yaml").contains("start: 1898586000\nstop: 1898604000\n"));
     assert_eq!(scores(&work, "e"), scores(&work, "t"));
 }
+
+#[test]
+fn a_generator_gets_the_files_that_it_is_told_of_and_may_be_a_link_to_echo() {
+    needs!("python3");
+    let work = task("");
+    work.write("t/gen/GEN", "#ST: 100\ntesto/twice.input0.txt\n")
+        .write("t/gen/generator.py", "import sys\nprint(int(open(sys.argv[1]).read()) + 6)\n")
+        .write("t/sol/low.py", "");
+    work.run("build t --out out").exits(0);
+    assert_eq!(work.read("out/000.in"), "7\n");
+
+    std::fs::remove_file(work.path("t/gen/generator.py")).unwrap();
+    std::os::unix::fs::symlink("/bin/echo", work.path("t/gen/generator.sh")).unwrap();
+    work.write("t/gen/GEN", "#ST: 100\n8\n").run("build t --out out").exits(0);
+    assert_eq!(work.read("out/000.in"), "8\n");
+
+    // Python 3 stands in for Python 2, which few machines have.
+    work.write("l.toml", "[python2]\ntools = ['python3']")
+        .write("t/gen/valida.py", "#!/usr/bin/python2\nimport bounds\nexit('no')\n");
+    work.run("build t --languages l.toml").exits(2).says("valida.py says: no");
+}

@@ -127,9 +127,11 @@ impl Reader<'_, '_> {
 
     fn run(&mut self, generator: &str, arguments: Vec<String>) -> Result<()> {
         let missing = || Error::package(format!("there is no generator called `{generator}`"));
-        let index = self
-            .plan
-            .add_command(self.generators.get(generator).ok_or_else(missing)?.clone(), arguments);
+        let index = self.plan.add_command(
+            self.loader,
+            self.generators.get(generator).ok_or_else(missing)?.clone(),
+            arguments,
+        );
         self.subtask().tests.push(index);
         Ok(())
     }

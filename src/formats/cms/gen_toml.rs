@@ -125,7 +125,8 @@ impl Reader {
                     return Err(too_many_tests());
                 }
                 own.set("#", self.plan.tests.len() as i64);
-                let index = self.plan.add_command(generator.clone(), own.arguments("args")?);
+                let index =
+                    self.plan.add_command(loader, generator.clone(), own.arguments("args")?);
                 own.text("group_name").into_iter().for_each(|other| {
                     self.groups.entry(other.to_owned()).or_default().0.push(index)
                 });

@@ -1,11 +1,12 @@
 //! A task's tests and subtasks, whichever file they come from.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::formats::olympiad::{Subtask, TaskLoader};
 use crate::problem::{Cleaning, Command, Data, Input, PlannedTest, Scoring};
-use crate::util::{Error, Result, limits};
+use crate::util::{Error, Result, files, limits};
 
 /// A validator opens the path that it is given.
 pub const INPUT_PATH: &str = "/dev/stdin";
@@ -70,9 +71,20 @@ impl Plan {
         Ok(index)
     }
 
-    pub fn add_command(&mut self, program: PathBuf, arguments: Vec<String>) -> usize {
+    /// The generator gets the task's files that its arguments name.
+    pub fn add_command(
+        &mut self,
+        loader: &TaskLoader<'_>,
+        program: PathBuf,
+        arguments: Vec<String>,
+    ) -> usize {
+        let file = |word: &String| {
+            let path = loader.own_path(word).ok().filter(|path| path.is_file())?;
+            Some((files::inside(Path::new(word))?.to_str()?.to_owned(), path))
+        };
+        let files = BTreeSet::from_iter(arguments.iter().filter_map(file)).into_iter().collect();
         let description = Some(arguments.join(" "));
-        let command = Command { program, arguments: vec![arguments], ..Command::default() };
+        let command = Command { program, arguments: vec![arguments], files, ..Command::default() };
         let index = self.add(Input::Commanded(Arc::new(command)));
         self.tests[index].description = description;
         index

@@ -356,6 +356,7 @@ impl Plan<'_, '_> {
         };
         let arguments = (0..inherited.retries.max(1)).map(attempt).collect();
         Ok(Command {
+            files: Vec::new(),
             around: Default::default(),
             program,
             arguments,

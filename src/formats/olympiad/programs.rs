@@ -147,7 +147,11 @@ impl<'a> TaskLoader<'a> {
         if self.problem.build.of_program(path).is_some() {
             return Ok(path.to_owned());
         }
-        let path = self.source(path)?;
+        // Some tasks link to `echo` for their generator.
+        let is_system_program = path.canonicalize().is_ok_and(|real| {
+            ["/bin", "/usr/bin"].iter().any(|folder| files::folder_of(&real) == Path::new(folder))
+        }) && path.extension().is_none_or(|ending| ending == "sh");
+        let path = if is_system_program { path.to_owned() } else { self.source(path)? };
         if files::has_extension(&path, &["py"]) {
             let mut beside = links::entries(files::folder_of(&path), &mut self.problem.warnings);
             beside.retain(|own| {

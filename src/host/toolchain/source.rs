@@ -102,8 +102,7 @@ impl Source {
             room = room
                 .checked_sub(bytes.len() as u64)
                 .ok_or_else(|| too_large("program's files", limits::PROGRAM_BYTES))?;
-            let is_unit = files::has_extension(name, &language.extensions)
-                || notes.parts.is_empty() && index == included.len();
+            let is_unit = language.takes(name) || notes.parts.is_empty() && index == included.len();
             let is_code = is_unit || files::has_extension(name, &language.headers);
             if is_code {
                 bytes = text::clean(bytes);

@@ -100,6 +100,13 @@ impl Language {
         Ok(())
     }
 
+    /// PyPy and Python 2 also take `.py` files, though those are Python 3 unless a package says otherwise.
+    pub fn takes(&self, name: &str) -> bool {
+        let usual = self.source.as_ref().and_then(|own| Path::new(own).extension());
+        files::has_extension(name, &self.extensions)
+            || usual.is_some() && Path::new(name).extension() == usual
+    }
+
     pub fn names_files_by_class(&self) -> bool {
         self.source.as_ref().is_some_and(|name| name.contains("{public_class}"))
     }

@@ -10,6 +10,8 @@ const MAX_FIELDS: usize = 12;
 const MAX_VARIABLES: usize = 16;
 const MAX_STATES: usize = 100_000;
 const MAX_FOUND: usize = 200;
+/// Each grammar that is found is fitted to every line, so a long input gets fewer.
+const MAX_FITTED_LINES: usize = 4_000_000;
 
 #[derive(Clone, Default)]
 struct State {
@@ -24,7 +26,8 @@ struct State {
 pub fn grammars(lines: &Lines) -> Vec<Grammar> {
     let (mut states, mut found) = (vec![State::default()], Vec::new());
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-    while let Some(Reverse((cost, number))) = queue.pop().filter(|_| found.len() < MAX_FOUND) {
+    let most = (MAX_FITTED_LINES / lines.tokens.len().max(1)).clamp(1, MAX_FOUND);
+    while let Some(Reverse((cost, number))) = queue.pop().filter(|_| found.len() < most) {
         let state = std::mem::take(&mut states[number]);
         let Grammar { items, has_cases } = &state.grammar;
         let is_at_end = !items.is_empty() && state.line == lines.tokens.len();

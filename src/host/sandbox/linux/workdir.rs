@@ -83,6 +83,13 @@ impl Workdir {
         (bytes <= MAX_BYTES).then_some(bytes)
     }
 
+    pub fn empty(&self) -> io::Result<()> {
+        // Counting the inodes costs a tenth as much as listing the folder.
+        let has_only_itself =
+            || rustix::fs::statfs(".").is_ok_and(|own| own.f_files - own.f_ffree == 1);
+        if self.is_own_tmpfs && has_only_itself() { Ok(()) } else { wipe(&self.path) }
+    }
+
     /// Copies the folder's files into the spool, from `offset` on.
     pub fn collect(&self, mut spool: &File, offset: u64) -> io::Result<Listing> {
         spool.seek(SeekFrom::Start(offset))?;
@@ -144,7 +151,7 @@ fn open_up(folder: &Path) {
 
 /// Empties `root`. Nested folders are moved to the top first, so no depth can exhaust the stack,
 /// the descriptors or the length of a path.
-pub fn wipe(root: &Path) -> io::Result<()> {
+fn wipe(root: &Path) -> io::Result<()> {
     let mut fresh_names = (0_u64..).map(|number| root.join(number.to_string()));
     let mut pending = vec![root.to_owned()];
     while let Some(folder) = pending.pop() {

@@ -111,7 +111,7 @@ impl Worker {
         if request.collect_files && matches!(report.end, End::Exited(_)) {
             report.files = self.workdir.collect(&self.spool, report.stdout_size)?;
         }
-        workdir::wipe(self.workdir.path()).step("empty the working folder")?;
+        self.workdir.empty().step("empty the working folder")?;
         Ok(report)
     }
 }

@@ -4,6 +4,9 @@ use crate::input::layout::{Column, Dimension, Graph, Items, Layout, Piece, Refer
 use crate::input::spec::expr::{Expr, SlotId};
 use crate::input::spec::model::{Edges, Field, FieldId, Kind, Spec};
 
+/// An input with more has that many cases. Removing some of those brings the later ones into reach.
+const MOST_DIMENSIONS: usize = 50_000;
+
 pub struct Recorder {
     pub layout: Layout,
     /// The dimension and index of the repeated item being read.
@@ -52,8 +55,9 @@ impl Recorder {
     }
 
     fn new_dimension(&mut self, slot: SlotId, dimension: Dimension) {
-        self.dimensions[slot] = Some(self.layout.dimensions.len());
-        self.layout.dimensions.push(dimension);
+        let all = &mut self.layout.dimensions;
+        self.dimensions[slot] = Some(all.len()).filter(|&count| count < MOST_DIMENSIONS);
+        all.extend(self.dimensions[slot].map(|_| dimension));
     }
 
     fn reference(&mut self, dimension: Option<usize>, base: i128) {
