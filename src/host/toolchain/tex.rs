@@ -10,7 +10,8 @@ use crate::host::sandbox::{Call, End, File, Image, Limits, Run, Sandbox, take_fi
 use crate::util::{Error, ErrorKind, MIB, Result, text};
 
 pub const INSTALL_TEX: &str = "install TeX Live with XeLaTeX; on Debian or Ubuntu: \
-    apt install texlive-xetex texlive-plain-generic lmodern fonts-cmu poppler-utils";
+    apt install texlive-xetex texlive-fonts-recommended texlive-plain-generic lmodern fonts-cmu \
+    poppler-utils";
 pub const MAIN_FILE: &str = "rinkside-main.tex";
 const JOB: &str = "rinkside-main";
 const TREES: &str = "$TEXMFROOT:$TEXMFDIST:$TEXMFLOCAL:$TEXMFSYSVAR:$TEXMFSYSCONFIG";

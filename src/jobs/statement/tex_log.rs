@@ -41,6 +41,7 @@ pub fn error(log: &str, ending: &str, origins: Option<&Origins<'_>>) -> Error {
     let missing = between(&message, "File `", '\'').unwrap_or_default();
     if [".sty", ".cls", ".fd"].iter().any(|end| missing.ends_with(end))
         || message.contains("cannot be found") && message.contains("font")
+        || message.contains("not loadable")
     {
         return Error::new(ErrorKind::Toolchain, format!("this TeX is not complete: {message}"))
             .hint(INSTALL_TEX);
@@ -86,3 +87,18 @@ pub fn warnings(log: &str) -> Vec<String> {
 
 /// What sticks out further is cut off in print.
 const MARGIN_POINTS: u32 = 50;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_package_or_font_is_the_installations_fault() {
+        for log in [
+            "! LaTeX Error: File `ulem.sty' not found.",
+            "/texmf/hyperref.sty:48: Font \\link=pzdr at 1pt not loadable: Metric (TFM) file not found.",
+        ] {
+            assert!(error(log, "failed", None).to_string().starts_with("this TeX is not complete"));
+        }
+    }
+}
