@@ -176,6 +176,12 @@ fn a_generator_gets_the_files_that_it_is_told_of_and_may_be_a_link_to_echo() {
     work.run("build t --out out").exits(0);
     assert_eq!(work.read("out/000.in"), "7\n");
 
+    work.write("t/testo/italian.tex", "9\n")
+        .write("t/gen/samples.py", "TEXT = open('testo/' + 'italian.tex').read()\n")
+        .write("t/gen/generator.py", "from samples import TEXT\nprint(int(TEXT))\n");
+    work.run("build t --out out").exits(0);
+    assert_eq!(work.read("out/000.in"), "9\n");
+
     std::fs::remove_file(work.path("t/gen/generator.py")).unwrap();
     std::os::unix::fs::symlink("/bin/echo", work.path("t/gen/generator.sh")).unwrap();
     work.write("t/gen/GEN", "#ST: 100\n8\n").run("build t --out out").exits(0);
@@ -185,4 +191,17 @@ fn a_generator_gets_the_files_that_it_is_told_of_and_may_be_a_link_to_echo() {
     work.write("l.toml", "[python2]\ntools = ['python3']")
         .write("t/gen/valida.py", "#!/usr/bin/python2\nimport bounds\nexit('no')\n");
     work.run("build t --languages l.toml").exits(2).says("valida.py says: no");
+}
+
+#[test]
+fn a_generator_that_asks_for_pypy_gets_it() {
+    needs!("python3", "pypy3");
+    let work = task("");
+    let generator = "import sys\nprint(int(hasattr(sys, 'pypy_version_info')))\n";
+    work.write("t/gen/GEN", "#ST: 100\n1\n").write("t/sol/low.py", "");
+    for (python, expected) in [("python3", "0\n"), ("pypy3", "1\n")] {
+        work.write("t/gen/generator.py", format!("#!/usr/bin/env {python}\n{generator}"));
+        work.run("build t --out out").exits(0);
+        assert_eq!(work.read("out/000.in"), expected);
+    }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use crate::formats::olympiad::{Subtask, TaskLoader};
 use crate::problem::{Cleaning, Command, Data, Input, PlannedTest, Scoring};
-use crate::util::{Error, Result, files, limits};
+use crate::util::{Error, Result, files, limits, text};
 
 /// A validator opens the path that it is given.
 pub const INPUT_PATH: &str = "/dev/stdin";
+const STATEMENT_FOLDERS: [&str; 2] = ["testo/", "statement/"];
 
 #[derive(Default)]
 pub struct Plan {
@@ -65,13 +66,13 @@ impl Plan {
     pub fn add_copy(&mut self, loader: &TaskLoader<'_>, written: &str) -> Result<usize> {
         let answer = loader.own_path(&self.stored("output"))?;
         let index = self.add(Input::Given(Data::File(loader.own_path(written)?, Cleaning::Never)));
-        let is_shown = ["testo/", "statement/"].iter().any(|folder| written.starts_with(folder));
+        let is_shown = STATEMENT_FOLDERS.iter().any(|folder| written.starts_with(folder));
         self.tests[index].sample = is_shown && !loader.problem.rules.kind.is_output_only();
         self.tests[index].answer = answer.exists().then_some(Data::File(answer, Cleaning::Never));
         Ok(index)
     }
 
-    /// The generator gets the task's files that its arguments name.
+    /// The generator gets the task's files that its arguments name, and the statements that its code names.
     pub fn add_command(
         &mut self,
         loader: &TaskLoader<'_>,
@@ -82,7 +83,9 @@ impl Plan {
             let path = loader.own_path(word).ok().filter(|path| path.is_file())?;
             Some((files::inside(Path::new(word))?.to_str()?.to_owned(), path))
         };
-        let files = BTreeSet::from_iter(arguments.iter().filter_map(file)).into_iter().collect();
+        let statements = statements_named_in(loader, &program);
+        let files = BTreeSet::from_iter(arguments.iter().chain(&statements).filter_map(file));
+        let files = files.into_iter().collect();
         let description = Some(arguments.join(" "));
         let command = Command { program, arguments: vec![arguments], files, ..Command::default() };
         let index = self.add(Input::Commanded(Arc::new(command)));
@@ -101,6 +104,22 @@ impl Plan {
         tests.for_each(|test| test.entry = test.group.clone().unwrap_or_default());
         Ok(())
     }
+}
+
+/// Older generators cut the samples out of the statement.
+fn statements_named_in(loader: &TaskLoader<'_>, program: &Path) -> Vec<String> {
+    let parts = loader.problem.build.of_program(program).into_iter().flat_map(|own| &own.parts);
+    let read = |(_, path): &(_, PathBuf)| files::read(path, limits::SOURCE_BYTES, "a source").ok();
+    let (code, mut named) = (Vec::from_iter(parts.filter_map(read)).concat(), Vec::new());
+    for folder in STATEMENT_FOLDERS {
+        for path in files::entries(&loader.root.join(folder)).unwrap_or_default() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if files::has_extension(&path, &["tex"]) && text::contains(&code, &name) {
+                named.push(format!("{folder}{name}"));
+            }
+        }
+    }
+    named
 }
 
 /// The subtask of a task that has none.

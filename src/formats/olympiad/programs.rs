@@ -169,7 +169,7 @@ impl<'a> TaskLoader<'a> {
         Ok(path)
     }
 
-    /// Notes the language of a Python 2 source.
+    /// Notes which Python a source is for.
     pub fn source(&mut self, path: &Path) -> Result<PathBuf> {
         self.boundary.check_code(path, &mut self.problem.warnings)?;
         if files::has_extension(path, &["py"]) {
@@ -177,7 +177,9 @@ impl<'a> TaskLoader<'a> {
             let is_old = !python::shebang_names(&source, &["python3", "pypy3"])
                 && (python::shebang_names(&source, &["python2", "pypy"])
                     || python::looks_like_python_2(&source));
-            self.problem.build.of_program_mut(path).language = is_old.then(|| "python2".to_owned());
+            let notes = self.problem.build.of_program_mut(path);
+            notes.language = is_old.then(|| "python2".to_owned());
+            notes.prefers_pypy = python::shebang_names(&source, &["pypy3"]);
         }
         Ok(path.to_owned())
     }

@@ -21,7 +21,7 @@ use crate::util::{Digest, MIB, Result, Verdict, text};
 const MAX_STACK_KIB: u64 = 1 << 20;
 
 pub const ONLY_OWN_FILES: &str = "the sandbox shows a program only the system's libraries and the headers in or \
-    under its folder; to expose others, put `library = [\"~/FOLDER\"]` under the language in ~/.config/rinkside/languages.toml";
+    under its folder; install what is missing, or put `library = [\"~/FOLDER\"]` under the language in ~/.config/rinkside/languages.toml";
 
 /// What the compiler wrote for a source, by the digest of the two and the command.
 #[derive(Clone, Copy, Serialize)]
