@@ -1,5 +1,5 @@
 //! Edits that tie the parts of an input together, as chance never does: one part becomes a copy of another,
-//! or all the values grow in step, which keeps their ties.
+//! or values grow in a way that keeps their ties.
 
 use std::collections::HashSet;
 
@@ -7,6 +7,8 @@ use super::layout::{Layout, Piece};
 use crate::generators::Sampler;
 
 type Changes = Vec<(usize, Piece)>;
+
+const MODULI: [i128; 6] = [1 << 8, 1 << 16, 1 << 32, 1 << 56, 998_244_353, 1_000_000_007];
 
 /// `None` if the input has no two such parts.
 pub fn copied(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<u8>> {
@@ -59,14 +61,69 @@ fn copied_numbers(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
     Some(to.iter().copied().zip(values).collect())
 }
 
+fn indices(layout: &Layout) -> HashSet<usize> {
+    let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
+    references.map(|own| own.piece()).collect()
+}
+
+/// One or two neighbours among the whole numbers that are no indices, by their pieces.
+fn some_integers(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<(usize, i128)>> {
+    let indices = indices(layout);
+    let pieces = layout.columns.iter().flat_map(|column| column.numbers.pieces());
+    let integer = |piece: usize| Some((piece, layout.document.piece(piece).integer()?));
+    let mut all = Vec::from_iter(pieces.filter(|own| !indices.contains(own)).filter_map(integer));
+    all.sort_unstable();
+    let count = all.len().min(1 + usize::from(sampler.index(4) > 0));
+    sampler.pick(&Vec::from_iter(all.windows(count.max(1)))).map(<[_]>::to_vec)
+}
+
+fn with_integers(layout: &Layout, integers: &[(usize, i128)]) -> Vec<u8> {
+    let change = |&(piece, value): &(usize, i128)| (piece, Piece::Number { value, places: 0 });
+    layout.document.print(&Vec::from_iter(integers.iter().map(change)))
+}
+
+/// Puts the same digits into one or two numbers, for problems that read numbers digit by digit.
+pub fn with_digits(
+    layout: &Layout,
+    sampler: &mut Sampler,
+    is_valid: &dyn Fn(&[u8]) -> bool,
+) -> Option<Vec<u8>> {
+    let (mut integers, count) = (some_integers(layout, sampler)?, sampler.pick(&[1, 1, 2, 4, 18])?);
+    let longer = (0..count).map_while(|_| {
+        let digit = if sampler.index(3) == 0 { 0 } else { sampler.integer(0, 9) };
+        for (_, value) in &mut integers {
+            let length = value.checked_abs()?.checked_ilog10().unwrap_or(0) as usize + 1;
+            let unit = 10_i128.checked_pow(sampler.index(length + 1) as u32)?;
+            let put = if *value < 0 { -digit } else { digit };
+            *value = ((*value / unit).checked_mul(10)? + put).checked_mul(unit)? + *value % unit;
+        }
+        Some(with_integers(layout, &integers)).filter(|input| is_valid(input))
+    });
+    longer.last()
+}
+
+/// Adds a usual modulus to one or two numbers. A program that overflows or hashes may see no change.
+pub fn wrapped(
+    layout: &Layout,
+    sampler: &mut Sampler,
+    is_valid: &dyn Fn(&[u8]) -> bool,
+) -> Option<Vec<u8>> {
+    let integers = some_integers(layout, sampler)?;
+    let mut moduli = MODULI;
+    sampler.shuffle(&mut moduli);
+    moduli.into_iter().find_map(|modulus| {
+        let moved = integers.iter().map(|&(piece, own)| (piece, own.saturating_add(modulus)));
+        Some(with_integers(layout, &Vec::from_iter(moved))).filter(|input| is_valid(input))
+    })
+}
+
 /// Multiplies or shifts the values that are no indices, as far as `is_valid` allows.
 pub fn magnified(
     layout: &Layout,
     sampler: &mut Sampler,
     is_valid: &dyn Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
-    let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
-    let indices = HashSet::<usize>::from_iter(references.map(|own| own.piece()));
+    let indices = indices(layout);
     let (takes_all, shifts) = (sampler.index(3) > 0, sampler.index(4) == 0);
     let columns = layout.columns.iter().filter(|_| takes_all || sampler.coin());
     let pieces = columns.flat_map(|column| column.numbers.pieces());
@@ -127,6 +184,26 @@ mod tests {
         );
         assert!(all.contains(&"3\n250000 500000 1000000\n2\n".to_owned()), "{all:?}");
         assert!(all.contains(&"3\n999997 999998 1000000\n2\n".to_owned()), "{all:?}");
+    }
+
+    #[test]
+    fn numbers_get_the_same_digit_or_a_modulus_and_stay_valid() {
+        let spec = "a: int -999..999, b: int -999..999";
+        let all = edits(spec, "12 -34\n", |spec, layout, sampler| {
+            with_digits(layout, sampler, &|input| spec.validate(input).is_ok())
+        });
+        let digits = |input: &str| {
+            let mut digits = Vec::from_iter(input.bytes().filter(u8::is_ascii_digit));
+            digits.sort_unstable();
+            digits
+        };
+        assert!(all.iter().any(|own| digits(own) == b"001234"), "{all:?}");
+        assert!(all.iter().all(|own| own.contains(" -") && own.len() <= 9), "{all:?}");
+        let all = edits(spec, "12 -34\n", |spec, layout, sampler| {
+            wrapped(layout, sampler, &|input| spec.validate(input).is_ok())
+        });
+        let all = HashSet::<&str>::from_iter(all.iter().map(String::as_str));
+        assert_eq!(all, HashSet::from(["268 222\n", "268 -34\n", "12 222\n"]));
     }
 
     #[test]

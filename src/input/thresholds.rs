@@ -7,12 +7,27 @@ use crate::generators::Sampler;
 
 const LETTER_TRIES: usize = 12;
 
-/// `answer_to` gives `None` for an input that is invalid. Each answer comes with its kind, which is what has to
-/// differ where the answer itself changes at every step.
+#[derive(Default)]
+pub struct Answer {
+    pub text: Vec<u8>,
+    /// What has to differ where the text changes at every step.
+    pub kind: String,
+    /// That a solution takes to find it, if they are counted.
+    pub steps: Option<u64>,
+}
+
+impl Answer {
+    /// Then what sets the two inputs apart is in a part that a solution's search does not reach.
+    pub fn takes_same_steps(&self, other: &Self) -> bool {
+        self.steps.is_some() && self.steps == other.steps
+    }
+}
+
+/// `answer_to` gives `None` for an input that is invalid.
 pub fn around_threshold(
     layout: &Layout,
     sampler: &mut Sampler,
-    answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
+    answer_to: &impl Fn(&[u8]) -> Option<Answer>,
 ) -> Option<[Vec<u8>; 2]> {
     let has_texts = layout.columns.iter().any(|column| !column.texts.is_empty());
     if has_texts && sampler.index(4) > 0 {
@@ -25,26 +40,28 @@ pub fn around_threshold(
 fn around_letter(
     layout: &Layout,
     sampler: &mut Sampler,
-    answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
+    answer_to: &impl Fn(&[u8]) -> Option<Answer>,
 ) -> Option<[Vec<u8>; 2]> {
     let (texts, input) = (layout.texts(), layout.document.print(&[]));
-    let [_, kind] = answer_to(&input)?;
-    let changed = (0..LETTER_TRIES).find_map(|_| {
+    let first = answer_to(&input)?;
+    let changed = (0..LETTER_TRIES).filter_map(|_| {
         let (from, to) = (sampler.pick(&texts)?, sampler.pick(&texts)?);
         let letter = sampler.pick(layout.document.bytes(from))?;
         let mut letters = layout.document.bytes(to).to_vec();
         let place = sampler.index(letters.len());
         *letters.get_mut(place).filter(|own| **own != letter)? = letter;
         let changed = layout.document.print(&[(to, Piece::Text(letters.into()))]);
-        (answer_to(&changed)?[1] != kind).then_some(changed)
-    })?;
+        let answer = answer_to(&changed).filter(|own| own.kind != first.kind)?;
+        Some((changed, answer.takes_same_steps(&first)))
+    });
+    let (changed, _) = changed.max_by_key(|(_, is_unreached)| *is_unreached)?;
     Some([input, changed])
 }
 
 fn around_number(
     layout: &Layout,
     sampler: &mut Sampler,
-    answer_to: &impl Fn(&[u8]) -> Option<[Vec<u8>; 2]>,
+    answer_to: &impl Fn(&[u8]) -> Option<Answer>,
 ) -> Option<[Vec<u8>; 2]> {
     let columns = layout.number_columns();
     let columns = Vec::from_iter(&columns);
@@ -56,9 +73,11 @@ fn around_number(
     let (mut near, places) = layout.document.number(piece)?;
     let with = |value: i128| layout.document.print(&[(piece, Piece::Number { value, places })]);
     let (first, direction) = (answer_to(&with(near))?, if sampler.coin() { 1 } else { -1 });
-    let criterion = usize::from(answer_to(&with(near + direction))?[0] != first[0]);
-    let is_same =
-        |value: i128| answer_to(&with(value)).map(|own| own[criterion] == first[criterion]);
+    let by_kind = answer_to(&with(near + direction))?.text != first.text;
+    let is_same = |value: i128| {
+        let own = answer_to(&with(value))?;
+        Some(if by_kind { own.kind == first.kind } else { own.text == first.text })
+    };
     let (start, mut step) = (near, 1);
     let mut far = loop {
         step = Some(4 * step).filter(|step| *step < 1_i128 << 100)?;
@@ -85,7 +104,7 @@ mod tests {
         let root = |input: &[u8]| {
             spec.validate(input).ok()?;
             let number: u64 = std::str::from_utf8(input).ok()?.trim().parse().ok()?;
-            Some([number.isqrt().to_string().into_bytes(), Vec::new()])
+            Some(Answer { text: number.isqrt().to_string().into_bytes(), ..Answer::default() })
         };
         let layout = spec.layout(b"1000000012345\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &root);
@@ -97,11 +116,28 @@ mod tests {
     #[test]
     fn the_letter_that_changes_the_answer_is_found() {
         let spec = Spec::parse("input.spec".as_ref(), "s: string 5 of \"ab\"").unwrap();
-        let has_run = |input: &[u8]| Some([Vec::new(), vec![u8::from(input.starts_with(b"aaa"))]]);
+        let has_run = |input: &[u8]| {
+            Some(Answer { kind: input.starts_with(b"aaa").to_string(), ..Answer::default() })
+        };
         let layout = spec.layout(b"ababb\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &has_run);
         let mut found = Vec::from_iter((0..20).filter_map(find));
         found.dedup();
         assert_eq!(found, [[b"ababb\n".to_vec(), b"aaabb\n".to_vec()]]);
+    }
+
+    #[test]
+    fn a_letter_that_the_search_does_not_reach_is_preferred() {
+        let spec = Spec::parse("input.spec".as_ref(), "s: string 3 of \"ab\"").unwrap();
+        let count = |input: &[u8]| {
+            let (kind, steps) =
+                (input.escape_ascii().to_string(), u64::from(input[0]) + 2 * u64::from(input[1]));
+            Some(Answer { kind, steps: Some(steps), ..Answer::default() })
+        };
+        let layout = spec.layout(b"aba\n").unwrap();
+        let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &count);
+        let found = Vec::from_iter((0..100).filter_map(find));
+        let last_changed = found.iter().filter(|[_, changed]| changed == b"abb\n").count();
+        assert!(2 * last_changed > found.len(), "{last_changed} of {}", found.len());
     }
 }

@@ -22,8 +22,8 @@ const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 pub enum Checked {
     Agreed(Candidate),
-    /// A smaller input of the same kind may do.
-    TooSlow,
+    /// An input of the same kind may do, at this many quarters of the size.
+    TooSlow(i64),
     Refused,
 }
 
@@ -86,9 +86,11 @@ impl<'a> Agreement<'a> {
                 Verdict::Accepted => self.near_limit.lock().push(solution),
                 _ => self.note(solution, Case { candidate, outcome }),
             }
-            let is_slow =
-                [Verdict::Accepted, Verdict::TimeLimit, Verdict::MemoryLimit].contains(&verdict);
-            return Ok(if is_slow { Checked::TooSlow } else { Checked::Refused });
+            return Ok(match verdict {
+                Verdict::Accepted => Checked::TooSlow(3),
+                Verdict::TimeLimit | Verdict::MemoryLimit => Checked::TooSlow(2),
+                _ => Checked::Refused,
+            });
         }
         Ok(Arc::into_inner(candidate).map_or(Checked::Refused, Checked::Agreed))
     }

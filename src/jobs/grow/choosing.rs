@@ -164,8 +164,9 @@ impl Chooser<'_> {
             let (entry, started) = (&self.corpus.entries[index], Instant::now());
             let input = self.observer.storage.fetch(&entry.input)?.into_owned();
             let mut checked = self.agreement.check(input, entry.origin.clone(), is_late)?;
-            if let (Checked::TooSlow, Some(planned)) = (&checked, &entry.planned)
-                && let Some(input) = planned.with_share(planned.plan.share / 3).input()
+            if let (&Checked::TooSlow(quarters), Some(planned)) = (&checked, &entry.planned)
+                && let Some(input) =
+                    planned.with_share(planned.plan.share * i128::from(quarters) / 4).input()
                 && input.len() < entry.bytes
             {
                 checked = self.agreement.check(input, entry.origin.clone(), is_late)?;

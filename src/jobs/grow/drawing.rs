@@ -13,14 +13,14 @@ use crate::generators::{MAX_DERIVED_SEED, Sampler};
 use crate::input::edits;
 use crate::input::guess::guess_parsers;
 use crate::input::layout::LayoutParser;
-use crate::input::related_edits::{copied, magnified};
+use crate::input::related_edits::{copied, magnified, with_digits, wrapped};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
 use crate::input::thresholds::around_threshold;
 use crate::judge::Caching;
 use crate::problem::Recipe;
 use crate::search::PlannedInput;
 use crate::search::corpus::{Entry, Feature, Size};
-use crate::util::{ErrorKind, Result, text};
+use crate::util::{ErrorKind, Result};
 
 /// A larger input takes too long to take apart.
 const LARGEST_EDITED: usize = 3 << 20;
@@ -36,6 +36,8 @@ enum Way {
     Edit,
     Copy,
     Magnify,
+    Digits,
+    Wrap,
     /// Both sides of a change in the answer.
     Threshold,
     /// The items of a small input, again and again.
@@ -45,7 +47,7 @@ enum Way {
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 11] = [
+const SMALL_WAYS: [(Way, f64); 13] = [
     (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
     (Way::Plan(Scale::Medium, 0), 6.0),
@@ -54,6 +56,8 @@ const SMALL_WAYS: [(Way, f64); 11] = [
     (Way::Edit, 5.0),
     (Way::Copy, 1.0),
     (Way::Magnify, 1.5),
+    (Way::Digits, 1.0),
+    (Way::Wrap, 0.5),
     (Way::Threshold, 2.5),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
@@ -152,9 +156,7 @@ impl<'a> Drawer<'a> {
                 let planned = planned.map(|own| if is_large { own.with_share(share) } else { own });
                 return Ok(planned.and_then(NewInput::planned));
             }
-            Way::Edit | Way::Copy | Way::Magnify | Way::Threshold | Way::Repeat => {
-                return self.edit(way, is_large, seed, sampler);
-            }
+            _ => return self.edit(way, is_large, seed, sampler),
         };
         // Inferring goes on in another thread, or has failed.
         let must_wait =
@@ -234,9 +236,9 @@ impl<'a> Drawer<'a> {
                     && self.observer.guesser.is_valid(input).unwrap_or(false)
             }
         };
-        let new = |input: Vec<u8>, how: &str| {
+        let new = |input: Vec<u8>, how: &'static str| {
             let base = parent.origin.split("; ").next().unwrap_or_default();
-            NewInput::new(input, format!("{base}; {how}"))
+            NewInput { edit: Some(how), ..NewInput::new(input, format!("{base}; {how}")) }
         };
         let layout = || parsers.first().and_then(|parser| parser(&input));
         Ok(match way {
@@ -252,18 +254,25 @@ impl<'a> Drawer<'a> {
                 .map(|own| new(own, "repeated")),
             Way::Threshold => {
                 let answer_to =
-                    |input: &[u8]| is_valid(input).then(|| self.observer.answer_and_kind(input))?;
+                    |input: &[u8]| is_valid(input).then(|| self.observer.quick_answer(input))?;
                 let sides = layout().and_then(|own| around_threshold(&own, sampler, &answer_to));
-                let mut sides =
-                    sides.into_iter().flatten().enumerate().filter_map(|(side, input)| {
-                        let [_, kind] = answer_to(&input)?;
-                        let features =
-                            vec![Feature::Threshold(side, text::decode(&kind).into_owned())];
-                        Some(NewInput { features, ..new(input, "at a change in the answer") })
-                    });
-                sides.next().map(|first| self.observer.observe(first)).transpose()?;
-                sides.next()
+                let Some([near, far]) = sides else { return Ok(None) };
+                let Some(answers) = answer_to(&near).zip(answer_to(&far)) else { return Ok(None) };
+                let is_unreached = answers.0.takes_same_steps(&answers.1);
+                let side = |number, input, kind| NewInput {
+                    features: vec![Feature::Threshold(number, kind, is_unreached)],
+                    edit: None,
+                    ..new(input, "at a change in the answer")
+                };
+                self.observer.observe(side(0, near, answers.0.kind))?;
+                Some(side(1, far, answers.1.kind))
             }
+            Way::Digits => layout()
+                .and_then(|own| with_digits(&own, sampler, &is_valid))
+                .map(|own| new(own, "with digits put into its numbers")),
+            Way::Wrap => layout()
+                .and_then(|own| wrapped(&own, sampler, &is_valid))
+                .map(|own| new(own, "with a modulus added to some values")),
             _ => {
                 let scale = if is_large { edits::Scale::Large } else { edits::Scale::Small };
                 edits::edit(&input, &parsers, scale, seed, &is_valid).map(|own| new(own, "edited"))

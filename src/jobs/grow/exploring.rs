@@ -172,9 +172,9 @@ impl<'a> Explorer<'a> {
                 Checked::Agreed(candidate) => {
                     *self.checked.lock() = Some((entry, candidate, started.elapsed()))
                 }
-                Checked::TooSlow if i128::from(share) > WHOLE_SHARE / 16 => {
+                Checked::TooSlow(quarters) if i128::from(share) > WHOLE_SHARE / 16 => {
                     observer.corpus.lock().unfit.push(entry);
-                    self.drawer.share.store(share / 2, Relaxed);
+                    self.drawer.share.store(share * quarters / 4, Relaxed);
                     continue;
                 }
                 _ => observer.corpus.lock().unfit.push(entry),

@@ -169,9 +169,9 @@ fn warn_of_gaps(
         ));
     }
     if let share @ ..WHOLE_SHARE = i128::from(drawer.share.load(Relaxed)) {
-        let part = WHOLE_SHARE / share.max(1);
+        let percent = 100 * share / WHOLE_SHARE;
         progress.warn(&format!(
-            "an accepted solution is too slow at full size, so the large tests have 1/{part} of it"
+            "an accepted solution is too slow at full size, so the large tests have {percent}% of it"
         ));
     } else if !has_grown && !corpus.features.iter().any(|(own, _)| matches!(own, Feature::Basic(_)))
     {

@@ -13,6 +13,7 @@ use super::guides::{Profile, fails};
 use super::solutions::Solutions;
 use super::validity::{Guesser, QUICK_BYTES};
 use crate::input::spec::Scale;
+use crate::input::thresholds::Answer;
 use crate::problem::{Storage, TestCase};
 use crate::search::corpus::{Corpus, Entry, Feature, Size, features};
 use crate::search::mutation::Language;
@@ -30,12 +31,15 @@ const TARGET_SHARE: f64 = 0.4;
 const QUICK_START: Duration = Duration::from_millis(15);
 const MOST_DOUBTED: usize = 6;
 
+#[derive(Default)]
 pub struct NewInput {
     pub input: Vec<u8>,
     pub origin: String,
     pub planned: Option<PlannedInput>,
     /// What is known of it already.
     pub features: Vec<Feature>,
+    /// As in "with its values scaled up".
+    pub edit: Option<&'static str>,
     pub is_test: bool,
     /// Whether it is made of inputs that have been observed.
     pub is_pack: bool,
@@ -43,7 +47,7 @@ pub struct NewInput {
 
 impl NewInput {
     pub fn new(input: Vec<u8>, origin: String) -> Self {
-        Self { input, origin, planned: None, features: Vec::new(), is_test: false, is_pack: false }
+        Self { input, origin, ..Self::default() }
     }
 
     pub fn planned(planned: PlannedInput) -> Option<Self> {
@@ -143,7 +147,7 @@ impl<'a> Observer<'a> {
             return Ok(Seen::Before(entry));
         }
         let Some((input, bounds)) = self.if_valid(input, &new)? else { return Ok(Seen::Invalid) };
-        let NewInput { origin, planned, is_test, is_pack, .. } = new;
+        let NewInput { origin, planned, edit, is_test, is_pack, .. } = new;
         let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
         self.context.helpers.host.progress.step();
         let is_full = planned.as_ref().is_some_and(|own| own.plan.scale == Scale::Full);
@@ -157,7 +161,9 @@ impl<'a> Observer<'a> {
         let size = Size::of(&input, steps);
         let (of_answer, largest_answer) =
             features::of_answer(&input, &answer, size, &self.vocabulary);
-        all.extend(of_answer.into_iter().chain(bounds));
+        let kind = || features::kind_of_answer(&answer, &self.vocabulary);
+        let edited = edit.map(|how| Feature::Edited(how, kind()));
+        all.extend(of_answer.into_iter().chain(bounds).chain(edited));
         for (guide, own) in &counts {
             let reached = Vec::from_iter((0..own.len()).filter(|&site| own[site] > 0));
             all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
@@ -195,21 +201,24 @@ impl<'a> Observer<'a> {
         Ok(Seen::Valid(place))
     }
 
-    /// The answer to a valid input, and its kind.
-    pub fn answer_and_kind(&self, input: &[u8]) -> Option<[Vec<u8>; 2]> {
+    /// For a valid input.
+    pub fn quick_answer(&self, input: &[u8]) -> Option<Answer> {
         let helpers = self.context.helpers;
-        let answer = match self
+        let (text, counts) = match self
             .solutions
             .guides
             .first()
             .filter(|_| helpers.problem.rules.kind.has_answers())
         {
             _ if self.context.is_past(1.0) => return None,
-            Some(guide) => guide.profile(helpers, input, SMALL_INPUT_TIME).ok()??.answer,
-            None => self.answer(input, false).ok()??.0,
+            Some(guide) => {
+                let profile = guide.profile(helpers, input, SMALL_INPUT_TIME).ok()??;
+                (profile.answer, profile.counts)
+            }
+            None => (self.answer(input, false).ok()??.0, Vec::new()),
         };
-        let kind = features::kind_of_answer(&answer, &self.vocabulary);
-        Some([answer, kind.into_bytes()])
+        let kind = features::kind_of_answer(&text, &self.vocabulary);
+        Some(Answer { text, kind, steps: counts.into_iter().reduce(u64::saturating_add) })
     }
 
     /// Of all the jobs.

@@ -55,6 +55,6 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape) => ("shape", format!("has {shape}")),
-        Feature::Path(_) => return None,
+        Feature::Path(_) | Feature::Edited(..) | Feature::Spends(..) => return None,
     })
 }

@@ -27,9 +27,10 @@ impl<'a> Choice<'a> {
         let worth = |(feature, holders): &(Feature, Vec<usize>)| {
             let rarity = match feature {
                 _ if is_common(feature) => 0.01,
-                Feature::Kills(..) | Feature::Reaches(..) | Feature::Loads(..) => {
-                    (holders.len() as f64).powf(-0.5)
-                }
+                Feature::Kills(..)
+                | Feature::Reaches(..)
+                | Feature::Loads(..)
+                | Feature::Spends(..) => (holders.len() as f64).powf(-0.5),
                 _ => (holders.len() as f64).powf(-0.1),
             };
             (feature.worth().0 * rarity, 0)

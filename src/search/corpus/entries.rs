@@ -32,6 +32,16 @@ impl Entry {
     pub fn steps(&self) -> u64 {
         self.counts.first().map_or(0, |(_, counts)| counts.iter().sum())
     }
+
+    /// Inputs on which a guide spends its steps differently are slow for different programs.
+    fn shares_of_steps(&self) -> impl Iterator<Item = Feature> {
+        let steps = self.steps();
+        self.counts.iter().take(1).flat_map(move |(guide, counts)| {
+            counts.iter().enumerate().map(move |(site, count)| {
+                Feature::Spends(*guide, site, (steps / (count + 1)).clamp(1, 1 << 10).ilog2() / 2)
+            })
+        })
+    }
 }
 
 #[derive(Default)]
@@ -165,6 +175,9 @@ impl Corpus {
                     .flat_map(|own| own.plan.phrases(&own.spec))
                     .map(|own| (index, Feature::Shape(own))),
             );
+            if entry.size == Size::Large && 4 * entry.bytes >= most_bytes {
+                marks.extend(entry.shares_of_steps().map(|own| (index, own)));
+            }
         }
         marks.into_iter().for_each(|(entry, feature)| self.give(entry, feature));
     }

@@ -22,6 +22,8 @@ pub enum Feature {
     Reaches(usize, usize),
     /// A guide passes one of its sites nearly as often as on any other input.
     Loads(usize, usize),
+    /// At full size, one step in about four to this power is at this site of a guide.
+    Spends(usize, usize, u32),
     MostWork,
     /// It holds the cases of many other inputs.
     Pack,
@@ -30,8 +32,11 @@ pub enum Feature {
     Path(u64),
     Answer(Size, String),
     AnswerHas(String),
-    /// It is on this side of a change in the answer, which is of this kind.
-    Threshold(usize, String),
+    /// It is on this side of a change in the answer, which is of this kind. The flag says whether a guide takes
+    /// the same steps on both sides.
+    Threshold(usize, String, bool),
+    /// It comes from this edit, and has this kind of answer.
+    Edited(&'static str, String),
     Bound(String),
     Bounds(String, String),
     Shape(String),
@@ -64,17 +69,19 @@ impl Feature {
         match self {
             Self::Stops(_) => (1000.0, 0.001),
             Self::Basic(0) => (60.0, 0.0),
-            Self::Basic(_) => (10.0, 0.0),
+            Self::Basic(_) => (4.0, 0.0),
             Self::Kills(..) => (3.0, 0.5),
             Self::Reaches(..) => (2.0, 0.4),
             Self::Loads(..) => (0.4, 0.2),
             Self::Pack => (30.0, 0.8),
-            Self::MostWork => (3.0, 0.7),
-            Self::LargestAnswer => (3.0, 0.5),
+            Self::Spends(..) => (0.5, 0.1),
+            Self::MostWork => (5.0, 0.6),
+            Self::LargestAnswer => (8.0, 0.4),
             Self::Path(_) => (0.3, 0.1),
             Self::Answer(..) => (3.0, 0.55),
             Self::AnswerHas(_) => (2.0, 0.5),
             Self::Threshold(..) => (5.0, 0.6),
+            Self::Edited(..) => (2.0, 0.6),
             Self::Bound(_) => (3.0, 0.3),
             Self::Bounds(..) => (0.4, 0.0),
             Self::Shape(_) => (1.0, 0.3),
@@ -88,7 +95,9 @@ impl Feature {
             Self::Path(_)
                 | Self::Bounds(..)
                 | Self::Shape(_)
+                | Self::Edited(..)
                 | Self::Loads(..)
+                | Self::Spends(..)
                 | Self::Basic(_)
                 | Self::Pack
         )
