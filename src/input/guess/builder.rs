@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::grammar::{Grammar, Lines, Placed, Shape, Size};
+use super::grammar::{Grammar, Lines, Placed, Placement, Shape, Size};
 use super::roles::{ColumnKey, Role, Roles};
 use crate::input::layout::{Column, Dimension, Graph, Items, Layout, Reference, Sequence};
 
@@ -62,12 +62,10 @@ impl<'a> Builder<'a> {
         (lines.start..=lines.end).map(|line| self.start_of(line)).collect()
     }
 
-    pub fn add_all(&mut self, grammar: &Grammar, roles: &Roles, all: &[Placed]) {
+    pub fn add_all(&mut self, grammar: &Grammar, roles: &Roles, placement: &Placement) {
+        let all = &placement.items;
         if grammar.has_cases {
-            let starts = all
-                .iter()
-                .filter(|placed| placed.item == 1)
-                .map(|placed| self.start_of(placed.lines.start));
+            let starts = placement.case_starts.iter().map(|&line| self.start_of(line));
             let bounds = starts.chain([self.lines.document.len()]).collect();
             self.follow(Size { variable: 0, offset: 0 }, &all[0], Items::Blocks(bounds));
         }

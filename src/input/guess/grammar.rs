@@ -115,26 +115,61 @@ pub struct Placed {
     pub variables: Vec<usize>,
 }
 
+/// Where a grammar's items lie in one input.
+#[derive(Default)]
+pub struct Placement {
+    /// Up to the last case that is taken apart.
+    pub items: Vec<Placed>,
+    /// The first line of every case.
+    pub case_starts: Vec<usize>,
+}
+
+/// A case takes far more memory taken apart than as text, so later ones can only be removed whole.
+const MOST_CASES_APART: usize = 50_000;
+
 impl Grammar {
-    /// Every item's place, if the grammar accounts for exactly these lines.
-    pub fn place(&self, lines: &Lines) -> Option<Vec<Placed>> {
-        let mut placed: Vec<Placed> = Vec::new();
-        let put = |placed: &mut Vec<Placed>, item: usize, mut variables: Vec<usize>| {
-            let start = placed.last().map_or(0, |last| last.lines.end);
-            let covered = lines.cover(self.items[item], start, &variables)?;
+    /// `None` unless the grammar accounts for exactly these lines.
+    pub fn place(&self, lines: &Lines) -> Option<Placement> {
+        let cover = |item: usize, start: usize, variables: &mut Vec<usize>| {
+            let covered = lines.cover(self.items[item], start, variables)?;
             if let Shape::Header(_) = self.items[item].shape {
                 variables.extend(lines.tokens[covered.start].clone());
             }
-            placed.push(Placed { item, lines: covered, variables: variables.clone() });
-            Some(variables)
+            Some(covered)
         };
-        let outer = put(&mut placed, 0, Vec::new())?;
-        let cases =
-            if self.has_cases { lines.value(Size { variable: 0, offset: 0 }, &outer)? } else { 1 };
-        for _ in 0..Some(cases).filter(|&cases| cases <= lines.tokens.len())? {
-            (1..self.items.len())
-                .try_fold(outer.clone(), |variables, item| put(&mut placed, item, variables))?;
+        let (mut placement, mut variables) = (Placement::default(), Vec::new());
+        let first = cover(0, 0, &mut variables)?;
+        let (mut end, outer) = (first.end, variables.len());
+        placement.items.push(Placed { item: 0, lines: first, variables: variables.clone() });
+        let count = Size { variable: 0, offset: 0 };
+        let cases = if self.has_cases { lines.value(count, &variables)? } else { 1 };
+        for case in 0..Some(cases).filter(|&cases| cases <= lines.tokens.len())? {
+            placement.case_starts.push(end);
+            variables.truncate(outer);
+            for item in 1..self.items.len() {
+                let lines = cover(item, end, &mut variables)?;
+                end = lines.end;
+                if case < MOST_CASES_APART {
+                    placement.items.push(Placed { item, lines, variables: variables.clone() });
+                }
+            }
         }
-        (placed.last()?.lines.end == lines.tokens.len()).then_some(placed)
+        (end == lines.tokens.len()).then_some(placement)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::MOST_CASES_APART;
+    use crate::input::guess::guess_parsers;
+    use crate::input::layout::Repair;
+
+    #[test]
+    fn cases_beyond_those_that_are_taken_apart_can_be_kept_or_removed() {
+        let count = MOST_CASES_APART + 9;
+        let input = format!("{count}\n{}1\n8\n", "2\n70 90\n".repeat(count - 1)).into_bytes();
+        let layout = guess_parsers(&input, &[], false)[0](&input).unwrap();
+        assert_eq!(layout.dimensions.len(), 1 + MOST_CASES_APART);
+        assert_eq!(layout.without(0, 0..count - 1, Repair::Slide, 0), b"1\n1\n8\n");
     }
 }

@@ -35,7 +35,7 @@ pub fn guess_parsers(
     let best = grammars.into_iter().filter(|(fits, _)| Some(*fits) == most).take(count);
     let parser = |(_, grammar): (usize, grammar::Grammar)| -> LayoutParser<'static> {
         let placed: Vec<_> =
-            all.iter().filter_map(|lines| Some((lines, grammar.place(lines)?))).collect();
+            all.iter().filter_map(|lines| Some((lines, grammar.place(lines)?.items))).collect();
         let roles = Roles::guess(&grammar, &placed);
         Box::new(move |input| {
             let lines = Lines::new(input);
