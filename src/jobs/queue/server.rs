@@ -11,6 +11,7 @@ use crate::util::{Error, ErrorKind, Progress, Result};
 
 /// For all of it: the name, the connection, TLS and the password.
 const CONNECTING: Duration = Duration::from_secs(4);
+const CONNECTING_TRIES: usize = 4;
 const REPLYING: Duration = Duration::from_secs(30);
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 /// What a server says while it restarts or changes its role, or when it has lost a stream.
@@ -79,6 +80,13 @@ impl Server {
                 Err(cause) if !is_strained(&cause) => Err(cause),
                 _ => Ok(connection),
             }
+        };
+        // Any signal, even a child's end, interrupts a socket that has a time limit.
+        let connect = move || {
+            (1..CONNECTING_TRIES).fold(connect(), |result, _| match result {
+                Err(cause) if cause.is_io_error() && !cause.is_timeout() => connect(),
+                result => result,
+            })
         };
         // Looking up a name has no time limit of its own.
         thread::Builder::new()
@@ -151,5 +159,27 @@ impl Server {
         }
         Err(Error::host(format!("the queue at {} refuses: {said}", self.address))
             .hint("it has to be Valkey, or Redis 6.2 or later, without cluster mode and with room for the tests"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_connection_that_breaks_while_it_is_made_is_made_again() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("redis://{}", listener.local_addr().unwrap());
+        thread::spawn(move || {
+            let stream = listener.incoming().nth(1).unwrap().unwrap();
+            let lines = BufReader::new(&stream).lines().map_while(std::io::Result::ok);
+            for _ in lines.filter(|line| line.starts_with('*')) {
+                (&stream).write_all(b"+OK\r\n").unwrap();
+            }
+        });
+        assert!(Server::new(&url, None).unwrap().connect().is_ok());
     }
 }
