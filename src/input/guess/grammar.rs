@@ -125,7 +125,7 @@ pub struct Placement {
 }
 
 /// A case takes far more memory taken apart than as text, so later ones can only be removed whole.
-const MOST_CASES_APART: usize = 50_000;
+pub const MOST_CASES_APART: usize = 50_000;
 
 impl Grammar {
     /// `None` unless the grammar accounts for exactly these lines.
@@ -155,21 +155,5 @@ impl Grammar {
             }
         }
         (end == lines.tokens.len()).then_some(placement)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::MOST_CASES_APART;
-    use crate::input::guess::guess_parsers;
-    use crate::input::layout::Repair;
-
-    #[test]
-    fn cases_beyond_those_that_are_taken_apart_can_be_kept_or_removed() {
-        let count = MOST_CASES_APART + 9;
-        let input = format!("{count}\n{}1\n8\n", "2\n70 90\n".repeat(count - 1)).into_bytes();
-        let layout = guess_parsers(&input, &[], false)[0](&input).unwrap();
-        assert_eq!(layout.dimensions.len(), 1 + MOST_CASES_APART);
-        assert_eq!(layout.without(0, 0..count - 1, Repair::Slide, 0), b"1\n1\n8\n");
     }
 }
