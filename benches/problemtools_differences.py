@@ -22,6 +22,8 @@ LIMIT_SENSITIVE = re.compile(rf"{SOLUTION} sensitive to time limit: .*? -> {VERD
 NO_COMPILE = re.compile(rf"Compile error for {SOLUTION}(.*)")
 # problemtools limits address space, so to it running out of memory is a crash.
 VERDICTS = {"RE": "RTE", "MLE": "RTE"}
+# problemtools passes its environment on, and unbuffered output makes a Python solution slow.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
 Results = dict[str, str]
 
@@ -49,7 +51,9 @@ def resident_mib(pid: int) -> int:
 def run(command: list[str], options: argparse.Namespace, stderr: int) -> str:
     """A limit on address space would break Java, so resident memory is watched instead."""
     with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(command, stdout=output, stderr=stderr, start_new_session=True)
+        process = subprocess.Popen(
+            command, stdout=output, stderr=stderr, env=ENVIRONMENT, start_new_session=True
+        )
         deadline = time.monotonic() + options.seconds
         try:
             while process.poll() is None:

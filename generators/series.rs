@@ -29,6 +29,14 @@ pub enum Shape {
     PowersOfTwo,
     Primes,
     Composite,
+    /// Of one small number, so that most sums cannot be made.
+    Multiples,
+    /// No two of them add up to the greatest or less.
+    UpperHalf,
+    /// As a window of half the items, which is the worst for trying every window in full.
+    Middle,
+    /// As many blocks as each has items.
+    Root,
     /// At or next to the number before it in the input.
     Follows,
     /// As far from the top as the number before it is from the bottom.
@@ -71,6 +79,10 @@ impl Shape {
             Self::PowersOfTwo => "at powers of two",
             Self::Primes => "prime",
             Self::Composite => "highly composite",
+            Self::Multiples => "with a common factor",
+            Self::UpperHalf => "in the upper half of its range",
+            Self::Middle => "in the middle of its range",
+            Self::Root => "near the root of its greatest",
             Self::Follows => "close to the number before",
             Self::Mirrors => "opposite the number before",
             Self::ThueMorse => "a Thue-Morse word",
@@ -234,6 +246,13 @@ impl Series {
                 at.found.push(found);
                 found
             }
+            Shape::Multiples => {
+                let factor = self.one_of(0, [2, 2, 3, 7]).min(span + 1);
+                factor * sampler.integer(-(-low).div_euclid(factor), high.div_euclid(factor))
+            }
+            Shape::UpperHalf => sampler.integer(high - (span - 1).max(0) / 2, high),
+            Shape::Middle => sampler.integer(low + span / 5 * 2, high - span / 5 * 2),
+            Shape::Root => high.max(0).isqrt(),
             Shape::Follows => at.before + self.one_of(0, [0, 0, 1, -1, -2, sampler.integer(-3, 3)]),
             Shape::Mirrors if low == at.before => high - index as i128,
             Shape::Mirrors => high + low - at.before,
@@ -315,6 +334,11 @@ mod tests {
         assert_eq!(list(Shape::Peak, 5, 5, (1, 3)), [1, 2, 3, 2, 1]);
         assert_eq!(list(Shape::ThueMorse, 8, 8, (0, 1)), [0, 1, 1, 0, 1, 0, 0, 1]);
         assert_eq!(list(Shape::Fibonacci, 8, 8, (0, 1)), [0, 1, 0, 0, 1, 0, 1, 0]);
+        let multiples = list(Shape::Multiples, 50, 1, (-99, 99));
+        assert!([2, 3, 7].iter().any(|factor| multiples.iter().all(|own| own % factor == 0)));
+        assert!(list(Shape::UpperHalf, 50, 1, (1, 10)).iter().all(|own| (6..=10).contains(own)));
+        assert_eq!(list(Shape::Root, 1, 1, (1, 100_000)), [316]);
+        assert!(list(Shape::Middle, 50, 1, (0, 100)).iter().all(|own| (40..=60).contains(own)));
         assert_eq!(list(Shape::Snake, 12, 3, (0, 1)), [0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1, 1]);
     }
 

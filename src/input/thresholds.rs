@@ -23,12 +23,14 @@ impl Answer {
     }
 }
 
+pub type Side = (Vec<u8>, Answer);
+
 /// `answer_to` gives `None` for an input that is invalid.
 pub fn around_threshold(
     layout: &Layout,
     sampler: &mut Sampler,
     answer_to: &impl Fn(&[u8]) -> Option<Answer>,
-) -> Option<[Vec<u8>; 2]> {
+) -> Option<[Side; 2]> {
     let has_texts = layout.columns.iter().any(|column| !column.texts.is_empty());
     if has_texts && sampler.index(4) > 0 {
         around_letter(layout, sampler, answer_to)
@@ -41,10 +43,10 @@ fn around_letter(
     layout: &Layout,
     sampler: &mut Sampler,
     answer_to: &impl Fn(&[u8]) -> Option<Answer>,
-) -> Option<[Vec<u8>; 2]> {
+) -> Option<[Side; 2]> {
     let (texts, input) = (layout.texts(), layout.document.print(&[]));
     let first = answer_to(&input)?;
-    let changed = (0..LETTER_TRIES).filter_map(|_| {
+    let mut changed = (0..LETTER_TRIES).filter_map(|_| {
         let (from, to) = (sampler.pick(&texts)?, sampler.pick(&texts)?);
         let letter = sampler.pick(layout.document.bytes(from))?;
         let mut letters = layout.document.bytes(to).to_vec();
@@ -52,17 +54,19 @@ fn around_letter(
         *letters.get_mut(place).filter(|own| **own != letter)? = letter;
         let changed = layout.document.print(&[(to, Piece::Text(letters.into()))]);
         let answer = answer_to(&changed).filter(|own| own.kind != first.kind)?;
-        Some((changed, answer.takes_same_steps(&first)))
+        Some((changed, answer))
     });
-    let (changed, _) = changed.max_by_key(|(_, is_unreached)| *is_unreached)?;
-    Some([input, changed])
+    let is_unreached = |(_, answer): &Side| answer.takes_same_steps(&first);
+    let any = changed.next()?;
+    let best = if is_unreached(&any) { any } else { changed.find(is_unreached).unwrap_or(any) };
+    Some([(input, first), best])
 }
 
 fn around_number(
     layout: &Layout,
     sampler: &mut Sampler,
     answer_to: &impl Fn(&[u8]) -> Option<Answer>,
-) -> Option<[Vec<u8>; 2]> {
+) -> Option<[Side; 2]> {
     let columns = layout.number_columns();
     let columns = Vec::from_iter(&columns);
     // A number that stands alone is the likeliest to be a threshold.
@@ -90,13 +94,18 @@ fn around_number(
         let middle = near.midpoint(far);
         *if is_same(middle) == Some(true) { &mut near } else { &mut far } = middle;
     }
-    is_same(far).map(|_| [with(near), with(far)])
+    let side = |value| Some((with(value), answer_to(&with(value))?));
+    Some([side(near)?, side(far)?])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::input::spec::Spec;
+
+    fn inputs(sides: [Side; 2]) -> [Vec<u8>; 2] {
+        sides.map(|(input, _)| input)
+    }
 
     #[test]
     fn the_two_sides_of_a_step_are_found() {
@@ -108,7 +117,7 @@ mod tests {
         };
         let layout = spec.layout(b"1000000012345\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &root);
-        let found = Vec::from_iter((0..8).filter_map(find));
+        let found = Vec::from_iter((0..8).filter_map(find).map(inputs));
         assert!(found.contains(&[b"1000000000000\n".to_vec(), b"999999999999\n".to_vec()]));
         assert!(found.contains(&[b"1000002000000\n".to_vec(), b"1000002000001\n".to_vec()]));
     }
@@ -121,7 +130,7 @@ mod tests {
         };
         let layout = spec.layout(b"ababb\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &has_run);
-        let mut found = Vec::from_iter((0..20).filter_map(find));
+        let mut found = Vec::from_iter((0..20).filter_map(find).map(inputs));
         found.dedup();
         assert_eq!(found, [[b"ababb\n".to_vec(), b"aaabb\n".to_vec()]]);
     }
@@ -136,7 +145,7 @@ mod tests {
         };
         let layout = spec.layout(b"aba\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &count);
-        let found = Vec::from_iter((0..100).filter_map(find));
+        let found = Vec::from_iter((0..100).filter_map(find).map(inputs));
         let last_changed = found.iter().filter(|[_, changed]| changed == b"abb\n").count();
         assert!(2 * last_changed > found.len(), "{last_changed} of {}", found.len());
     }

@@ -57,8 +57,8 @@ impl PlannedInput {
 
     /// As in "a draw with a ascending".
     pub fn origin(&self) -> String {
-        let mut phrases = self.plan.phrases(&self.spec);
-        phrases.truncate(MOST_PHRASES);
+        let phrases = self.plan.phrases(&self.spec).into_iter().take(MOST_PHRASES);
+        let phrases = Vec::from_iter(phrases.map(|own| own.text));
         match &phrases[..] {
             [] => "a random draw".to_owned(),
             phrases => format!("a draw with {}", text::printable(phrases.join(", "))),

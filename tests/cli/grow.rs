@@ -120,6 +120,42 @@ fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
 }
 
 #[test]
+fn a_solution_without_its_speed_up_stands_for_the_slow_ones() {
+    needs!("gcc");
+    let parts = "#include <stdio.h>\nint up[200001];\nint top(int a) {\n  return up[a] ? (up[a] = top(up[a])) : a;\n}\nint main(void) {\n  int n, m, a, b, sum = 0;\n  scanf(\"%d %d\", &n, &m);\n  while (m--) {\n    scanf(\"%d %d\", &a, &b);\n    a = top(a), b = top(b);\n    if (a != b) up[a] = b;\n  }\n  while (n) sum ^= top(n--);\n  printf(\"%d\\n\", sum);\n}\n";
+    with_enough_time(|grow| {
+        let work = doubling();
+        work.write("p/a.c", &parts)
+            .write(
+                "p/input.spec",
+                "n: int 1..2e5, m: int 0..2e5\nrepeat m { a: int 1..n, b: int 1..n }\n",
+            )
+            .edit("p/problem.toml", "input = '1'", "input = '1 0'");
+        work.run(&grow(10, "p --out new --max-tests 12"))
+            .exits(0)
+            .says("when a result is not stored");
+        work.write("slow.c", parts.replace("(up[a] = top(up[a]))", "top(up[a])"));
+        work.run("judge slow.c -p new --time-limit 0.5").exits(1).says("TLE");
+    });
+}
+
+#[test]
+fn large_tests_are_found_for_a_rule_that_no_spec_states() {
+    needs!("gcc");
+    let validator = "#include <stdio.h>\n#include <stdlib.h>\nlong s[100000][2];\nint before(const void *a, const void *b) { return *(long *)a - *(long *)b; }\nint main(void) { int n; if (scanf(\"%d\", &n) != 1 || n < 1 || n > 100000) return 43;\n for (int i = 0; i < n; i++) if (scanf(\"%ld %ld\", s[i], s[i] + 1) != 2 || s[i][0] < 0 || s[i][0] >= s[i][1] || s[i][1] > 1000000000) return 43;\n qsort(s, n, sizeof *s, before);\n for (int i = 1; i < n; i++) if (s[i - 1][1] > s[i][0]) return 43;\n return scanf(\"%d\", &n) == 1 ? 43 : 42; }";
+    let covered = "#include <stdio.h>\nint main(void) { int n, a, b, sum = 0; scanf(\"%d\", &n);\n while (n--) { scanf(\"%d %d\", &a, &b); sum += b - a; }\n printf(\"%d\\n\", sum); }";
+    with_enough_time(|grow| {
+        let work = Workspace::new();
+        work.write("p/1.in", "3\n7 9\n1 4\n12 20\n").write("p/1.ans", "13\n");
+        work.write("v.c", validator).write("a.c", covered);
+        let result =
+            work.run(&grow(12, "p --ref a.c --validator v.c --out new --json")).exits(0).json();
+        let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
+        assert!(longest.lines().count() > 50_000, "{result}");
+    });
+}
+
+#[test]
 fn the_package_s_own_wrong_solutions_are_stopped_or_named() {
     needs!("gcc");
     with_enough_time(|grow| {

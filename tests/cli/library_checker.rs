@@ -36,7 +36,9 @@ fn its_tests_are_made_and_its_solutions_held_to_what_it_says() {
         ["near_max_00.in", "near_max_01.ans"].map(|name| work.read(&format!("built/{name}"))),
         ["1000\n", "1998\n"]
     );
-    work.edit("math/p/info.toml", "expect = 'WA'", "allow_tle = true\nexpekt = 1");
+    work.edit("math/p/info.toml", "expect = 'WA'", "wrong = true");
+    work.run("verify math/p").exits(0).says("3 solutions as expected");
+    work.edit("math/p/info.toml", "wrong = true", "allow_tle = true\nexpekt = 1");
     work.run("verify math/p")
         .exits(1)
         .says("gets WA on test `near_max_01`")

@@ -1,6 +1,6 @@
 //! A task's tests and subtasks, whichever file they come from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub struct Plan {
     pub subtasks: Vec<Subtask>,
     /// Otherwise its one subtask stands for a task with none, whose tests add up.
     pub has_subtasks: bool,
+    /// That each generator's code names.
+    pub statements: HashMap<PathBuf, Vec<String>>,
 }
 
 impl Plan {
@@ -83,8 +85,9 @@ impl Plan {
             let path = loader.own_path(word).ok().filter(|path| path.is_file())?;
             Some((files::inside(Path::new(word))?.to_str()?.to_owned(), path))
         };
-        let statements = statements_named_in(loader, &program);
-        let files = BTreeSet::from_iter(arguments.iter().chain(&statements).filter_map(file));
+        let statements = (self.statements.entry(program.clone()))
+            .or_insert_with(|| statements_named_in(loader, &program));
+        let files = BTreeSet::from_iter(arguments.iter().chain(&*statements).filter_map(file));
         let files = files.into_iter().collect();
         let description = Some(arguments.join(" "));
         let command = Command { program, arguments: vec![arguments], files, ..Command::default() };

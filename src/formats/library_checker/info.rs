@@ -43,6 +43,9 @@ pub struct Listed {
     pub allow_re: bool,
     #[serde(default)]
     pub allow_tle: bool,
+    /// How older problems say that it has to fail in some way.
+    #[serde(default)]
+    pub wrong: bool,
     /// It is only a function, which the package's grader calls.
     #[serde(default)]
     pub function: bool,

@@ -26,7 +26,7 @@ const MEMORY_MIB: u64 = 1024;
 const OUTPUT_MIB: u64 = 256;
 const HELPER_TIME: Duration = Duration::from_secs(120);
 /// `params` is read apart, and the others have no bearing on a verdict.
-const HARMLESS_KEYS: [&str; 3] = ["params", "forum", "wrong"];
+const HARMLESS_KEYS: [&str; 2] = ["params", "forum"];
 
 struct Loader<'a> {
     root: &'a Path,
@@ -170,12 +170,15 @@ impl Loader<'_> {
             let help = text::suggest(&listed.expect, kinds.map(|(name, ..)| name));
             return Err(error.help(help).context(source.display()));
         }
-        let allowed = kinds.iter().filter(|(name, allows, _)| *allows || *name == listed.expect);
+        let is_wrong = listed.wrong && listed.expect.is_empty();
+        let allowed =
+            kinds.iter().filter(|(name, allows, _)| is_wrong || *allows || *name == listed.expect);
         let mut permitted = vec![Accepted];
         permitted.extend(allowed.flat_map(|(.., verdicts)| *verdicts));
         let mut solution = Solution::accepted(source);
         if permitted.len() > 1 {
             let required = stated.map(|(.., verdicts)| verdicts.to_vec());
+            let required = required.or_else(|| is_wrong.then(|| permitted[1..].to_vec()));
             solution.expect = required.clone().unwrap_or_else(|| permitted.clone());
             solution.tolerates = Some(Vec::new());
             solution.rules = vec![Rule { permitted: Some(permitted), required, ..Rule::default() }];

@@ -161,6 +161,8 @@ impl Learner<'_> {
             let kept = |spec: &Spec| valid.iter().filter(|own| spec.validate(own).is_ok()).count();
             all.sort_by_cached_key(|(count, rule, spec)| {
                 std::cmp::Reverse((
+                    // An equation explains nearly any refusal, and leaves few inputs.
+                    !matches!(rule, Rule::Compare(_, "==", _)),
                     4 * count / trial.refused.len(),
                     matches!(rule, Rule::Without(_)),
                     kept(spec),

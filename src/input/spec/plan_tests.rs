@@ -1,5 +1,6 @@
-use super::{Plan, Scale, Spec};
+use super::{Plan, Scale, Spec, WHOLE_SHARE};
 use crate::generators::Sampler;
+use crate::generators::series::Window;
 
 const SPECS: [&str; 8] = [
     "n: int 2..300, m: int 0..400; repeat m distinct { u: int 1..n - 1, v: int u + 1..n }",
@@ -43,4 +44,19 @@ fn plans_reach_structures_that_chance_does_not() {
     for (name, step) in [("a path", 1), ("a path from its middle", 2), ("a star", 100)] {
         assert!(all.contains(&parents(step)), "{name}");
     }
+}
+
+#[test]
+fn a_trial_shortens_the_lists_and_keeps_the_small_sizes() {
+    let text = "n: int 1..102400, c: int 1..7, k: int 1..n; a: int[n] 1..9; b: int[c] 1..9";
+    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
+    let input = spec.follow(&Plan::full(&spec, Window::Whole).for_trial(WHOLE_SHARE / 1024), 0);
+    let input = String::from_utf8(input.unwrap()).unwrap();
+    let first =
+        Vec::from_iter(input.split_whitespace().take(3).map(|own| own.parse::<u32>().unwrap()));
+    assert_eq!(first[..2], [100, 7]);
+    assert!(
+        (39..=62).contains(&first[2]),
+        "a window as long as its list is no hard case: {first:?}"
+    );
 }

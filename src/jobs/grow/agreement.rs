@@ -18,6 +18,8 @@ use crate::util::{ErrorKind, Result, Verdict};
 
 /// Of the time limit. A test that takes an accepted solution longer could fail it on another day.
 pub const MOST_TIME: f64 = 0.8;
+/// Times what a sample takes.
+const LIKE_A_SAMPLE: f64 = 1.2;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 pub enum Checked {
@@ -32,8 +34,8 @@ pub struct Agreement<'a> {
     accepted: &'a [Accepted],
     /// The smallest input that each solution has failed, by its place.
     disputes: Mutex<BTreeMap<usize, Case>>,
-    /// For each solution. Those that fail most are run first.
-    failures: Mutex<Vec<usize>>,
+    /// For each solution, how often it has failed and its longest time. The likeliest to fail is run first.
+    records: Mutex<Vec<(usize, Duration)>>,
     /// The solutions that have passed an input without time to spare.
     pub near_limit: Mutex<Vec<usize>>,
 }
@@ -45,13 +47,26 @@ impl<'a> Agreement<'a> {
             context,
             accepted,
             disputes,
-            failures: Mutex::new(vec![0; accepted.len()]),
+            records: Mutex::new(vec![(0, Duration::ZERO); accepted.len()]),
             near_limit,
         }
     }
 
     fn tester(&self, solution: usize) -> Tester<'a> {
         Tester::new(Oracle::for_new_tests(self.context.helpers), &self.accepted[solution].program)
+    }
+
+    /// A solution that is near the limit on a sample is no worse off for tests that take it as long.
+    fn most_time(&self, solution: usize) -> Duration {
+        let limit = self.context.helpers.problem.rules.limits.time;
+        self.accepted[solution].start.mul_f64(LIKE_A_SAMPLE).clamp(limit.mul_f64(MOST_TIME), limit)
+    }
+
+    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
+        match self.tester(0).oracle.validate(input) {
+            Err(error) if error.kind == ErrorKind::Host => Err(error),
+            validity => Ok(matches!(validity, Ok(Ok(())))),
+        }
     }
 
     /// It gives up between two runs once `is_late` holds.
@@ -61,27 +76,39 @@ impl<'a> Agreement<'a> {
         origin: String,
         is_late: impl Fn() -> bool,
     ) -> Result<Checked> {
-        let (helpers, oracle) = (self.context.helpers, self.tester(0).oracle);
-        let spare = helpers.problem.rules.limits.time.mul_f64(MOST_TIME);
-        match oracle.validate(&input) {
-            Ok(Ok(())) => {}
-            Err(error) if error.kind == ErrorKind::Host => return Err(error),
-            _ => return Ok(Checked::Refused),
+        if self.is_valid(&input)? {
+            self.check_valid(input, origin, is_late)
+        } else {
+            Ok(Checked::Refused)
         }
-        let (candidate, is_settled) = self.answer(input, origin, spare)?;
+    }
+
+    pub fn check_valid(
+        &self,
+        input: Vec<u8>,
+        origin: String,
+        is_late: impl Fn() -> bool,
+    ) -> Result<Checked> {
+        let (candidate, is_settled) = self.answer(input, origin, self.most_time(0))?;
         let (candidate, mut order) = (Arc::new(candidate), Vec::from_iter(0..self.accepted.len()));
-        let failures = self.failures.lock().clone();
-        order.sort_by_key(|&own| (own > 0, std::cmp::Reverse(failures[own])));
+        let records = self.records.lock().clone();
+        order.sort_by_key(|&own| (own > 0, std::cmp::Reverse(records[own])));
         for solution in order.into_iter().skip(usize::from(is_settled)) {
             if is_late() {
                 return Ok(Checked::Refused);
             }
             let outcome = self.tester(solution).outcome(&candidate)?;
             let verdict = outcome.verdict;
-            if verdict == Verdict::Accepted && outcome.run.cpu <= spare {
+            let has_passed =
+                verdict == Verdict::Accepted && outcome.run.cpu <= self.most_time(solution);
+            {
+                let (failures, longest) = &mut self.records.lock()[solution];
+                *failures += usize::from(!has_passed);
+                *longest = outcome.run.cpu.max(*longest);
+            }
+            if has_passed {
                 continue;
             }
-            self.failures.lock()[solution] += 1;
             match verdict {
                 Verdict::Accepted => self.near_limit.lock().push(solution),
                 _ => self.note(solution, Case { candidate, outcome }),

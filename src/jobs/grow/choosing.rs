@@ -1,21 +1,24 @@
 //! Taking the best inputs one by one, for as long as there is time to run every accepted solution on them.
 
+use std::iter::Peekable;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
+use std::vec;
 
 use parking_lot::Mutex;
 
 use super::agreement::{Agreement, Checked};
-use super::exploring::LARGE_SHARE;
-use super::observer::Observer;
+use super::observer::{LARGEST_INPUT, Observer};
 use super::reasons::explain;
 use super::result::GrownTest;
-use crate::search::Candidate;
-use crate::search::corpus::{Choice, Corpus, Feature, Size};
+use crate::search::corpus::{Choice, Corpus, Entry, Feature, Size};
+use crate::search::{Candidate, PlannedInput};
 use crate::util::{Digest, Result, parallel};
 
+/// Of the chosen tests, at most.
+const LARGE_SHARE: f64 = 0.4;
 /// Of the time for checking, where it is short.
-const LARGE_TIME_SHARE: f64 = 0.6;
+const LARGE_TIME_SHARE: f64 = 0.7;
 /// Checking may go on for this long after Ctrl-C.
 const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
 /// Of the time. Checking gets at least this much, however late it starts.
@@ -24,9 +27,24 @@ const LEAST_SHARE: f64 = 0.25;
 const LEAST_LARGE: usize = 3;
 /// Of the time: how late any check may end, and one of those.
 const OVERTIME_SHARES: [f64; 2] = [0.04, 0.35];
+/// Of each three large tests, this many come from the trials.
+const PLANS_IN_THREE: usize = 2;
+/// Once so many more of their plans have failed than passed, the trials say nothing of the full size.
+const MOST_FAILED_PLANS: isize = 5;
+
+/// The end of a test's name, and why it is there.
+type Reason = (String, String);
+
+enum Pick {
+    Entry(usize),
+    /// It has only been tried with shorter lists.
+    Plan(PlannedInput),
+}
 
 struct State<'a> {
     choice: Choice<'a>,
+    plans: Peekable<vec::IntoIter<(PlannedInput, Reason)>>,
+    failed_plans: isize,
     tests: Vec<GrownTest>,
     /// For small inputs and for large ones: how many are taken, how many were checked, and what that took.
     taken: [usize; 2],
@@ -51,13 +69,15 @@ pub fn choose_tests<'a>(
     observer: &'a Observer<'a>,
     agreement: &'a Agreement<'a>,
     checked: Option<(usize, Candidate, Duration)>,
+    plans: Vec<(PlannedInput, Reason)>,
     is_strict: bool,
 ) -> Result<Vec<GrownTest>> {
     let (context, corpus) = (observer.context, &*observer.corpus.lock());
     let mut choice = Choice::new(corpus, |own| observer.solutions.is_common(own));
     choice.is_strict = is_strict;
     let (tests, taken, counts, spent) = Default::default();
-    let mut state = State { choice, tests, taken, checked: counts, spent };
+    let plans = plans.into_iter().peekable();
+    let mut state = State { choice, plans, failed_plans: 0, tests, taken, checked: counts, spent };
     if let Some((entry, _, took)) = &checked {
         let kind = usize::from(corpus.entries[*entry].size == Size::Large);
         (state.checked[kind], state.spent[kind]) = (1, *took);
@@ -115,10 +135,11 @@ impl Chooser<'_> {
         }
     }
 
-    /// Takes the next entry, with its name and its reason, and says how late its check may end.
-    fn next(&self) -> Option<(usize, (String, String), f64)> {
+    /// Takes the next input, and says how late its check may end.
+    fn next(&self) -> Option<(Pick, Reason, f64)> {
         let (context, left) = (self.observer.context, self.time_left());
-        let State { choice, taken, checked, spent, .. } = &mut *self.state.lock();
+        let State { choice, plans, failed_plans, taken, checked, spent, .. } =
+            &mut *self.state.lock();
         let most = context.options.max_tests;
         (taken[0] + taken[1] < most).then_some(())?;
         let [small, large] = spent.map(|own| own.as_secs_f64());
@@ -137,49 +158,79 @@ impl Chooser<'_> {
         let overtime = self.overtime(taken[1] < LEAST_LARGE);
         let has_time =
             |&is_large: &bool| if is_large { left + overtime > each_large } else { left > 0.0 };
-        let kinds = [wants_large, !wants_large].into_iter().filter(has_time);
-        let best = Vec::from_iter(kinds.filter_map(|own| Some((own, choice.best(own)?))));
-        let is_urgent = |&&(_, entry): &&(bool, usize)| {
-            matches!(choice.reasons(entry)[..], [Feature::Stops(_), ..])
+        let kinds = Vec::from_iter([wants_large, !wants_large].into_iter().filter(has_time));
+        let best = Vec::from_iter(kinds.iter().map(|&own| (own, choice.best(own))));
+        let has_plan = *failed_plans < MOST_FAILED_PLANS && plans.peek().is_some();
+        let is_urgent = |&&(_, entry): &&(bool, Option<usize>)| {
+            entry.is_some_and(|own| matches!(choice.reasons(own)[..], [Feature::Stops(_), ..]))
         };
-        let &(is_large, entry) = best.iter().find(is_urgent).or(best.first())?;
-        let explained = explain(
-            self.observer.solutions,
-            &choice.reasons(entry),
-            &self.corpus.entries[entry].origin,
-        );
-        choice.take(entry);
+        let urgent = best.iter().find(is_urgent);
+        let is_there =
+            |&&(is_large, entry): &&(bool, Option<usize>)| entry.is_some() || is_large && has_plan;
+        let &(is_large, entry) = urgent.or(best.iter().find(is_there))?;
+        let is_plans_turn = is_large && has_plan && taken[1] % 3 >= 3 - PLANS_IN_THREE;
         taken[usize::from(is_large)] += 1;
-        Some((entry, explained, overtime))
+        let Some(entry) = entry.filter(|_| urgent.is_some() || !is_plans_turn) else {
+            return plans.next().map(|(planned, reason)| (Pick::Plan(planned), reason, overtime));
+        };
+        let origin = &self.corpus.entries[entry].origin;
+        let reason = explain(self.observer.solutions, &choice.reasons(entry), origin);
+        choice.take(entry);
+        Some((Pick::Entry(entry), reason, overtime))
+    }
+
+    /// An input that is too slow is tried once more, smaller.
+    fn check(&self, pick: &Pick, is_late: impl Fn() -> bool + Copy) -> Result<Checked> {
+        let (input, origin, planned) = match pick {
+            Pick::Entry(index) => {
+                let Entry { input, origin, planned, .. } = &self.corpus.entries[*index];
+                (
+                    Some(self.observer.storage.fetch(input)?.into_owned()),
+                    origin.clone(),
+                    planned.as_ref(),
+                )
+            }
+            Pick::Plan(planned) => (planned.input(), planned.origin(), Some(planned)),
+        };
+        let Some(input) = input.filter(|own| own.len() <= LARGEST_INPUT) else {
+            return Ok(Checked::Refused);
+        };
+        let (bytes, checked) = (input.len(), self.agreement.check(input, origin.clone(), is_late)?);
+        if let (&Checked::TooSlow(quarters), Some(planned)) = (&checked, planned)
+            && let Some(input) =
+                planned.with_share(planned.plan.share * i128::from(quarters) / 4).input()
+            && input.len() < bytes
+        {
+            return self.agreement.check(input, origin, is_late);
+        }
+        Ok(checked)
     }
 
     fn work(&self) -> Result<()> {
         let context = self.observer.context;
-        while let Some((index, (name, why), overtime)) = self.next() {
+        while let Some((pick, (name, why), overtime)) = self.next() {
             let is_late = || self.time_left() + overtime.min(self.overtime(true)) < 0.0;
-            if let Some((_, candidate)) = { self.known.lock().take_if(|own| own.0 == index) } {
+            let entry = if let Pick::Entry(index) = pick { Some(index) } else { None };
+            if let Some((_, candidate)) = { self.known.lock().take_if(|own| Some(own.0) == entry) }
+            {
                 self.state.lock().tests.push(GrownTest { name, why, candidate });
                 continue;
             }
-            let (entry, started) = (&self.corpus.entries[index], Instant::now());
-            let input = self.observer.storage.fetch(&entry.input)?.into_owned();
-            let mut checked = self.agreement.check(input, entry.origin.clone(), is_late)?;
-            if let (&Checked::TooSlow(quarters), Some(planned)) = (&checked, &entry.planned)
-                && let Some(input) =
-                    planned.with_share(planned.plan.share * i128::from(quarters) / 4).input()
-                && input.len() < entry.bytes
-            {
-                checked = self.agreement.check(input, entry.origin.clone(), is_late)?;
-            }
-            let (state, kind) = (&mut *self.state.lock(), usize::from(entry.size == Size::Large));
+            let (started, checked) = (Instant::now(), self.check(&pick, is_late)?);
+            let is_large = entry.is_none_or(|own| self.corpus.entries[own].size == Size::Large);
+            let (state, kind) = (&mut *self.state.lock(), usize::from(is_large));
             state.checked[kind] += 1;
             state.spent[kind] += started.elapsed();
             if let Checked::Agreed(candidate) = checked {
                 state.tests.push(GrownTest { name, why, candidate });
+                state.failed_plans -= isize::from(entry.is_none());
                 context.helpers.host.progress.step();
-            } else {
-                state.choice.give_up(index);
-                state.taken[kind] -= 1;
+                continue;
+            }
+            state.taken[kind] -= 1;
+            match entry {
+                Some(index) => state.choice.give_up(index),
+                None => state.failed_plans += 1,
             }
         }
         Ok(())

@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::observer::{NewInput, Observer, Seen};
+use super::trials::Trials;
 use crate::generators::{MAX_DERIVED_SEED, Sampler};
 use crate::input::edits;
 use crate::input::guess::guess_parsers;
 use crate::input::layout::LayoutParser;
 use crate::input::related_edits::{copied, magnified, with_digits, wrapped};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
-use crate::input::thresholds::around_threshold;
+use crate::input::thresholds::{Side, around_threshold};
 use crate::judge::Caching;
 use crate::problem::Recipe;
 use crate::search::PlannedInput;
@@ -63,8 +64,8 @@ const SMALL_WAYS: [(Way, f64); 13] = [
     (Way::Generator, 2.0),
 ];
 const LARGE_WAYS: [(Way, f64); 9] = [
-    (Way::Plan(Scale::Full, 0), 8.0),
-    (Way::Plan(Scale::Full, 1), 5.0),
+    (Way::Plan(Scale::Full, 0), 5.0),
+    (Way::Plan(Scale::Full, 1), 4.0),
     (Way::Vary, 3.0),
     (Way::Enlarge, 4.0),
     (Way::Edit, 0.3),
@@ -88,6 +89,7 @@ pub struct Drawer<'a> {
     pub full_specs: OnceLock<Vec<Arc<Spec>>>,
     /// Of the full sizes, out of `WHOLE_SHARE`. It is less where an accepted solution is too slow for those.
     pub share: AtomicI64,
+    pub trials: Trials<'a>,
     /// By whether it is for large inputs.
     records: Mutex<HashMap<(bool, Way), Record>>,
 }
@@ -100,6 +102,7 @@ impl<'a> Drawer<'a> {
             small_specs,
             full_specs,
             share: AtomicI64::new(WHOLE_SHARE as i64),
+            trials: Trials::new(observer),
             records,
         }
     }
@@ -156,7 +159,13 @@ impl<'a> Drawer<'a> {
                 let planned = planned.map(|own| if is_large { own.with_share(share) } else { own });
                 return Ok(planned.and_then(NewInput::planned));
             }
-            _ => return self.edit(way, is_large, seed, sampler),
+            Way::Edit
+            | Way::Copy
+            | Way::Magnify
+            | Way::Digits
+            | Way::Wrap
+            | Way::Threshold
+            | Way::Repeat => return self.edit(way, is_large, seed, sampler),
         };
         // Inferring goes on in another thread, or has failed.
         let must_wait =
@@ -257,15 +266,14 @@ impl<'a> Drawer<'a> {
                     |input: &[u8]| is_valid(input).then(|| self.observer.quick_answer(input))?;
                 let sides = layout().and_then(|own| around_threshold(&own, sampler, &answer_to));
                 let Some([near, far]) = sides else { return Ok(None) };
-                let Some(answers) = answer_to(&near).zip(answer_to(&far)) else { return Ok(None) };
-                let is_unreached = answers.0.takes_same_steps(&answers.1);
-                let side = |number, input, kind| NewInput {
-                    features: vec![Feature::Threshold(number, kind, is_unreached)],
+                let is_unreached = near.1.takes_same_steps(&far.1);
+                let side = |number, (input, answer): Side| NewInput {
+                    features: vec![Feature::Threshold(number, answer.kind, is_unreached)],
                     edit: None,
                     ..new(input, "at a change in the answer")
                 };
-                self.observer.observe(side(0, near, answers.0.kind))?;
-                Some(side(1, far, answers.1.kind))
+                self.observer.observe(side(0, near))?;
+                Some(side(1, far))
             }
             Way::Digits => layout()
                 .and_then(|own| with_digits(&own, sampler, &is_valid))

@@ -2,7 +2,7 @@
 //! the rest of the time is needed for the accepted solutions.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -20,8 +20,8 @@ use crate::util::{Result, parallel};
 
 /// Of the time: the least and the most that is kept for checking the chosen tests.
 const CHECKING_SHARES: (f64, f64) = (0.1, 0.58);
-/// Of the chosen tests.
-pub const LARGE_SHARE: f64 = 0.4;
+/// Of the chosen tests. The search is not cut short to check more large ones than this.
+const NEEDED_LARGE_SHARE: f64 = 0.22;
 /// Of the time, for the package's own tests.
 const OWN_TESTS_SHARE: f64 = 0.4;
 /// After this many draws in a row gave nothing that was not known, there is nothing more.
@@ -29,7 +29,20 @@ const MOST_REPEATS: usize = 5000;
 /// With fewer valid inputs there is little to check, so the search takes most of the time.
 const FEW_INPUTS: usize = 20;
 const LEAST_LARGE_DRAW: Duration = Duration::from_millis(3);
+/// Of the time. Where a large input takes longer to check, there is room for few, and only trials choose them.
+const COSTLY_SHARE: f64 = 0.05;
+/// Of the time for large inputs. Where those are costly, trials get all of it.
+const TRIALS_SHARE: f64 = 0.45;
+/// Of the time. Trials get this much, however late they can start.
+const LEAST_TRIALS_SHARE: f64 = 0.05;
 const BASIC_WINDOWS: [Window; 3] = [Window::Whole, Window::Greatest(0), Window::Least(0)];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Small,
+    Large,
+    Trial,
+}
 
 pub struct Explorer<'a> {
     observer: &'a Observer<'a>,
@@ -38,8 +51,10 @@ pub struct Explorer<'a> {
     /// It goes on from the last run.
     pub draws: AtomicU64,
     repeats: AtomicUsize,
-    /// On small inputs and on large ones.
-    spent: Mutex<[Duration; 2]>,
+    /// For each `Task`.
+    spent: Mutex<[Duration; 3]>,
+    /// It holds too while the first large input is checked.
+    is_costly: AtomicBool,
     /// A large input that has been checked, by its place in the corpus, and what that took.
     pub checked: Mutex<Option<(usize, Candidate, Duration)>>,
 }
@@ -52,7 +67,8 @@ impl<'a> Explorer<'a> {
         draws: u64,
     ) -> Self {
         let (repeats, spent, checked) = Default::default();
-        Self { observer, drawer, agreement, draws: AtomicU64::new(draws), repeats, spent, checked }
+        let (draws, is_costly) = (AtomicU64::new(draws), AtomicBool::new(true));
+        Self { observer, drawer, agreement, draws, repeats, spent, is_costly, checked }
     }
 
     /// `kept` are inputs from the last run.
@@ -88,22 +104,45 @@ impl<'a> Explorer<'a> {
 
     fn draw_until(&self, is_enough: impl Fn() -> bool) -> Result<()> {
         let context = self.observer.context;
-        while !is_enough()
-            && !context.is_past(self.end())
-            && self.repeats.load(Relaxed) < MOST_REPEATS
-        {
-            let ([small, large], started) = (*self.spent.lock(), Instant::now());
-            let is_large = self.drawer.full_specs.get().is_some() && large < small;
+        while let Some(task) = self.next_task().filter(|_| !is_enough()) {
+            let started = Instant::now();
             let seed = iteration_seed(context.options.seed, self.draws.fetch_add(1, Relaxed));
-            match self.drawer.draw(is_large, seed)? {
-                Seen::Valid(_) => self.repeats.store(0, Relaxed),
-                _ => _ = self.repeats.fetch_add(usize::from(!is_large), Relaxed),
+            if task == Task::Trial {
+                self.drawer.trials.try_one(seed)?;
+            } else if let Seen::Valid(_) = self.drawer.draw(task == Task::Large, seed)? {
+                self.repeats.store(0, Relaxed);
+            } else {
+                self.repeats.fetch_add(usize::from(task == Task::Small), Relaxed);
             }
             // Where there is no way to a large input, the search does not spin on that.
-            let least = if is_large { LEAST_LARGE_DRAW } else { Duration::ZERO };
-            self.spent.lock()[usize::from(is_large)] += started.elapsed().max(least);
+            let least = if task == Task::Small { Duration::ZERO } else { LEAST_LARGE_DRAW };
+            self.spent.lock()[task as usize] += started.elapsed().max(least);
         }
         Ok(())
+    }
+
+    fn next_task(&self) -> Option<Task> {
+        let ([small, large, trial], trials) = (*self.spent.lock(), &self.drawer.trials);
+        let context = self.observer.context;
+        if context.is_past(self.end()) || self.repeats.load(Relaxed) >= MOST_REPEATS {
+            let is_owed = trial < context.options.time.mul_f64(LEAST_TRIALS_SHARE)
+                && !context.is_past(1.0 - CHECKING_SHARES.0);
+            return (is_owed && trials.wants_more()).then_some(Task::Trial);
+        }
+        // The package's own slow solutions fail only at full size.
+        let is_left_to_trials = self.is_costly.load(Relaxed)
+            && trials.has_started()
+            && self.observer.open_targets().is_empty();
+        Some(if self.drawer.full_specs.get().is_none() || large + trial >= small {
+            Task::Small
+        } else if trials.wants_more() && (is_left_to_trials || trial <= small.mul_f64(TRIALS_SHARE))
+        {
+            Task::Trial
+        } else if is_left_to_trials {
+            Task::Small
+        } else {
+            Task::Large
+        })
     }
 
     /// The share of the time at which the search ends.
@@ -118,10 +157,10 @@ impl<'a> Explorer<'a> {
             .lock()
             .as_ref()
             .map_or(small + 0.3 * accepted.len() as f64, |own| own.2.as_secs_f64());
-        let needed =
-            context.options.max_tests as f64 * (LARGE_SHARE * large + (1.0 - LARGE_SHARE) * small);
+        let each = NEEDED_LARGE_SHARE * large + (1.0 - NEEDED_LARGE_SHARE) * small;
+        let needed = context.options.max_tests as f64 * each;
         let available = context.options.time.as_secs_f64() * context.helpers.host.jobs as f64;
-        1.0 - (1.3 * needed / available.max(1e-9)).clamp(CHECKING_SHARES.0, CHECKING_SHARES.1)
+        1.0 - (1.15 * needed / available.max(1e-9)).clamp(CHECKING_SHARES.0, CHECKING_SHARES.1)
     }
 
     fn prepare_large(&self) -> Result<()> {
@@ -137,12 +176,8 @@ impl<'a> Explorer<'a> {
         for (number, window) in BASIC_WINDOWS.into_iter().enumerate() {
             for spec in self.drawer.specs() {
                 let (plan, seed) = (Plan::full(spec, window), self.draws.fetch_add(1, Relaxed));
-                let planned = PlannedInput {
-                    spec: spec.clone(),
-                    plan,
-                    seed: iteration_seed(context.options.seed, seed),
-                };
-                if self.add_basic(number, &planned)? {
+                let seed = iteration_seed(context.options.seed, seed);
+                if self.add_basic(number, &PlannedInput { spec: spec.clone(), plan, seed })? {
                     break;
                 }
             }
@@ -152,35 +187,56 @@ impl<'a> Explorer<'a> {
 
     /// Returns whether it is valid. The first one also shows what checking costs, and which size is too slow.
     fn add_basic(&self, number: usize, planned: &PlannedInput) -> Result<bool> {
-        let (observer, context) = (self.observer, self.observer.context);
+        let (observer, context, trials) =
+            (self.observer, self.observer.context, &self.drawer.trials);
+        let (is_first, feature) = (self.checked.lock().is_none(), Feature::Basic(number));
+        if !is_first && self.is_costly.load(Relaxed) && trials.has_started() {
+            return trials.add(planned.clone(), Some(feature), false).map(|()| false);
+        }
         while !context.is_past(1.0 - CHECKING_SHARES.0) {
-            let share = self.drawer.share.load(Relaxed);
-            let Some(new) = NewInput::planned(planned.with_share(share.into())) else { break };
-            let origin = new.origin.clone();
-            let (Seen::Valid(entry) | Seen::Before(entry)) =
-                observer.observe(NewInput { features: vec![Feature::Basic(number)], ..new })?
-            else {
-                break;
-            };
-            let Some(entry) = entry.filter(|_| self.checked.lock().is_none()) else {
-                return Ok(true);
-            };
-            let stored = observer.corpus.lock().entries[entry].input.clone();
-            let input = observer.storage.fetch(&stored)?.into_owned();
-            let (started, is_late) = (Instant::now(), || context.is_past(1.0));
-            match self.agreement.check(input, origin, is_late)? {
-                Checked::Agreed(candidate) => {
-                    *self.checked.lock() = Some((entry, candidate, started.elapsed()))
+            let (share, started) = (self.drawer.share.load(Relaxed), Instant::now());
+            let Some(mut new) = NewInput::planned(planned.with_share(share.into())) else { break };
+            new.features.push(feature.clone());
+            if !is_first {
+                return Ok(observer.observe(new)? != Seen::Invalid);
+            }
+            trials.add_spec(planned, new.input.len());
+            if !self.agreement.is_valid(&new.input)? {
+                match observer.repaired(&new.input, planned)? {
+                    Some(input) => new.input = input,
+                    None => break,
                 }
-                Checked::TooSlow(quarters) if i128::from(share) > WHOLE_SHARE / 16 => {
-                    observer.corpus.lock().unfit.push(entry);
+            }
+            trials.add(planned.clone(), None, true)?;
+            let (input, origin) = (new.input.clone(), new.origin.clone());
+            let has_sizes =
+                || planned.with_share(1).input().is_some_and(|own| own.len() < new.input.len());
+            match self.agreement.check_valid(input, origin, || context.is_past(1.0))? {
+                Checked::Agreed(candidate) => {
+                    self.add_checked(new, candidate, started.elapsed())?
+                }
+                Checked::TooSlow(quarters)
+                    if i128::from(share) > WHOLE_SHARE / 16 && has_sizes() =>
+                {
                     self.drawer.share.store(share * quarters / 4, Relaxed);
                     continue;
                 }
-                _ => observer.corpus.lock().unfit.push(entry),
+                _ => {}
             }
             return Ok(true);
         }
         Ok(false)
+    }
+
+    fn add_checked(&self, new: NewInput, candidate: Candidate, took: Duration) -> Result<()> {
+        let is_costly = took > self.observer.context.options.time.mul_f64(COSTLY_SHARE);
+        self.is_costly.store(is_costly, Relaxed);
+        let answer = is_costly.then(|| candidate.answer.clone());
+        if let Seen::Valid(Some(entry)) | Seen::Before(Some(entry)) =
+            self.observer.observe(NewInput { answer, ..new })?
+        {
+            *self.checked.lock() = Some((entry, candidate, took));
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,14 @@
 //! The accepted solutions that guide the search, with their sites and their mutants.
 
 use std::path::Path;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use crate::host::{End, Program, Run};
 use crate::judge::{CheckerResult, Helpers};
 use crate::problem::{Kind, TestCase};
-use crate::search::mutation::{Choice, Language, take_counts};
+use crate::search::mutation::{Choice, Language, OUT_OF_STEPS, take_counts};
 use crate::search::{Mutants, Switched};
 use crate::util::{Result, Verdict};
 
@@ -23,13 +23,48 @@ const SLOW_START: Duration = Duration::from_millis(3);
 const STRIDE: usize = 97;
 /// A mutant that has passed this many inputs is tried half as often, since it is probably right.
 const PATIENCE: u32 = 20;
+const PATIENCE_IN_TRIALS: u32 = 6;
+/// A mutant that fails so short an input is wrong, and not just slow.
+const SHORT_INPUT: usize = 600;
+/// Times the original's steps: what counts as slower in a trial, and as much slower.
+const TRIAL_SLOWDOWNS: [u32; 2] = [3, 12];
+
+/// How often a mutant was run, and how often it failed.
+#[derive(Default)]
+struct Record([AtomicU32; 2]);
+
+impl Record {
+    /// Whether so many inputs kill it that any test set will.
+    fn is_easy(&self) -> bool {
+        let [runs, kills] = self.0.each_ref().map(|own| own.load(Relaxed));
+        kills >= 2 && kills == runs || kills >= 4 && 4 * kills > runs
+    }
+
+    fn is_due(&self, turn: usize, patience: u32) -> bool {
+        let [runs, kills] = self.0.each_ref().map(|own| own.load(Relaxed));
+        !self.is_easy() && (kills > 0 || turn.is_multiple_of(1 + (runs / patience) as usize))
+    }
+
+    fn note(&self, has_failed: bool) -> bool {
+        self.0[0].fetch_add(1, Relaxed);
+        self.0[1].fetch_add(has_failed.into(), Relaxed);
+        has_failed
+    }
+}
+
+#[derive(Default)]
+struct Records {
+    usual: Record,
+    in_trials: Record,
+    is_wrong: AtomicBool,
+}
 
 pub struct Guide {
     pub mutants: Mutants,
     pub switched: Switched,
     counting: Program,
-    /// For each mutant: how often it was run, and how often killed.
-    records: Vec<[AtomicU32; 2]>,
+    /// For each mutant.
+    records: Vec<Records>,
 }
 
 /// The original's run on one input.
@@ -73,24 +108,47 @@ pub fn run(helpers: &Helpers<'_>, program: &Program, input: &[u8], time: Duratio
     evaluator.run_solution(program, evaluator.solution_call(&case, &files, limits))
 }
 
-/// Whether a program fails, as far as one quick run shows. The checker is asked only if the output differs.
+#[derive(Clone, Copy, PartialEq)]
+enum Failure {
+    Slow,
+    Wrong,
+}
+
+/// Whether a program fails, as far as one quick run shows.
 pub fn fails(
     helpers: &Helpers<'_>,
     program: &Program,
     case: &TestCase<'_>,
     time: Duration,
 ) -> Result<bool> {
+    Ok(failure(helpers, program, case, time)?.is_some())
+}
+
+/// The checker is asked only if the output differs.
+fn failure(
+    helpers: &Helpers<'_>,
+    program: &Program,
+    case: &TestCase<'_>,
+    time: Duration,
+) -> Result<Option<Failure>> {
     let Helpers { evaluator, problem, .. } = helpers;
     if !problem.rules.kind.has_answers() {
         let verdict = evaluator.evaluate_for(time, program, case)?.verdict;
-        return Ok(![Verdict::Accepted, Verdict::JudgeError].contains(&verdict));
+        let has_failed = ![Verdict::Accepted, Verdict::JudgeError].contains(&verdict);
+        return Ok(has_failed.then_some(Failure::Wrong));
     }
     let (files, limits) =
         (evaluator.working_files(case)?, problem.rules.solution_limits(time, case.answer.len()));
     let run = evaluator.run_solution(program, evaluator.solution_call(case, &files, limits))?;
-    Ok(run.end != End::Exited(0)
-        || run.stdout != *case.answer
-            && matches!(evaluator.checkers.check(case, &run.stdout)?, CheckerResult::Wrong(_)))
+    Ok(match run.end {
+        End::Exited(0) if run.stdout == *case.answer => None,
+        End::Exited(0) => {
+            let result = evaluator.checkers.check(case, &run.stdout)?;
+            matches!(result, CheckerResult::Wrong(_)).then_some(Failure::Wrong)
+        }
+        End::Exited(OUT_OF_STEPS) | End::Exceeded(_) => Some(Failure::Slow),
+        _ => Some(Failure::Wrong),
+    })
 }
 
 impl Guide {
@@ -120,8 +178,32 @@ impl Guide {
 
     /// Whether so many inputs kill a mutant that any test set will.
     pub fn is_easy(&self, mutant: usize) -> bool {
-        let [runs, kills] = self.records[mutant].each_ref().map(|own| own.load(Relaxed));
-        kills >= 2 && kills == runs || kills >= 4 && 4 * kills > runs
+        self.records[mutant].usual.is_easy()
+    }
+
+    /// Whether a short input kills it.
+    pub fn is_wrong(&self, mutant: usize) -> bool {
+        self.records[mutant].is_wrong.load(Relaxed)
+    }
+
+    /// Those at the sites that were reached. There may be no time for all, so each turn starts elsewhere.
+    fn reached<'a>(&'a self, counts: &'a [u64], turn: usize) -> impl Iterator<Item = usize> + 'a {
+        let (all, first) = (&self.switched.site_of, turn * STRIDE % self.records.len());
+        let all = all.range(first..).chain(all.range(..first));
+        all.filter(|(_, site)| counts.get(**site) != Some(&0)).map(|(mutant, _)| *mutant)
+    }
+
+    fn failure(
+        &self,
+        helpers: &Helpers<'_>,
+        case: &TestCase<'_>,
+        (counts, time): (&[u64], Duration),
+        (mutant, slowdown): (usize, u32),
+    ) -> Result<Option<Failure>> {
+        let steps = counts.iter().sum::<u64>() * u64::from(slowdown) + SPARE_STEPS;
+        let steps = (!counts.is_empty()).then_some(steps);
+        let program = self.switched.program(Choice::Mutant(mutant), steps);
+        failure(helpers, &program, case, 3 * time + SPARE_TIME)
     }
 
     /// The mutants that an input kills, of those that are worth a run. `turn` varies which those are.
@@ -129,29 +211,52 @@ impl Guide {
         &self,
         helpers: &Helpers<'_>,
         case: &TestCase<'_>,
-        (counts, time): (&[u64], Duration),
+        usual: (&[u64], Duration),
         turn: usize,
         should_stop: impl Fn() -> bool,
     ) -> Result<Vec<usize>> {
-        let steps = counts.iter().sum::<u64>() * u64::from(SLOWDOWN) + SPARE_STEPS;
-        let (steps, mut killed) = ((!counts.is_empty()).then_some(steps), Vec::new());
-        // There may be no time for all, so each turn starts elsewhere.
-        let (all, first) = (&self.switched.site_of, turn * STRIDE % self.records.len());
-        for (&mutant, &site) in all.range(first..).chain(all.range(..first)) {
-            let [runs, kills] = &self.records[mutant];
-            let every = if kills.load(Relaxed) > 0 { 1 } else { 1 + runs.load(Relaxed) / PATIENCE };
-            let is_due = (turn + mutant).is_multiple_of(every as usize);
-            if !is_due || counts.get(site) == Some(&0) || self.is_easy(mutant) || should_stop() {
-                continue;
-            }
-            runs.fetch_add(1, Relaxed);
-            let program = self.switched.program(Choice::Mutant(mutant), steps);
-            if fails(helpers, &program, case, 3 * time + SPARE_TIME)? {
-                kills.fetch_add(1, Relaxed);
+        let mut killed = Vec::new();
+        for mutant in self.reached(usual.0, turn).take_while(|_| !should_stop()) {
+            let Records { usual: record, is_wrong, .. } = &self.records[mutant];
+            if record.is_due(turn + mutant, PATIENCE)
+                && record.note(self.failure(helpers, case, usual, (mutant, SLOWDOWN))?.is_some())
+            {
+                is_wrong.fetch_or(case.input.len() <= SHORT_INPUT, Relaxed);
                 killed.push(mutant);
             }
         }
         Ok(killed)
+    }
+
+    /// For a trial. A mutant that passes the short inputs may have lost what makes the solution quick,
+    /// and so stands for a slow solution. Each comes once for each slowdown that it exceeds, or with 0 if it is wrong.
+    pub fn slows(
+        &self,
+        helpers: &Helpers<'_>,
+        case: &TestCase<'_>,
+        usual: (&[u64], Duration),
+        turn: usize,
+        should_stop: impl Fn() -> bool,
+    ) -> Result<Vec<(usize, u32)>> {
+        let mut slowed = Vec::new();
+        for mutant in self.reached(usual.0, turn).take_while(|_| !should_stop()) {
+            let record = &self.records[mutant].in_trials;
+            if self.is_wrong(mutant) || !record.is_due(turn + mutant, PATIENCE_IN_TRIALS) {
+                continue;
+            }
+            let before = slowed.len();
+            for slowdown in TRIAL_SLOWDOWNS {
+                let failure = self.failure(helpers, case, usual, (mutant, slowdown))?;
+                slowed.extend(
+                    failure.map(|own| (mutant, if own == Failure::Slow { slowdown } else { 0 })),
+                );
+                if failure != Some(Failure::Slow) {
+                    break;
+                }
+            }
+            record.note(slowed.len() > before);
+        }
+        Ok(slowed)
     }
 
     /// As in "a.cpp:12".

@@ -11,6 +11,7 @@ mod packs;
 mod reasons;
 mod result;
 mod solutions;
+mod trials;
 mod validity;
 
 use std::sync::OnceLock;
@@ -110,8 +111,11 @@ fn search(
     host.cache.put(&key, &(explorer.draws.load(Relaxed), best_small_inputs(&observer)?));
     packs::add_packs(&observer)?;
     observer.corpus.lock().mark_records();
-    let tests =
-        choosing::choose_tests(&observer, &agreement, explorer.checked.lock().take(), has_grown)?;
+    let (checked, most_plans) =
+        (explorer.checked.lock().take(), if has_grown { 0 } else { options.max_tests });
+    let mut plans = drawer.trials.best(most_plans);
+    plans.iter_mut().for_each(|(own, _)| *own = own.with_share(drawer.share.load(Relaxed).into()));
+    let tests = choosing::choose_tests(&observer, &agreement, checked, plans, has_grown)?;
     let disputes = agreement.disputes(|| !context.is_past(1.1))?;
     let (input_count, is_interrupted) =
         (observer.valid_count.load(Relaxed), host.progress.is_interrupted());
@@ -156,7 +160,10 @@ fn warn_of_gaps(
     has_grown: bool,
 ) {
     let (solutions, progress) = (observer.solutions, observer.context.helpers.host.progress);
+    let open = observer.open_targets();
     let (corpus, mut near_limit) = (observer.corpus.lock(), agreement.near_limit.lock().clone());
+    let has_large = corpus.features.iter().any(|(own, _)| matches!(own, Feature::Basic(_)))
+        || tests.iter().any(|own| own.candidate.input.len() >= trials::LEAST_REAL_BYTES);
     near_limit.sort_unstable();
     near_limit.dedup();
     if !near_limit.is_empty() {
@@ -173,13 +180,9 @@ fn warn_of_gaps(
         progress.warn(&format!(
             "an accepted solution is too slow at full size, so the large tests have {percent}% of it"
         ));
-    } else if !has_grown && !corpus.features.iter().any(|(own, _)| matches!(own, Feature::Basic(_)))
-    {
+    } else if !has_grown && !has_large {
         progress.warn("no plain input of full size was made, so slow solutions may pass; `rinkside infer` shows what is known of the format");
     }
-    let is_open = |(index, _): &(usize, _)| corpus.holders(&Feature::Stops(*index)).is_empty();
-    let open = solutions.targets.iter().enumerate().filter(is_open).filter(|own| !own.1.is_mutant);
-    let open = Vec::from_iter(open.map(|(_, own)| &own.name));
     if !open.is_empty() {
         progress.warn(&format!("no input that was tried stops {}", text::some_of(open.iter())));
     }

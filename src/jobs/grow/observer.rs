@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::context::Context;
-use super::guides::{Profile, fails};
+use super::guides::{Guide, Profile, fails};
 use super::solutions::Solutions;
 use super::validity::{Guesser, QUICK_BYTES};
 use crate::input::spec::Scale;
@@ -20,7 +20,9 @@ use crate::search::mutation::Language;
 use crate::search::{Oracle, PlannedInput};
 use crate::util::{Digest, ErrorKind, MIB, Result};
 
-const LARGEST_INPUT: usize = 32 << 20;
+pub const LARGEST_INPUT: usize = 32 << 20;
+/// The validator's hooks take seconds over a longer input.
+const LARGEST_REPAIRED: usize = 1 << 20;
 /// For all the kept inputs together.
 const ROOM: u64 = 2048 * MIB;
 const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
@@ -43,6 +45,8 @@ pub struct NewInput {
     pub is_test: bool,
     /// Whether it is made of inputs that have been observed.
     pub is_pack: bool,
+    /// If it has been checked, and is too costly to run the guides on as well.
+    pub answer: Option<Vec<u8>>,
 }
 
 impl NewInput {
@@ -78,13 +82,14 @@ pub struct Observer<'a> {
     /// One that the validators refused.
     pub refused: OnceLock<Vec<u8>>,
     /// The words that answers are likely to have.
-    vocabulary: Vec<u8>,
+    pub vocabulary: Vec<u8>,
     /// With its place in the corpus.
     seen: Mutex<HashMap<Digest, Option<usize>>>,
     /// The guide that runs the large inputs.
     quickest: OnceLock<usize>,
     on_mutants: Mutex<Duration>,
     bytes: AtomicUsize,
+    started: Instant,
 }
 
 impl<'a> Observer<'a> {
@@ -107,6 +112,7 @@ impl<'a> Observer<'a> {
             quickest,
             on_mutants,
             bytes,
+            started: Instant::now(),
         })
     }
 
@@ -116,18 +122,25 @@ impl<'a> Observer<'a> {
         let bounds = spec.and_then(|spec| features::of_bounds(&spec, &input));
         let is_valid = match bounds {
             _ if input.len() > LARGEST_INPUT => return Ok(None),
-            _ if new.is_test => true,
+            _ if new.is_test || new.answer.is_some() => true,
             Some(_) => self.guesser.is_valid_by_spec(&input)?,
             None => self.guesser.is_valid(&input)?,
         };
         if is_valid {
             return Ok(Some((input, bounds.unwrap_or_default())));
         }
-        let auto = &self.context.helpers.generators.auto;
-        let repaired = new.planned.as_ref().map(|own| auto.repaired(&input, own.seed));
+        let repaired = new.planned.as_ref().map(|own| self.repaired(&input, own)).transpose()?;
         let _ = self.refused.set(input);
+        Ok(repaired.flatten().map(|input| (input, Vec::new())))
+    }
+
+    /// A valid input that is close to an invalid draw.
+    pub fn repaired(&self, input: &[u8], planned: &PlannedInput) -> Result<Option<Vec<u8>>> {
+        let auto = &self.context.helpers.generators.auto;
+        let repaired =
+            (input.len() <= LARGEST_REPAIRED).then(|| auto.repaired(input, planned.seed));
         match repaired.transpose()?.flatten() {
-            Some(input) if self.guesser.is_valid(&input)? => Ok(Some((input, Vec::new()))),
+            Some(input) if self.guesser.is_valid(&input)? => Ok(Some(input)),
             _ => Ok(None),
         }
     }
@@ -147,18 +160,23 @@ impl<'a> Observer<'a> {
             return Ok(Seen::Before(entry));
         }
         let Some((input, bounds)) = self.if_valid(input, &new)? else { return Ok(Seen::Invalid) };
-        let NewInput { origin, planned, edit, is_test, is_pack, .. } = new;
+        let NewInput { origin, planned, edit, is_test, is_pack, answer, .. } = new;
         let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
         self.context.helpers.host.progress.step();
         let is_full = planned.as_ref().is_some_and(|own| own.plan.scale == Scale::Full);
-        let Some((answer, profiles)) = self.answer(&input, is_full || is_test || is_pack)? else {
+        let is_costly = answer.is_some();
+        let answered = match answer {
+            Some(answer) => Some((answer, Vec::new())),
+            None => self.answer(&input, is_full || is_test || is_pack)?,
+        };
+        let Some((answer, profiles)) = answered else {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         };
         let counts =
             Vec::from_iter(profiles.iter().map(|(guide, own)| (*guide, own.counts.clone())));
         let steps = counts.first().map_or(0, |(_, own)| own.iter().sum());
-        let size = Size::of(&input, steps);
+        let size = if is_costly { Size::Large } else { Size::of(&input, steps) };
         let (of_answer, largest_answer) =
             features::of_answer(&input, &answer, size, &self.vocabulary);
         let kind = || features::kind_of_answer(&answer, &self.vocabulary);
@@ -171,7 +189,7 @@ impl<'a> Observer<'a> {
         }
 
         let case = TestCase::new(&input, &answer, &self.context.helpers.problem.settings.run);
-        all.extend(self.stopped_targets(&case, size == Size::Large || is_full)?);
+        all.extend(self.stopped_targets(&case, size == Size::Large || is_full, is_costly)?);
         let is_new = is_test || is_wanted || self.corpus.lock().is_new(&all, &counts);
         let is_quick = size != Size::Large;
         if is_quick
@@ -201,29 +219,36 @@ impl<'a> Observer<'a> {
         Ok(Seen::Valid(place))
     }
 
-    /// For a valid input.
-    pub fn quick_answer(&self, input: &[u8]) -> Option<Answer> {
+    /// For a valid input of no great size: its answer, and the runs of the first `count` guides.
+    pub fn quick_runs(&self, input: &[u8], count: usize) -> Option<(Vec<u8>, Vec<Profile>)> {
         let helpers = self.context.helpers;
-        let (text, counts) = match self
-            .solutions
-            .guides
-            .first()
-            .filter(|_| helpers.problem.rules.kind.has_answers())
-        {
-            _ if self.context.is_past(1.0) => return None,
-            Some(guide) => {
-                let profile = guide.profile(helpers, input, SMALL_INPUT_TIME).ok()??;
-                (profile.answer, profile.counts)
-            }
-            None => (self.answer(input, false).ok()??.0, Vec::new()),
-        };
-        let kind = features::kind_of_answer(&text, &self.vocabulary);
-        Some(Answer { text, kind, steps: counts.into_iter().reduce(u64::saturating_add) })
+        let count = if helpers.problem.rules.kind.has_answers() { count } else { 0 };
+        (!self.context.is_past(1.0)).then_some(())?;
+        let run = |guide: &Guide| guide.profile(helpers, input, SMALL_INPUT_TIME).ok()?;
+        let profiles: Vec<_> =
+            self.solutions.guides.iter().take(count).map(run).collect::<Option<_>>()?;
+        match profiles.first() {
+            Some(first) => Some((first.answer.clone(), profiles)),
+            None => Some((self.answer(input, false).ok()??.0, profiles)),
+        }
     }
 
-    /// Of all the jobs.
+    pub fn quick_answer(&self, input: &[u8]) -> Option<Answer> {
+        let (text, profiles) = self.quick_runs(input, 1)?;
+        let steps = profiles.into_iter().flat_map(|own| own.counts).reduce(u64::saturating_add);
+        Some(Answer { kind: features::kind_of_answer(&text, &self.vocabulary), text, steps })
+    }
+
+    /// The package's own wrong solutions that no input has stopped.
+    pub fn open_targets(&self) -> Vec<&'a str> {
+        let (corpus, targets) = (self.corpus.lock(), self.solutions.targets.iter().enumerate());
+        let open = targets.filter(|(index, _)| corpus.holders(&Feature::Stops(*index)).is_empty());
+        open.filter(|(_, own)| !own.is_mutant).map(|(_, own)| own.name.as_str()).collect()
+    }
+
+    /// Of all the jobs, since the search began.
     fn time_so_far(&self) -> Duration {
-        self.context.started.elapsed() * self.context.helpers.host.jobs as u32
+        self.started.elapsed() * self.context.helpers.host.jobs as u32
     }
 
     /// With the guides' runs. `None` if a solution that should be right gave no answer.
@@ -281,7 +306,12 @@ impl<'a> Observer<'a> {
     }
 
     /// Each target is run until two inputs stop it, or it has had its share of the time.
-    fn stopped_targets(&self, case: &TestCase<'_>, is_large: bool) -> Result<Vec<Feature>> {
+    fn stopped_targets(
+        &self,
+        case: &TestCase<'_>,
+        is_large: bool,
+        is_costly: bool,
+    ) -> Result<Vec<Feature>> {
         let (helpers, targets, mut stopped) =
             (self.context.helpers, &self.solutions.targets, Vec::new());
         let limit = helpers.problem.rules.limits.time;
@@ -294,6 +324,7 @@ impl<'a> Observer<'a> {
             if !is_open(&index)
                 || !has_time
                 || target.is_slow && !is_large
+                || target.is_mutant && is_costly
                 || self.context.is_past(1.0)
             {
                 continue;

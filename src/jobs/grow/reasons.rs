@@ -40,6 +40,11 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
                 (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
             ("mutant", format!("stops {place} when {mistake}"))
         }
+        Feature::Slows(guide, mutant, _) => {
+            let (place, mistake) =
+                (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
+            ("work", format!("is a hard case for {place} when {mistake}"))
+        }
         Feature::Reaches(guide, site) => {
             ("branch", format!("reaches {}", guides[*guide].place_of_site(*site)))
         }
@@ -51,10 +56,13 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::LargestAnswer => ("answer", "has one of the largest answers".to_owned()),
         Feature::Answer(_, kind) => ("answer", format!("has an answer that starts with {kind}")),
         Feature::AnswerHas(kind) => ("answer", format!("has {kind} in its answer")),
+        Feature::AnswerUpTo(_, kind) => {
+            ("answer", format!("has {kind} as the largest in its answer"))
+        }
         Feature::Threshold(..) => ("threshold", "is one step from another answer".to_owned()),
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
-        Feature::Shape(shape) => ("shape", format!("has {shape}")),
+        Feature::Shape(shape, _) => ("shape", format!("has {shape}")),
         Feature::Path(_) | Feature::Edited(..) | Feature::Spends(..) => return None,
     })
 }

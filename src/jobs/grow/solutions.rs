@@ -113,7 +113,11 @@ impl Solutions {
 
     /// Whether so many inputs have it that it was not looked for in most.
     pub fn is_common(&self, feature: &Feature) -> bool {
-        matches!(*feature, Feature::Kills(guide, mutant) if self.guides[guide].is_easy(mutant))
+        match *feature {
+            Feature::Kills(guide, mutant) => self.guides[guide].is_easy(mutant),
+            Feature::Slows(guide, mutant, _) => self.guides[guide].is_wrong(mutant),
+            _ => false,
+        }
     }
 
     /// Compiles the guides, and the few mutants that need a program of their own. `meanwhile` is other work.

@@ -27,10 +27,9 @@ impl<'a> Choice<'a> {
         let worth = |(feature, holders): &(Feature, Vec<usize>)| {
             let rarity = match feature {
                 _ if is_common(feature) => 0.01,
-                Feature::Kills(..)
-                | Feature::Reaches(..)
-                | Feature::Loads(..)
-                | Feature::Spends(..) => (holders.len() as f64).powf(-0.5),
+                Feature::Kills(..) | Feature::Reaches(..) | Feature::Spends(..) => {
+                    (holders.len() as f64).powf(-0.5)
+                }
                 _ => (holders.len() as f64).powf(-0.1),
             };
             (feature.worth().0 * rarity, 0)
@@ -55,7 +54,6 @@ impl<'a> Choice<'a> {
         (0..corpus.entries.len())
             .filter(|&own| corpus.entries[own].is_test)
             .for_each(|own| choice.take(own));
-        corpus.unfit.iter().for_each(|&own| choice.is_taken[own] = true);
         choice.taken_by_size = [0; 4];
         choice
     }
@@ -99,11 +97,10 @@ impl<'a> Choice<'a> {
     pub fn reasons(&self, entry: usize) -> Vec<&'a Feature> {
         let mut places = self.corpus.features_of[entry].clone();
         // Every input has an answer, so that says least once a test has one like it.
-        let weight = |place: usize| match self.corpus.features[place].0 {
-            Feature::Answer(..) | Feature::AnswerHas(_) if self.worths[place].1 > 0 => {
-                self.worth(place) / 100.0
-            }
-            _ => self.worth(place),
+        let weight = |place: usize| {
+            let is_old =
+                self.corpus.features[place].0.is_of_the_answer() && self.worths[place].1 > 0;
+            self.worth(place) / if is_old { 100.0 } else { 1.0 }
         };
         places.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         places.into_iter().map(|place| &self.corpus.features[place].0).collect()

@@ -51,8 +51,6 @@ pub struct Corpus {
     pub features_of: Vec<Vec<usize>>,
     /// With the entries that have it.
     pub features: Vec<(Feature, Vec<usize>)>,
-    /// The entries that have proved unfit to be tests.
-    pub unfit: Vec<usize>,
     places: HashMap<Feature, usize>,
     /// A guide, a site, and the logarithm of how often it was passed.
     counts_seen: HashSet<(usize, usize, u32)>,
@@ -139,6 +137,16 @@ impl Corpus {
         some.max_by_key(cost).cloned()
     }
 
+    /// The entry that passes one of the sites most often.
+    pub fn busiest_at_some_site(&self, sampler: &mut Sampler) -> Option<Entry> {
+        let some = &self.entries.get(sampler.index(self.entries.len()))?.counts;
+        let guide = sampler.index(some.len());
+        let site = sampler.index(some.get(guide)?.1.len());
+        let count =
+            |own: &&Entry| own.counts.get(guide).and_then(|(_, own)| own.get(site).copied());
+        self.entries.iter().max_by_key(count).cloned()
+    }
+
     /// Gives the features that are known only by comparing the entries.
     pub fn mark_records(&mut self) {
         let (mut records, mut marks) = (HashMap::new(), Vec::new());
@@ -167,15 +175,16 @@ impl Corpus {
         // A shape counts only in an input that is about as large as they get.
         let most_bytes = self.entries.iter().map(|own| own.bytes).max().unwrap_or(0);
         for (index, entry) in self.entries.iter().enumerate() {
-            let is_full = entry.size == Size::Large || 4 * entry.bytes >= most_bytes;
+            let (is_large, is_long) = (entry.size == Size::Large, 4 * entry.bytes >= most_bytes);
+            let is_full = is_large || is_long;
             let planned =
                 entry.planned.iter().filter(|own| is_full && own.plan.scale == Scale::Full);
             marks.extend(
                 planned
                     .flat_map(|own| own.plan.phrases(&own.spec))
-                    .map(|own| (index, Feature::Shape(own))),
+                    .map(|own| (index, Feature::Shape(own.text, own.is_usual_worst_case))),
             );
-            if entry.size == Size::Large && 4 * entry.bytes >= most_bytes {
+            if is_large && is_long {
                 marks.extend(entry.shares_of_steps().map(|own| (index, own)));
             }
         }

@@ -18,6 +18,8 @@ pub enum Feature {
     Basic(usize),
     /// A guide, and one of its mutants.
     Kills(usize, usize),
+    /// In a trial, a guide's mutant that passes short inputs takes this many times the steps. With 0, it is wrong.
+    Slows(usize, usize, u32),
     /// A guide, and one of its sites.
     Reaches(usize, usize),
     /// A guide passes one of its sites nearly as often as on any other input.
@@ -32,6 +34,8 @@ pub enum Feature {
     Path(u64),
     Answer(Size, String),
     AnswerHas(String),
+    /// The kind of the largest number in an answer of several.
+    AnswerUpTo(Size, String),
     /// It is on this side of a change in the answer, which is of this kind. The flag says whether a guide takes
     /// the same steps on both sides.
     Threshold(usize, String, bool),
@@ -39,7 +43,8 @@ pub enum Feature {
     Edited(&'static str, String),
     Bound(String),
     Bounds(String, String),
-    Shape(String),
+    /// The flag says whether it is a usual worst case.
+    Shape(String, bool),
 }
 
 /// How much an input costs to judge.
@@ -72,7 +77,9 @@ impl Feature {
             Self::Basic(_) => (4.0, 0.0),
             Self::Kills(..) => (3.0, 0.5),
             Self::Reaches(..) => (2.0, 0.4),
-            Self::Loads(..) => (0.4, 0.2),
+            Self::Slows(.., 0) => (1.5, 0.2),
+            Self::Slows(..) => (8.0, 0.2),
+            Self::Loads(..) => (1.5, 0.2),
             Self::Pack => (30.0, 0.8),
             Self::Spends(..) => (0.5, 0.1),
             Self::MostWork => (5.0, 0.6),
@@ -80,12 +87,18 @@ impl Feature {
             Self::Path(_) => (0.3, 0.1),
             Self::Answer(..) => (3.0, 0.55),
             Self::AnswerHas(_) => (2.0, 0.5),
+            Self::AnswerUpTo(..) => (3.0, 0.4),
             Self::Threshold(..) => (5.0, 0.6),
             Self::Edited(..) => (2.0, 0.6),
             Self::Bound(_) => (3.0, 0.3),
             Self::Bounds(..) => (0.4, 0.0),
-            Self::Shape(_) => (1.0, 0.3),
+            Self::Shape(_, true) => (2.5, 0.3),
+            Self::Shape(_, false) => (0.8, 0.3),
         }
+    }
+
+    pub fn is_of_the_answer(&self) -> bool {
+        matches!(self, Self::Answer(..) | Self::AnswerHas(_) | Self::AnswerUpTo(..))
     }
 
     /// Whether one more test is justified just by having it.
@@ -94,7 +107,7 @@ impl Feature {
             self,
             Self::Path(_)
                 | Self::Bounds(..)
-                | Self::Shape(_)
+                | Self::Shape(..)
                 | Self::Edited(..)
                 | Self::Loads(..)
                 | Self::Spends(..)
@@ -153,11 +166,12 @@ pub fn of_answer(
     let kinds = BTreeSet::from_iter(
         BTreeSet::from_iter(&words).into_iter().map(|word| kind_of(word, vocabulary)),
     );
+    let numbers = words.iter().filter_map(|word| Some((number(word)?.abs(), word)));
+    let largest = numbers.max_by(|a, b| a.0.total_cmp(&b.0));
+    let up_to = largest.filter(|_| words.len() > 1);
+    let up_to = up_to.map(|(_, word)| Feature::AnswerUpTo(size, kind_of(word, vocabulary)));
     let all = kinds.into_iter().map(Feature::AnswerHas).chain([Feature::Answer(size, kind)]);
-    (
-        all.collect(),
-        words.iter().filter_map(|word| number(word)).fold(0.0, |most, own| own.abs().max(most)),
-    )
+    (all.chain(up_to).collect(), largest.map_or(0.0, |(largest, _)| largest))
 }
 
 /// `None` if it does not meet the spec.

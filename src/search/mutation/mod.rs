@@ -19,7 +19,7 @@ use std::collections::HashSet;
 
 use finder::Finder;
 pub use finder::Mutation;
-pub use switches::{Choice, Switches, take_counts};
+pub use switches::{Choice, OUT_OF_STEPS, Switches, take_counts};
 pub use syntax::Language;
 use syntax::Syntax;
 

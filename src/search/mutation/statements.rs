@@ -31,7 +31,24 @@ impl Finder<'_> {
                     self.delete(mistake, node);
                 }
             }
+            "assignment_expression" => self.unstored(node),
             _ => {}
+        }
+    }
+
+    /// As in `return memo[n] = f(n)`. The answers stay right, and the program gets slow.
+    fn unstored(&mut self, node: Node<'_>) {
+        let is_used = |own: Node<'_>| {
+            ["return_statement", "conditional_expression", "ternary_expression"]
+                .contains(&own.kind())
+        };
+        let mut ancestors = std::iter::successors(node.parent(), Node::parent);
+        if let (Some(true), Some("="), Some(right)) = (
+            ancestors.find(|own| own.kind() != "parenthesized_expression").map(is_used),
+            node.child(1).map(|own| own.kind()),
+            node.child_by_field_name("right"),
+        ) {
+            self.reduce("a result is not stored", node, right);
         }
     }
 

@@ -174,3 +174,9 @@ proptest! {
         prop_assert!(switches.source.len() > source.len());
     }
 }
+
+#[test]
+fn a_result_that_is_stored_for_later_may_not_be() {
+    let source = "int up(int a) {\n    return p[a] < 0 ? a : p[a] = up(p[a]);\n}\nint main() { return up(1); }\n";
+    makes(Cpp, source, &["return p[a] < 0 ? a : up(p[a]);"]);
+}

@@ -11,6 +11,7 @@ mod generator;
 mod goals;
 mod lookahead;
 mod options;
+mod phrases;
 mod plan;
 mod planned;
 mod preference;

@@ -12,7 +12,9 @@ use crate::input::spec::model::{Field, FieldId, Kind, ROOT, Spec};
 
 /// The most that a size is at full scale, where the spec allows more.
 const FULL_SIZE: i128 = 4_000_000;
-pub const WHOLE_SHARE: i128 = 64;
+pub const WHOLE_SHARE: i128 = 1024;
+/// A smaller size is as likely to be a parameter, such as a number of colours, as a length.
+const LEAST_IN_A_TRIAL: i128 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scale {
@@ -58,6 +60,8 @@ pub struct Plan {
     pub is_square: bool,
     /// Of the sizes, out of `WHOLE_SHARE`.
     pub share: i128,
+    /// The share takes no size below this.
+    pub least_size: i128,
 }
 
 /// How far each of a plan's series has got in one input.
@@ -75,7 +79,7 @@ const fn at(window: Window) -> Series {
     Series { window, ..Series::PLAIN }
 }
 
-const GREATEST: Series = at(Window::Greatest(0));
+pub const GREATEST: Series = at(Window::Greatest(0));
 const LEAST: Series = at(Window::Least(0));
 
 #[rustfmt::skip]
@@ -85,14 +89,27 @@ const SEQUENCES: [Shape; 22] = {
      Runs, Outlier, Few, Few, Ends, MostlyLow, MostlyLow, MostlyHigh, LowAtFirst, Palindrome, Walk]
 };
 #[rustfmt::skip]
-const NUMBERS: [Shape; 9] = {
+const NUMBERS: [Shape; 11] = {
     use Shape::*;
-    [Magnitudes, Magnitudes, Doubling, PowersOfTwo, Primes, Composite, Follows, Follows, Mirrors]
+    [Magnitudes, Magnitudes, Doubling, PowersOfTwo, Primes, Composite, Follows, Follows, Mirrors,
+     Multiples, UpperHalf]
 };
 #[rustfmt::skip]
-const SINGLES: [Shape; 7] = {
+const SINGLES: [Shape; 10] = {
     use Shape::*;
-    [Magnitudes, Magnitudes, PowersOfTwo, Primes, Composite, Follows, Ends]
+    [Magnitudes, Magnitudes, PowersOfTwo, Primes, Composite, Follows, Ends, Middle, Middle, Root]
+};
+/// The usual worst cases of a plain loop, each with its opposite.
+pub const ORDERS: [[Shape; 2]; 6] = {
+    use Shape::*;
+    [
+        [Ascending, Descending],
+        [Descending, Ascending],
+        [Equal, Ascending],
+        [Outlier, Equal],
+        [Few, Random],
+        [Alternating, Peak],
+    ]
 };
 const WORDS: [Shape; 3] = [Shape::ThueMorse, Shape::Fibonacci, Shape::Periodic];
 const TABLES: [Shape; 4] = [Shape::Checkerboard, Shape::Snake, Shape::Rings, Shape::Patches];
@@ -111,6 +128,10 @@ struct Drawing<'a> {
     /// In tenths: how often a field gets a shape.
     shaped: usize,
     window: Window,
+    /// What most lists follow, since a worst case often needs that of several at once.
+    order: Option<[Shape; 2]>,
+    /// Whether the last index is always the first of its list.
+    is_at_start: bool,
 }
 
 impl Drawing<'_> {
@@ -132,6 +153,28 @@ impl Drawing<'_> {
             12 => Window::Least(width),
             13 | 14 => Window::Dense,
             _ => Window::NearZero(width),
+        }
+    }
+
+    fn ordered(&mut self, [usual, opposite]: [Shape; 2], window: Window) -> Series {
+        let shape = pick(self.sampler, [usual, usual, usual, opposite, opposite, Shape::Random]);
+        self.salted(shape, window)
+    }
+
+    /// A query costs most at one end of a list, or from one end to the other.
+    fn ordered_index(&mut self, field: &Field, order: [Shape; 2]) -> Series {
+        let may_end_a_range =
+            std::mem::take(&mut self.is_at_start) || field.low.constant().is_none();
+        match self.sampler.index(6) {
+            _ if matches!(field.kind, Kind::Word(_)) => Series::PLAIN,
+            0..3 if may_end_a_range => GREATEST,
+            0..2 => {
+                self.is_at_start = true;
+                LEAST
+            }
+            2 => GREATEST,
+            3 => self.ordered(order, Window::Whole),
+            _ => Series::PLAIN,
         }
     }
 
@@ -159,6 +202,18 @@ impl Drawing<'_> {
                 _ => self.salted(Shape::Random, window),
             };
         }
+        match self.order {
+            Some(order) if is_text(field) => return self.ordered(order, window),
+            Some(order) if is_index && field.is_single() => {
+                return self.ordered_index(field, order);
+            }
+            Some(order) => {
+                use Window::{Dense, Greatest, Whole};
+                let window = pick(self.sampler, [Whole, Whole, Whole, Dense, Dense, Greatest(0)]);
+                return self.ordered(order, window);
+            }
+            None => {}
+        }
         let wants_keys = self.scale == Scale::Full && !is_index && !is_text(field);
         let shape = match self.sampler.index(12) {
             _ if !is_shaped => Shape::Random,
@@ -180,10 +235,12 @@ impl Drawing<'_> {
             0..12 if self.spec.counts_cases(field) && field.block == ROOT && is_full => LEAST,
             0..6 if self.spec.counts_cases(field) && field.block == ROOT => LEAST,
             6..12 if self.spec.counts_edges(field) => self.salted(Shape::Follows, Window::Whole),
+            _ if self.order.is_some() => GREATEST,
             12 if !is_full || self.sampler.coin() => LEAST,
             13 => self.salted(Shape::Follows, Window::Whole),
             14 => self.salted(Shape::Magnitudes, Window::Whole),
             15 if is_full => self.salted(Shape::PowersOfTwo, Window::Whole),
+            16 if is_full => self.salted(Shape::Root, Window::Whole),
             0..8 if !is_full => Series::PLAIN,
             _ => GREATEST,
         };
@@ -218,11 +275,16 @@ impl Drawing<'_> {
 }
 
 impl Plan {
-    /// Every size is the greatest, and every other value is in `window`.
+    /// Every size is the greatest, and every other value is in `window`. With the whole range, a
+    /// single number is the greatest, or about half of the size that bounds it.
     pub fn full(spec: &Spec, window: Window) -> Self {
         let field = |field: &Field| FieldPlan {
             values: match window {
+                Window::Whole if is_alone(field) && field.high.constant().is_none() => {
+                    Series { shape: Shape::Middle, ..Series::PLAIN }
+                }
                 Window::Whole if is_alone(field) => GREATEST,
+                _ if is_alone(field) => at(window),
                 _ if field.high.constant().is_none() && !is_text(field) => Series::PLAIN,
                 _ => at(window),
             },
@@ -236,7 +298,13 @@ impl Plan {
             choices: Series::PLAIN,
             is_square: true,
             share: WHOLE_SHARE,
+            least_size: 0,
         }
+    }
+
+    /// The same shapes with shorter lists, to see cheaply what they do to a solution.
+    pub fn for_trial(&self, share: i128) -> Self {
+        Self { share, least_size: LEAST_IN_A_TRIAL, ..self.clone() }
     }
 
     pub fn random(spec: &Spec, scale: Scale, sampler: &mut Sampler) -> Self {
@@ -249,13 +317,16 @@ impl Plan {
             Scale::Full => FULL_SIZE,
         };
         let shaped = pick(sampler, if scale == Scale::Full { [3, 6, 6, 10] } else { [0, 0, 3, 8] });
-        let mut drawing = Drawing { spec, sampler, scale, cap, shaped, window: Window::Whole };
+        let order = (scale == Scale::Full && sampler.index(5) < 2).then(|| pick(sampler, ORDERS));
+        let (window, is_at_start) = (Window::Whole, false);
+        let mut drawing = Drawing { spec, sampler, scale, cap, shaped, window, order, is_at_start };
         drawing.window = drawing.any_window();
         let fields = spec.fields.iter().map(|field| drawing.field(field)).collect();
         let (graph, shape) = (drawing.graph(), pick(drawing.sampler, SEQUENCES));
         let shape = if drawing.sampler.index(10) < shaped { shape } else { Shape::Random };
         let choices = drawing.salted(shape, Window::Whole);
-        Self { scale, fields, graph, choices, is_square: sampler.index(4) > 0, share: WHOLE_SHARE }
+        let is_square = sampler.index(4) > 0;
+        Self { scale, fields, graph, choices, is_square, share: WHOLE_SHARE, least_size: 0 }
     }
 
     /// With one part drawn afresh.
@@ -282,56 +353,5 @@ impl Plan {
             }
         }
         plan
-    }
-
-    /// What sets it apart from a random input at its scale, a phrase for each part.
-    pub fn phrases(&self, spec: &Spec) -> Vec<String> {
-        let phrase = |name: &str, Series { shape, window, .. }: Series| {
-            let words = match window {
-                Window::Least(0) => "at its least",
-                Window::Greatest(0) => "at its greatest",
-                Window::NearZero(0) => "nearest to zero",
-                _ if shape != Shape::Random => shape.words(),
-                Window::Whole => return None,
-                Window::Greatest(_) => "near its greatest",
-                _ => "in a narrow range",
-            };
-            Some(format!("{name} {words}"))
-        };
-        let mut all = Vec::new();
-        let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
-        let ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
-        let fields = spec.fields.iter().zip(&self.fields).enumerate();
-        for (_, (field, own)) in fields.filter(|(id, own)| !own.0.is_counter && !ends.contains(id))
-        {
-            let is_usual = own.size == GREATEST;
-            if field.is_size {
-                all.extend(phrase(&field.name, own.size).filter(|_| !is_usual));
-                continue;
-            }
-            if is_text(field) && field.low != field.high && !is_usual {
-                all.extend(phrase(&format!("len({})", field.name), own.size));
-            }
-            let window = match own.values.window {
-                Window::Least(0) if is_text(field) => {
-                    all.push(format!("{} of one letter", field.name));
-                    continue;
-                }
-                window => window,
-            };
-            all.extend(phrase(&field.name, Series { window, ..own.values }));
-        }
-        for name in spec.graph_names() {
-            let words = match self.graph.0 {
-                GraphShape::Random => continue,
-                GraphShape::Tree(index) => trees::SHAPES[index].0,
-                GraphShape::Structured(index) => structured_graphs::SHAPES[index].0,
-                GraphShape::Hard(Against::Spfa) => "against SPFA",
-                GraphShape::Hard(Against::StaleEntries) => "against a Dijkstra with stale entries",
-            };
-            let is_ordered = matches!(self.graph.1, Order::Forwards | Order::Backwards);
-            all.push(format!("{name}={words}{}", if is_ordered { " in order" } else { "" }));
-        }
-        all
     }
 }

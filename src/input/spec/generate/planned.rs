@@ -46,7 +46,7 @@ impl Generator<'_> {
     }
 
     pub fn planned_size(&mut self, plan: &Plan, id: FieldId, (low, high): (i128, i128)) -> i128 {
-        let high = (high * plan.share / WHOLE_SHARE).max(low);
+        let high = (high * plan.share / WHOLE_SHARE).max(low).max(high.min(plan.least_size));
         self.next_of(Some(id), plan.fields[id].size, (low, high))
     }
 

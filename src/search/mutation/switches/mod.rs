@@ -13,6 +13,7 @@ use super::finder::Mutation;
 use super::syntax::{Language, Syntax, parts};
 use sites::{Form, site_of};
 
+pub const OUT_OF_STEPS: i32 = 9;
 const COUNTS: &str = "\nrinkside:";
 
 #[derive(Clone, Copy)]
