@@ -23,7 +23,7 @@ impl JudgeOptions {
         let is_program = |folder| {
             self.package.problem().is_ok_and(|problem| {
                 problem.build.of_program(folder).is_some()
-                    || problem.rules.kind.is_output_only() && !holds_submissions(folder)
+                    || problem.rules.kind.takes_outputs() && !holds_submissions(folder)
             })
         };
         self.sources.iter().any(|source| source.is_dir() && !is_program(source))
@@ -42,7 +42,7 @@ pub fn judge(
     if let [only] = &options.sources[..]
         && let only = &crate::util::aliases::real(only)
         && problem.build.of_program(only).is_none()
-        && !problem.rules.kind.is_output_only()
+        && !problem.rules.kind.takes_outputs()
     {
         // A typing mistake should not wait for the tests to be built.
         files::checked_size(only, limits::SOURCE_BYTES, "a source")?;

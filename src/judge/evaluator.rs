@@ -14,7 +14,7 @@ use crate::checkers::convention::{
 };
 use crate::checkers::{Mismatch, tokens};
 use crate::host::{Call, End, File, Limit, Limits, Program, Run, take_file};
-use crate::problem::{JudgingRules, NamedFiles, TestCase};
+use crate::problem::{JudgingRules, Kind, NamedFiles, TestCase};
 use crate::util::Result;
 use crate::util::Verdict::{Accepted, JudgeError, WrongAnswer};
 
@@ -187,19 +187,35 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Pass> {
         let files = self.working_files(case)?;
         let call = self.solution_call(case, &files, limits);
-        if let Some(interactor) = self.rules().kind.interactor() {
-            let mut pass = interact(&self.programs, interactor, program, call, case, feedback)?;
-            if interactor.is_checked && matches!(pass.result, Some(CheckerResult::Right(None))) {
-                let written =
-                    take_file(&mut pass.feedback, TESTLIB_OUTPUT_FILE).unwrap_or_default();
-                pass.result = Some(self.checkers.check(case, &written)?);
+        match &self.rules().kind {
+            Kind::Interactive(interactor, _) => {
+                let mut pass = interact(&self.programs, interactor, program, call, case, feedback)?;
+                if interactor.is_checked && matches!(pass.result, Some(CheckerResult::Right(None)))
+                {
+                    let written =
+                        take_file(&mut pass.feedback, TESTLIB_OUTPUT_FILE).unwrap_or_default();
+                    pass.result = Some(self.checkers.check(case, &written)?);
+                }
+                Ok(pass)
             }
-            return Ok(pass);
+            Kind::Communication(manager) => {
+                let check = |printed: &[u8]| self.checkers.check(case, printed);
+                manage(&self.programs, manager, program, call, check)
+            }
+            Kind::Batch | Kind::NamedFiles(_) | Kind::MultiPass(_) | Kind::OutputOnly => {
+                self.pass_alone(program, call, case, feedback)
+            }
         }
-        if let Some(manager) = self.rules().kind.manager() {
-            let check = |printed: &[u8]| self.checkers.check(case, printed);
-            return manage(&self.programs, manager, program, call, check);
-        }
+    }
+
+    /// A pass with no partner: an output is made, and then checked.
+    fn pass_alone(
+        &self,
+        program: &Program,
+        call: Call<'_>,
+        case: &TestCase<'_>,
+        feedback: &[File],
+    ) -> Result<Pass> {
         let run =
             match program.outputs().map(|files| output_for(files, case.settings)).transpose()? {
                 None => self.run_solution(program, call)?,

@@ -12,7 +12,7 @@ use super::programs::{Caching, Programs, Sources};
 use super::reference::Reference;
 use super::validators::Validators;
 use crate::host::Host;
-use crate::problem::{Helper, Input, Kind, PlannedTest, Problem};
+use crate::problem::{Helper, Input, PlannedTest, Problem};
 use crate::util::{Result, files, parallel};
 
 pub struct Helpers<'a> {
@@ -38,7 +38,7 @@ impl<'a> Helpers<'a> {
     /// Helpers whose results are quick guesses, and are not to be cached. `None` where runs need more
     /// than the standard streams.
     pub fn with_fork_servers(&self) -> Option<Self> {
-        let Kind::Batch = self.problem.rules.kind else { return None };
+        self.problem.rules.kind.traits().is_one_plain_run.then_some(())?;
         let helpers = Self::with(self.problem, self.host, |programs| {
             (programs.uses_fork_servers, programs.kept_warnings) = (true, Some(Mutex::default()));
         });

@@ -16,7 +16,7 @@ use crate::host::{
     BuildSettings, CacheKey, Call, Compiled, End, File, Host, Limit, Program, ReadProgram, Role,
     Run, Template, Tier, Toolchains, host_stamp, take_file, tighter_host_limits,
 };
-use crate::problem::{Flags, Helper, JudgingRules, Kind, NamedFiles};
+use crate::problem::{Flags, Helper, JudgingRules, NamedFiles};
 use crate::util::aliases;
 use crate::util::{Digest, Error, ErrorKind, Result, text};
 
@@ -88,9 +88,7 @@ pub struct Programs<'a> {
 impl<'a> Programs<'a> {
     pub fn new(rules: JudgingRules, sources: Sources<'a>, host: &'a Host<'a>) -> Result<Self> {
         host.progress.warn_all(&tighter_host_limits(&rules.solution_limits(rules.limits.time, 0)));
-        if rules.kind.manager().is_some_and(|own| own.processes > 1)
-            && host.sandbox.tier() != Tier::Container
-        {
+        if rules.kind.traits().processes > 1 && host.sandbox.tier() != Tier::Container {
             host.progress.warn(
                 "outside the container sandbox, a solution's processes can see each other in /proc",
             );
@@ -139,7 +137,7 @@ impl<'a> Programs<'a> {
 
     /// The files that a solution names for its input and output, where the rules allow that.
     pub fn own_files(&self, program: &Program) -> Option<Arc<OwnFiles>> {
-        if !self.rules.allows_own_files || !matches!(self.rules.kind, Kind::Batch) {
+        if !self.rules.allows_own_files || !self.rules.kind.traits().is_one_plain_run {
             return None;
         }
         let find = || Some(OwnFiles::of(program)).filter(|own| !own.is_empty()).map(Arc::new);
@@ -157,7 +155,7 @@ impl<'a> Programs<'a> {
     }
 
     pub fn read_submission(&self, path: &Path) -> Result<ReadProgram> {
-        if self.rules.kind.is_output_only() && is_outputs(&aliases::real(path)) {
+        if self.rules.kind.takes_outputs() && is_outputs(&aliases::real(path)) {
             return outputs::read(&aliases::real(path));
         }
         let mut read = self.read(path, Role::Submission)?;

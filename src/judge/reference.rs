@@ -12,7 +12,7 @@ use super::programs::Caching;
 use crate::checkers::Mismatch;
 use crate::checkers::convention::TESTLIB_OUTPUT_FILE;
 use crate::host::{Call, End, Program, Run, take_file};
-use crate::problem::{Checker, Helper, Kind, Problem, TestCase, TestSettings};
+use crate::problem::{Answers, Checker, Helper, Kind, Problem, TestCase, TestSettings};
 use crate::util::{Error, ErrorKind, Result};
 
 pub struct Reference<'a> {
@@ -59,10 +59,10 @@ impl<'a> Reference<'a> {
         caching: Caching,
     ) -> Result<Vec<u8>> {
         let (programs, kind) = (&self.evaluator.programs, &self.problem.rules.kind);
-        let needs_none = kind.is_output_only()
+        let needs_none = kind.takes_outputs()
             && self.problem.reference.is_none()
             && matches!(self.problem.rules.checker, Checker::Program(..));
-        if needs_none || !kind.has_answers() && !kind.checks_partner() {
+        if needs_none || kind.traits().answers == Answers::Empty {
             return Ok(Vec::new());
         }
         let path =
@@ -106,7 +106,9 @@ impl<'a> Reference<'a> {
             Kind::Communication(manager) => {
                 manage(programs, manager, reference, call, |_| Ok(CheckerResult::Right(None)))?
             }
-            _ => return Ok(Vec::new()),
+            Kind::Batch | Kind::NamedFiles(_) | Kind::MultiPass(_) | Kind::OutputOnly => {
+                return Ok(Vec::new());
+            }
         };
         match pass.result {
             Some(CheckerResult::Right(_)) => {

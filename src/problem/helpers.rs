@@ -1,5 +1,6 @@
 //! A problem's validators and its checker.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -63,5 +64,24 @@ impl Checker {
             return Err(Error::usage(format!("unknown checker `{text}`")).help(help));
         }
         Ok(Self::Program(find(Path::new(path))?, convention))
+    }
+}
+
+/// What a program of the package is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Helper {
+    Generator,
+    Validator,
+    Reference,
+    Checker,
+    Interactor,
+    Manager,
+    Grader,
+    Visualizer,
+}
+
+impl fmt::Display for Helper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }

@@ -1,9 +1,12 @@
 //! The kinds of problem, which differ in how a solution meets a test.
+//!
+//! Only the formats and the code that runs a test name a kind. The rest asks for its `Traits`.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::helpers::Helper;
 use crate::checkers::convention::Convention;
 use crate::util::{Error, Result};
 
@@ -56,7 +59,66 @@ pub struct Interactor {
     pub is_checked: bool,
 }
 
+/// Where a test's answer comes from, if the package does not state it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answers {
+    /// The reference prints it.
+    Printed,
+    /// The partner writes it while it talks to the reference.
+    FromPartner,
+    Empty,
+}
+
+/// All that the rest of the kit may know of a kind.
+pub struct Traits<'a> {
+    pub answers: Answers,
+    /// The program that a solution talks to.
+    pub partner: Option<(Helper, &'a PathBuf)>,
+    /// Whether a submission is its outputs, so that it has no limits and needs no reference.
+    pub takes_outputs: bool,
+    /// Whether one run from standard input to standard output is all there is to a test.
+    pub is_one_plain_run: bool,
+    /// Whether a solution is given arguments of the judge's.
+    pub passes_arguments: bool,
+    /// Of a solution, at once.
+    pub processes: usize,
+    /// Whether a statement shows a sample as what the two sides say in turn.
+    pub shows_exchange: bool,
+}
+
 impl Kind {
+    pub fn traits(&self) -> Traits<'_> {
+        let plain = Traits {
+            answers: Answers::Printed,
+            partner: None,
+            takes_outputs: false,
+            is_one_plain_run: false,
+            passes_arguments: false,
+            processes: 1,
+            shows_exchange: false,
+        };
+        let answers = |is_checked| if is_checked { Answers::FromPartner } else { Answers::Empty };
+        match self {
+            Self::Batch => Traits { is_one_plain_run: true, ..plain },
+            Self::NamedFiles(_) => plain,
+            Self::MultiPass(_) => Traits { answers: Answers::Empty, shows_exchange: true, ..plain },
+            Self::Interactive(own, _) => Traits {
+                answers: answers(own.is_checked),
+                partner: Some((Helper::Interactor, &own.path)),
+                shows_exchange: true,
+                ..plain
+            },
+            Self::OutputOnly => Traits { takes_outputs: true, ..plain },
+            Self::Communication(own) => Traits {
+                answers: answers(own.is_checked),
+                partner: Some((Helper::Manager, &own.path)),
+                passes_arguments: own.uses_fifos || own.processes > 1,
+                processes: own.processes,
+                ..plain
+            },
+        }
+    }
+
     /// An error says which parts do not go together.
     pub fn of(interactor: Option<Interactor>, passes: usize, files: NamedFiles) -> Result<Self> {
         let why = "together with input or output files is not supported";
@@ -73,21 +135,15 @@ impl Kind {
 
     /// Whether the reference's output is the answer. Otherwise a test's answer is stated or empty.
     pub fn has_answers(&self) -> bool {
-        matches!(self, Self::Batch | Self::NamedFiles(_) | Self::OutputOnly)
+        self.traits().answers == Answers::Printed
     }
 
     pub fn manager(&self) -> Option<&Manager> {
         if let Self::Communication(manager) = self { Some(manager) } else { None }
     }
 
-    /// Whether the checker reads what an interactor or a manager wrote.
-    pub fn checks_partner(&self) -> bool {
-        self.interactor().is_some_and(|own| own.is_checked)
-            || self.manager().is_some_and(|own| own.is_checked)
-    }
-
-    pub fn is_output_only(&self) -> bool {
-        matches!(self, Self::OutputOnly)
+    pub fn takes_outputs(&self) -> bool {
+        self.traits().takes_outputs
     }
 
     pub fn interactor(&self) -> Option<&Interactor> {

@@ -15,9 +15,9 @@ mod storage;
 mod test_set;
 
 pub use contest::{Contest, ContestProblem, Printing, Schedule};
-pub use helpers::{Checker, Validator};
+pub use helpers::{Checker, Helper, Validator};
 pub use keep::Keep;
-pub use kind::{Interactor, Kind, Manager, NamedFiles};
+pub use kind::{Answers, Interactor, Kind, Manager, NamedFiles};
 pub use model::{Policy, Problem, ShownSample, StatedHashes};
 pub use planned::{
     Cleaning, Command, Data, Draw, GROWN_TEST_PREFIX, HelperCheck, Input, NEW_TEST_PREFIX,
@@ -25,7 +25,7 @@ pub use planned::{
 };
 pub use recipe::{Generator, Recipe, SPEC};
 pub use resources::{ProblemLimits, TimeRule};
-pub use rules::{Flags, Helper, JudgingRules, Objective};
+pub use rules::{Flags, JudgingRules, Objective};
 pub use scoring::{Grading, Group, Scoring, rounded};
 pub use solution::{Behaviour, Claim, GroupClaim, GroupOutcome, Pitfall, Rule, Scope, Solution};
 pub use storage::{Storage, Stored};

@@ -1,13 +1,12 @@
 //! All that a verdict and a score depend on, besides the submission and the tests.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::helpers::Checker;
+use super::helpers::{Checker, Helper};
 use super::kind::Kind;
 use super::planned::{PlannedTest, RunSettings};
 use super::resources::ProblemLimits;
@@ -63,35 +62,17 @@ pub struct Flags {
     pub place: Option<Place>,
 }
 
-/// What a program of the package is there for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Helper {
-    Generator,
-    Validator,
-    Reference,
-    Checker,
-    Interactor,
-    Manager,
-    Grader,
-    Visualizer,
-}
-
-impl fmt::Display for Helper {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
 impl JudgingRules {
     /// The programs that have a say in a verdict or a score.
     pub fn programs(&self) -> impl Iterator<Item = (Helper, &PathBuf)> {
         let first = if let Checker::Program(path, _) = &self.checker { Some(path) } else { None };
         let checkers = first.into_iter().chain(&self.further_checkers);
-        let interactor = self.kind.interactor().map(|own| (Helper::Interactor, &own.path));
-        let interactor = interactor.or(self.kind.manager().map(|own| (Helper::Manager, &own.path)));
         let graders = self.groups.iter().filter_map(|group| group.grading()?.program.as_ref());
         let graders = graders.map(|path| (Helper::Grader, path));
-        checkers.map(|path| (Helper::Checker, path)).chain(interactor).chain(graders)
+        checkers
+            .map(|path| (Helper::Checker, path))
+            .chain(self.kind.traits().partner)
+            .chain(graders)
     }
 
     /// The built-in checker that a test gets, unless the checker is a program.
@@ -136,7 +117,7 @@ impl JudgingRules {
         let twice_the_answer = (2 * answer_size as u64).div_ceil(MIB).max(8);
         let output = self.limits.output_mib.unwrap_or(twice_the_answer) * MIB;
         // Rapid exchanges with an interactor take five or six times the solution's own CPU time.
-        let talks = self.kind.interactor().is_some() || self.kind.manager().is_some();
+        let talks = self.kind.traits().partner.is_some();
         let wall = cpu * if talks { 8 } else { 2 };
         let wall = wall + Duration::from_secs(1);
         let limits_stderr = !self.limits.allows_any_stderr;

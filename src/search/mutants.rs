@@ -89,13 +89,7 @@ impl Mutants {
         uses_fork_server: bool,
     ) -> Result<Option<Switched>> {
         // The choice of a mutant is an argument, where such a process looks for its own.
-        if helpers
-            .problem
-            .rules
-            .kind
-            .manager()
-            .is_some_and(|own| own.uses_fifos || own.processes > 1)
-        {
+        if helpers.problem.rules.kind.traits().passes_arguments {
             return Ok(None);
         }
         let with =

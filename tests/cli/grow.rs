@@ -125,7 +125,7 @@ fn a_solution_without_its_speed_up_stands_for_the_slow_ones() {
     let parts = "#include <stdio.h>\nint up[200001];\nint top(int a) {\n  return up[a] ? (up[a] = top(up[a])) : a;\n}\nint main(void) {\n  int n, m, a, b, sum = 0;\n  scanf(\"%d %d\", &n, &m);\n  while (m--) {\n    scanf(\"%d %d\", &a, &b);\n    a = top(a), b = top(b);\n    if (a != b) up[a] = b;\n  }\n  while (n) sum ^= top(n--);\n  printf(\"%d\\n\", sum);\n}\n";
     with_enough_time(|grow| {
         let work = doubling();
-        work.write("p/a.c", &parts)
+        work.write("p/a.c", parts)
             .write(
                 "p/input.spec",
                 "n: int 1..2e5, m: int 0..2e5\nrepeat m { a: int 1..n, b: int 1..n }\n",

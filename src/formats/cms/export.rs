@@ -18,7 +18,7 @@ use crate::formats::export::{
 use crate::formats::format::{CMS_FILE, KATTIS_CONTEST_FILE};
 use crate::formats::links::attachments;
 use crate::formats::outputs::{is_outputs, outputs_in};
-use crate::problem::{Checker, Contest, Helper, Objective, Problem, Scoring, Test, TestSet};
+use crate::problem::{Checker, Contest, Helper, Kind, Objective, Problem, Scoring, Test, TestSet};
 use crate::util::{Error, Progress, Result, files, limits};
 
 /// Those that Rinkside itself keeps.
@@ -29,12 +29,14 @@ pub fn check_export(Problem { rules, build, tests, .. }: &Problem) -> Result<()>
     let is_nested =
         |index: usize| has_subgroups(index) && rules.groups[index].scoring != Scoring::Sum;
     let lacks = [
-        (rules.kind.interactor().is_some(), "an interactor; a `manager` can do its work"),
-        (
-            rules.kind.passes() > 1,
-            "several passes; a `manager` with several processes can do their work",
-        ),
-        (rules.kind.checks_partner(), "a checker after a manager"),
+        match &rules.kind {
+            Kind::Batch | Kind::NamedFiles(_) | Kind::OutputOnly => (false, ""),
+            Kind::Interactive(..) => (true, "an interactor; a `manager` can do its work"),
+            Kind::MultiPass(_) => {
+                (true, "several passes; a `manager` with several processes can do their work")
+            }
+            Kind::Communication(manager) => (manager.is_checked, "a checker after a manager"),
+        },
         (!rules.further_checkers.is_empty(), "several output validators"),
         (!build.included.is_empty(), "included files"),
         (
@@ -81,8 +83,7 @@ pub fn write_export(
     let writer = PackageWriter::new(destination.path, destination.zip_folder(), progress)?;
     let mut exporter = Exporter { problem, set, facts, writer, name, warnings: Vec::new() };
     let rules = &problem.rules;
-    let is_wanted =
-        |test: &&Test| !rules.kind.is_output_only() || rules.asks_output_for(&test.plan);
+    let is_wanted = |test: &&Test| !rules.kind.takes_outputs() || rules.asks_output_for(&test.plan);
     let tests = Vec::from_iter(set.tests.iter().filter(is_wanted));
     exporter.add_config(&tests)?;
     for (number, test) in tests.iter().enumerate() {
@@ -140,7 +141,7 @@ impl Exporter<'_> {
             ("memory_limit", json!(rules.limits.memory_mib)),
             ("infile", json!(named.input.unwrap_or_default())),
             ("outfile", json!(named.output.unwrap_or_default())),
-            ("output_only", json!(rules.kind.is_output_only().then_some(true))),
+            ("output_only", json!(rules.kind.takes_outputs().then_some(true))),
             ("num_processes", json!(manager.map(|own| own.processes))),
             (
                 "user_io",
@@ -197,7 +198,7 @@ impl Exporter<'_> {
             if self.problem.reference.as_ref() == Some(&source) {
                 "solution".clone_into(&mut stem);
             }
-            if self.problem.rules.kind.is_output_only() && is_outputs(&source) {
+            if self.problem.rules.kind.takes_outputs() && is_outputs(&source) {
                 self.add_outputs(&source, &stem)?;
             } else if let Some(ending) = source.extension().filter(|_| source.is_file()) {
                 self.writer

@@ -69,7 +69,7 @@ impl Plan {
         let answer = loader.own_path(&self.stored("output"))?;
         let index = self.add(Input::Given(Data::File(loader.own_path(written)?, Cleaning::Never)));
         let is_shown = STATEMENT_FOLDERS.iter().any(|folder| written.starts_with(folder));
-        self.tests[index].sample = is_shown && !loader.problem.rules.kind.is_output_only();
+        self.tests[index].sample = is_shown && !loader.problem.rules.kind.takes_outputs();
         self.tests[index].answer = answer.exists().then_some(Data::File(answer, Cleaning::Never));
         Ok(index)
     }

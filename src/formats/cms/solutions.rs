@@ -36,7 +36,7 @@ pub fn add_solutions(loader: &mut TaskLoader<'_>) -> Result<()> {
     for path in loader.entries("sol") {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_folder_of_outputs =
-            loader.problem.rules.kind.is_output_only() && path.is_dir() && is_outputs(&path);
+            loader.problem.rules.kind.takes_outputs() && path.is_dir() && is_outputs(&path);
         if is_folder_of_outputs {
             loader.boundary.check(&path)?;
             loader.problem.solutions.push(Solution::accepted(path).claiming(Vec::new(), 1));
@@ -50,7 +50,7 @@ pub fn add_solutions(loader: &mut TaskLoader<'_>) -> Result<()> {
                 loader.problem.reference.take().or(is_official.then_some(path.clone()));
             // The official solution of an output-only task need not be the best there is.
             let is_right =
-                is_official && claims.is_empty() && !loader.problem.rules.kind.is_output_only();
+                is_official && claims.is_empty() && !loader.problem.rules.kind.takes_outputs();
             loader.problem.solutions.push(if is_right {
                 solution
             } else {

@@ -129,7 +129,7 @@ impl Loader<'_> {
 /// With no groups of its own, an output-only task is scored test by test.
 pub fn score_each_output(problem: &mut Problem) {
     const GROUP: &str = "outputs";
-    if problem.rules.kind.is_output_only() && problem.rules.groups.is_empty() {
+    if problem.rules.kind.takes_outputs() && problem.rules.groups.is_empty() {
         (problem.rules.objective, problem.rules.groups) =
             (Objective::Maximise, vec![Group::new(GROUP, 100.0, Scoring::Sum)]);
         for test in problem.tests.iter_mut().filter(|test| !test.sample) {

@@ -97,7 +97,7 @@ impl Loader<'_> {
         };
         let path = self.resolve(Path::new(source.get_ref()));
         let takes_outputs =
-            problem.rules.kind.is_output_only() && path.exists() && is_outputs(&path);
+            problem.rules.kind.takes_outputs() && path.exists() && is_outputs(&path);
         let path = if takes_outputs { path } else { self.source(source)? };
         let usual = Vec::from_iter((groups.is_empty() && score.is_none()).then_some(usual));
         Ok(Solution {

@@ -89,7 +89,7 @@ impl<'a> TaskLoader<'a> {
         let decimals = config.get("score_precision").number()?;
         rules.score_precision =
             Some(decimals.map_or(precision, |own| own.min(MOST_DECIMALS) as u8));
-        if !(time.is_given() && memory.is_given() || rules.kind.is_output_only()) {
+        if !(time.is_given() && memory.is_given() || rules.kind.takes_outputs()) {
             let (seconds, mib) = (rules.limits.time.as_secs_f64(), rules.limits.memory_mib);
             self.warn(format!(
                 "the task lacks a limit, and is judged with {seconds} s and {mib} MiB"

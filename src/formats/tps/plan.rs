@@ -172,7 +172,7 @@ impl Plan {
             })),
         };
         *count += 1;
-        let name = match loader.problem.rules.kind.is_output_only() {
+        let name = match loader.problem.rules.kind.takes_outputs() {
             true => format!("{:02}", self.tests.len() + 1),
             false => format!("{start}-{count:02}"),
         };

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::snapshot::{Snapshot, SnapshotTest};
 use crate::host::{ReadProgram, Source};
-use crate::problem::{JudgingRules, Objective, Problem, ProblemLimits, RunSettings};
+use crate::problem::{JudgingRules, Kind, Objective, Problem, ProblemLimits, RunSettings};
 use crate::util::Digest;
 
 /// The fields that a program had then. Which file is a grader shows in `included_count` too.
@@ -61,8 +61,10 @@ pub fn old_problem_hash(problem: &Problem, snapshot: &Snapshot) -> Digest {
     let ProblemLimits { time, memory_mib, output_mib, helper_time, processes, allows_any_stderr } =
         limits;
     let is_new = score_precision.is_some()
-        || kind.is_output_only()
-        || kind.manager().is_some()
+        || !matches!(
+            kind,
+            Kind::Batch | Kind::NamedFiles(_) | Kind::MultiPass(_) | Kind::Interactive(..)
+        )
         || snapshot.tests.iter().any(|test| !test.also_in.is_empty());
     if *uses_icpc_settings || *allows_any_stderr || is_new {
         // That release judged such a problem by other rules, so its results are made again.

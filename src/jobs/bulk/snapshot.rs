@@ -99,11 +99,7 @@ impl Snapshot {
             && memory_mib.max(output_mib.unwrap_or(0)) <= limits::MAX_MEMORY_MIB
             && snapshot.rules.groups.iter().enumerate().all(follows)
             && snapshot.tests.iter().all(|test| test.data.len() == 2 + test.settings.files.len())
-            && snapshot
-                .rules
-                .kind
-                .manager()
-                .is_none_or(|own| (1..=MAX_PROCESSES).contains(&own.processes))
+            && (1..=MAX_PROCESSES).contains(&snapshot.rules.kind.traits().processes)
             && snapshot.programs.values().all(|program| !program.source.files.is_empty());
         is_sound.then_some(snapshot)
     }

@@ -54,7 +54,7 @@ impl SubmissionList {
 
     fn takes_outputs(&self) -> bool {
         !self.is_contest()
-            && load_package(&self.known[0]).is_ok_and(|own| own.rules.kind.is_output_only())
+            && load_package(&self.known[0]).is_ok_and(|own| own.rules.kind.takes_outputs())
     }
 
     /// In a contest, a source is for the problem that it, or a folder on the way to it, is named after.

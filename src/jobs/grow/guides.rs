@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::host::{End, Program, Run};
 use crate::judge::{CheckerResult, Helpers};
-use crate::problem::{Kind, TestCase};
+use crate::problem::TestCase;
 use crate::search::mutation::{Choice, Language, OUT_OF_STEPS, take_counts};
 use crate::search::{Mutants, Switched};
 use crate::util::{Result, Verdict};
@@ -153,8 +153,8 @@ fn failure(
 
 impl Guide {
     pub fn new(helpers: &Helpers<'_>, mutants: Mutants) -> Result<Option<Self>> {
-        let is_batch = matches!(helpers.problem.rules.kind, Kind::Batch);
-        let Some(switched) = mutants.switch(helpers, is_batch)? else { return Ok(None) };
+        let uses_fork_server = helpers.problem.rules.kind.traits().is_one_plain_run;
+        let Some(switched) = mutants.switch(helpers, uses_fork_server)? else { return Ok(None) };
         let records = mutants.all.iter().map(|_| Default::default()).collect();
         Ok(Some(Self {
             counting: switched.program(Choice::Counting, None),

@@ -53,7 +53,7 @@ impl<'a> Handout<'a> {
             (words.time_limit, format!("{} s", limits.time.as_secs_f64())),
             (words.memory_limit, format!("{} MiB", limits.memory_mib)),
         ];
-        facts.retain(|_| !problem.rules.kind.is_output_only());
+        facts.retain(|_| !problem.rules.kind.takes_outputs());
         if let Some(named) = problem.rules.kind.named_files() {
             let streams = [(words.input, &named.input), (words.output, &named.output)];
             facts

@@ -89,9 +89,7 @@ fn sample(
     let own_answer = own_answer.unwrap_or_default();
     let (is_replaced, kind) = (input.is_some(), &helpers.problem.rules.kind);
     let Some(input) = read(input.as_ref())?.or(own_input) else { return Ok(None) };
-    if let Some(plan) =
-        plan.filter(|_| !is_replaced && !kind.has_answers() && kind.manager().is_none())
-    {
+    if let Some(plan) = plan.filter(|_| !is_replaced && kind.traits().shows_exchange) {
         let case = TestCase::new(&input, &own_answer, &plan.settings.run);
         let Some(passes) = exchange(helpers, name, &case)? else { return Ok(None) };
         let pass = |(input, output, said): ExchangedPass| match said {

@@ -74,7 +74,7 @@ impl Verifier<'_> {
             found.bounds = spec.bounds(&reach);
             spec.unreached(&reach).into_iter().for_each(|gap| found.warn(gap));
         }
-        if problem.reference.is_none() && !problem.rules.kind.is_output_only() {
+        if problem.reference.is_none() && !problem.rules.kind.takes_outputs() {
             let help = "name one with --ref, or with `reference` in problem.toml";
             found.warn(
                 Error::package("there is no reference solution, so the answers are unchecked")
@@ -89,7 +89,7 @@ impl Verifier<'_> {
             self.check(problem, &judge, judged, found)?;
         }
         found.timing = Timing::of(&found.solutions, problem.rules.limits.time)
-            .filter(|_| !problem.rules.kind.is_output_only());
+            .filter(|_| !problem.rules.kind.takes_outputs());
         let warnings = Vec::from_iter(found.timing.iter().flat_map(Timing::warnings));
         let doubts;
         (found.audit, doubts) = Audit::run(helpers, set, &found.solutions)?;

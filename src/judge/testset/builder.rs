@@ -158,7 +158,7 @@ impl TestBuilder<'_> {
             None if self.helpers.problem.reference.is_none()
                 && plan.settings.reference.is_none()
                 && self.helpers.problem.rules.kind.has_answers()
-                && !self.helpers.problem.rules.kind.is_output_only() =>
+                && !self.helpers.problem.rules.kind.takes_outputs() =>
             {
                 return Err(Error::package("it has no answer, and there is no reference solution to give one")
                     .hint("put NAME.ans beside NAME.in, or name a reference with --ref SOURCE or with `reference` in problem.toml"));

@@ -31,7 +31,7 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
     // A test that is still to be drawn depends on which inputs the others have taken. So does the
     // number of an output, and which tests a group takes.
     let names_open_group = only.iter().any(|name| problem.open_groups.contains(name));
-    if plans.iter().any(is_undrawn) || problem.rules.kind.is_output_only() || names_open_group {
+    if plans.iter().any(is_undrawn) || problem.rules.kind.takes_outputs() || names_open_group {
         plans = problem.tests.iter().collect();
     }
     helpers.prepare(plans.iter().filter_map(|plan| plan.generator()))?;
@@ -60,7 +60,7 @@ pub fn build_tests(helpers: &Helpers<'_>, locking: Locking, only: &[String]) -> 
     warn_of_stated_hashes(helpers, &tests);
     let wrote_lock = only.is_empty() && update_lock(helpers, &tests, &old, locking)?;
     join_open_groups(helpers, &storage, &mut tests)?;
-    if problem.rules.kind.is_output_only() {
+    if problem.rules.kind.takes_outputs() {
         name_outputs(&problem.rules, &mut tests);
     }
     tests.retain(|test| test.plan.is_selected(only));

@@ -1,7 +1,7 @@
 //! What Kattis and DOMjudge have no place for.
 
 use crate::formats::export::{Target, unsupported};
-use crate::problem::{PlannedTest, Problem, Scoring, TestSettings};
+use crate::problem::{Kind, PlannedTest, Problem, Scoring, TestSettings};
 use crate::util::Result;
 
 pub fn check_export(problem: &Problem, target: Target) -> Result<()> {
@@ -9,14 +9,18 @@ pub fn check_export(problem: &Problem, target: Target) -> Result<()> {
         |has: fn(&TestSettings) -> bool| problem.tests.iter().any(|test| has(&test.settings));
     let lacks = [
         (problem.build.graders.is_some(), "a grader"),
-        (problem.rules.kind.manager().is_some(), "a manager"),
-        (problem.rules.kind.is_output_only(), "an output-only task"),
+        match problem.rules.kind {
+            Kind::Batch | Kind::MultiPass(_) | Kind::Interactive(..) => {
+                (problem.rules.kind.passes() > 1 && target == Target::Kattis, "multi-pass problems")
+            }
+            Kind::NamedFiles(_) => (true, "input and output files"),
+            Kind::OutputOnly => (true, "an output-only task"),
+            Kind::Communication(_) => (true, "a manager"),
+        },
         (
             problem.rules.groups.iter().any(|own| own.scoring == Scoring::Product),
             "a group that multiplies its tests' scores",
         ),
-        (problem.rules.kind.passes() > 1 && target == Target::Kattis, "multi-pass problems"),
-        (problem.rules.kind.named_files().is_some(), "input and output files"),
         (
             any_test(|settings| {
                 !settings.run.arguments.is_empty() || !settings.run.files.is_empty()
