@@ -8,6 +8,8 @@ use super::structured_graphs::Edge;
 pub enum Against {
     /// A long narrow grid, light across and heavy along, so that a queue improves each vertex often.
     Spfa,
+    /// A light path with jumps that are a little heavier, so that the fewest edges are never the shortest way.
+    FewestEdges,
     /// A hub whose distance improves many times, for a Dijkstra that does not skip stale entries.
     StaleEntries,
 }
@@ -26,6 +28,7 @@ pub fn edges(
     let fitting = match against {
         _ if traits.connected => vertices,
         Against::Spfa => count as u64 / if goes_back { 3 } else { 2 },
+        Against::FewestEdges => count as u64 / 2 + 1,
         Against::StaleEntries => 2 * count as u64 / 3,
     };
     let size = vertices.min(fitting).min(count as u64 + 1);
@@ -43,6 +46,11 @@ pub fn edges(
                     list.push(((to - 1, to), 0));
                     others.extend(along.into_iter().chain(goes_back.then_some(((to, to - 1), 0))));
                 }
+            }
+            Against::FewestEdges => {
+                list.push(((to - 1, to), 0));
+                let from = to.checked_sub(sampler.between(2, 3));
+                others.extend(from.map(|from| ((from, to), sampler.integer(3, 100))));
             }
             Against::StaleEntries if to < middles => {
                 list.push(((0, to), i128::from(to)));
@@ -67,4 +75,42 @@ pub fn edges(
     list.iter_mut().for_each(|(_, weight)| *weight = heaviest.min(*weight));
     sampler.shuffle(&mut list);
     list
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use super::*;
+
+    /// How often a vertex leaves the queue, on average.
+    fn visits_by_spfa(against: Against) -> usize {
+        let traits = Traits { simple: true, directed: true, ..Traits::default() };
+        let list =
+            edges(against, (3000, 6000), traits, 1_000_000_000, &mut Sampler::new("hard", 1));
+        let (mut distances, mut queue, mut visits) =
+            (vec![i128::MAX; 3000], VecDeque::from([0]), 0);
+        let mut onward = vec![Vec::new(); 3000];
+        list.iter().for_each(|&((from, to), weight)| {
+            onward[from as usize].push((to as usize, weight + 1))
+        });
+        distances[0] = 0;
+        while let Some(from) = queue.pop_front() {
+            visits += 1;
+            for &(to, weight) in &onward[from] {
+                if distances[from] + weight < distances[to] {
+                    distances[to] = distances[from] + weight;
+                    queue.extend((!queue.contains(&to)).then_some(to));
+                }
+            }
+        }
+        visits / 3000
+    }
+
+    #[test]
+    fn spfa_visits_each_vertex_many_times() {
+        let visits =
+            [Against::Spfa, Against::FewestEdges, Against::StaleEntries].map(visits_by_spfa);
+        assert!(visits[0] >= 5 && visits[1] >= 50 && visits[2] <= 3, "{visits:?}");
+    }
 }

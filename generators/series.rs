@@ -27,12 +27,18 @@ pub enum Shape {
     Magnitudes,
     Doubling,
     PowersOfTwo,
+    /// The greatest power of two. A product of such numbers overflows to zero, which looks like a small one.
+    TopPower,
+    /// Zeros, as many as a power of two, and then random numbers.
+    ZerosAtFirst,
     Primes,
     Composite,
     /// Of one small number, so that most sums cannot be made.
     Multiples,
     /// No two of them add up to the greatest or less.
     UpperHalf,
+    /// A fixed distance below the greatest. As parents, they make that many more paths from the root.
+    Behind,
     /// As a window of half the items, which is the worst for trying every window in full.
     Middle,
     /// As many blocks as each has items.
@@ -77,10 +83,13 @@ impl Shape {
             Self::Magnitudes => "of all magnitudes",
             Self::Doubling => "doubling",
             Self::PowersOfTwo => "at powers of two",
+            Self::TopPower => "at its greatest power of two",
+            Self::ZerosAtFirst => "zero at first",
             Self::Primes => "prime",
             Self::Composite => "highly composite",
             Self::Multiples => "with a common factor",
             Self::UpperHalf => "in the upper half of its range",
+            Self::Behind => "a fixed distance below its greatest",
             Self::Middle => "in the middle of its range",
             Self::Root => "near the root of its greatest",
             Self::Follows => "close to the number before",
@@ -235,6 +244,9 @@ impl Series {
                 let power = top - sampler.index(top + 1).min(sampler.index(top + 1));
                 (1 << power) + self.one_of(0, [0, 0, -1, sampler.integer(-1, 1)])
             }
+            Shape::TopPower => 1 << high.max(1).ilog2(),
+            Shape::ZerosAtFirst if index < 1 << last.max(1).ilog2() => zero,
+            Shape::ZerosAtFirst => sampler.integer(low, high),
             Shape::Primes | Shape::Composite if at.found.len() == MOST_FOUND => {
                 at.found[sampler.index(MOST_FOUND)]
             }
@@ -251,6 +263,7 @@ impl Series {
                 factor * sampler.integer(-(-low).div_euclid(factor), high.div_euclid(factor))
             }
             Shape::UpperHalf => sampler.integer(high - (span - 1).max(0) / 2, high),
+            Shape::Behind => high - self.one_of(0, [0, 1, 1, 2, count.isqrt() as i128]),
             Shape::Middle => sampler.integer(low + span / 5 * 2, high - span / 5 * 2),
             Shape::Root => high.max(0).isqrt(),
             Shape::Follows => at.before + self.one_of(0, [0, 0, 1, -1, -2, sampler.integer(-3, 3)]),
@@ -337,6 +350,11 @@ mod tests {
         let multiples = list(Shape::Multiples, 50, 1, (-99, 99));
         assert!([2, 3, 7].iter().any(|factor| multiples.iter().all(|own| own % factor == 0)));
         assert!(list(Shape::UpperHalf, 50, 1, (1, 10)).iter().all(|own| (6..=10).contains(own)));
+        assert_eq!(list(Shape::TopPower, 1, 1, (1, 1000)), [512]);
+        assert_eq!(
+            list(Shape::ZerosAtFirst, 11, 1, (0, 1 << 60)).iter().position(|own| *own > 0),
+            Some(8)
+        );
         assert_eq!(list(Shape::Root, 1, 1, (1, 100_000)), [316]);
         assert!(list(Shape::Middle, 50, 1, (0, 100)).iter().all(|own| (40..=60).contains(own)));
         assert_eq!(list(Shape::Snake, 12, 3, (0, 1)), [0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1, 1]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::oracle::{Candidate, Oracle};
-use crate::host::Program;
+use crate::host::{Program, Run};
 use crate::judge::{Helpers, Outcome};
 use crate::problem::TestCase;
 use crate::util::{Result, Verdict};
@@ -63,4 +63,19 @@ impl<'a> Tester<'a> {
         }
         Ok(true)
     }
+}
+
+/// For a problem whose answer is what a solution prints.
+pub fn run_unjudged(
+    helpers: &Helpers<'_>,
+    program: &Program,
+    input: &[u8],
+    time: Duration,
+) -> Result<Run> {
+    let Helpers { evaluator, problem, .. } = helpers;
+    let case = TestCase::new(input, b"", &problem.settings.run);
+    let (files, mut limits) =
+        (evaluator.working_files(&case)?, problem.rules.solution_limits(time, 0));
+    limits.output = limits.output.max(problem.rules.limits.for_helper().output);
+    evaluator.run_solution(program, evaluator.solution_call(&case, &files, limits))
 }

@@ -17,10 +17,11 @@ mod random_inputs;
 mod run;
 mod shrinking;
 mod slow_inputs;
+mod slow_plans;
 mod small_inputs;
 mod time_budget;
 
-pub use case::{Case, REPEATS, Tester};
+pub use case::{Case, REPEATS, Tester, run_unjudged};
 pub use mutants::{Mutants, Switched};
 pub use oracle::{Candidate, Oracle};
 pub use planned_input::{PlannedInput, specs_to_plan_for};
@@ -30,4 +31,5 @@ pub use random_inputs::{LOWEST_CEILING, RandomInputs, recipe_for};
 pub use run::Search;
 pub use shrinking::{Ending, Shrinking, can_shrink, shrink_case};
 pub use slow_inputs::SlowInputs;
+pub use slow_plans::slowest_plans;
 pub use time_budget::TimeBudget;

@@ -55,6 +55,11 @@ impl PlannedInput {
         self.spec.follow(&self.plan, self.seed)
     }
 
+    /// With shorter lists.
+    pub fn trial_input(&self, share: i128) -> Option<Vec<u8>> {
+        self.spec.follow(&self.plan.for_trial(share), self.seed)
+    }
+
     /// As in "a draw with a ascending".
     pub fn origin(&self) -> String {
         let phrases = self.plan.phrases(&self.spec).into_iter().take(MOST_PHRASES);

@@ -1,10 +1,11 @@
 //! Inputs that take a program longer and longer.
 //!
-//! Every source of the pool is drawn from once. After that, most inputs are variations of the slowest
+//! The plans that were slowest with shorter lists come first. Then every source of the pool is drawn from once. After that, most inputs are variations of the slowest
 //! few: another seed, a changed argument or plan, or an edit.
 
 use std::sync::Arc;
 use std::time::Duration;
+use std::vec;
 
 use parking_lot::Mutex;
 
@@ -35,6 +36,7 @@ pub struct State<'a> {
     sampler: Sampler,
     /// Those that give large inputs come last, and are taken first.
     unvisited: Vec<&'a InputSource>,
+    plans: vec::IntoIter<PlannedInput>,
 }
 
 pub struct Drawn {
@@ -49,10 +51,21 @@ enum Maker {
 }
 
 impl<'a> SlowInputs<'a> {
-    pub fn new(pool: &'a Pool<'a>, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
+    pub fn new(
+        pool: &'a Pool<'a>,
+        plans: Vec<PlannedInput>,
+        should_stop: &'a (dyn Fn() -> bool + Sync),
+    ) -> Self {
         let (sampler, unvisited) =
             (Sampler::new("slow", pool.seed), pool.sources.all.iter().collect());
-        let state = State { slowest: Vec::new(), tried: 0, last: None, sampler, unvisited };
+        let state = State {
+            slowest: Vec::new(),
+            tried: 0,
+            last: None,
+            sampler,
+            unvisited,
+            plans: plans.into_iter(),
+        };
         Self { pool, should_stop, state: Mutex::new(state) }
     }
 
@@ -119,14 +132,15 @@ impl Source for SlowInputs<'_> {
         if (self.should_stop)() {
             return Ok(Draw::End);
         }
-        let State { slowest, last, sampler, unvisited, .. } = &mut *self.state.lock();
+        let State { slowest, last, sampler, unvisited, plans, .. } = &mut *self.state.lock();
         let (seed, all) = (iteration_seed(!self.pool.seed, number as u64), &self.pool.sources.all);
         let parent = slowest.get(sampler.index(slowest.len()).min(sampler.index(slowest.len())));
         let is_exploring =
             number.is_multiple_of(2) && !unvisited.is_empty() || number.is_multiple_of(5);
-        let (candidate, maker) = match parent.filter(|_| !is_exploring) {
-            Some((_, parent)) => self.variation(parent, seed, sampler)?,
-            None => match unvisited.pop().unwrap_or(&all[sampler.index(all.len())]) {
+        let (candidate, maker) = match (plans.next(), parent.filter(|_| !is_exploring)) {
+            (Some(planned), _) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
+            (None, Some((_, parent))) => self.variation(parent, seed, sampler)?,
+            (None, None) => match unvisited.pop().unwrap_or(&all[sampler.index(all.len())]) {
                 InputSource::Planned(_) => match self.pool.plan(spec::Scale::Full, seed)? {
                     Some(planned) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
                     None => (None, Maker::Edit),

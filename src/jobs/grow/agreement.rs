@@ -7,13 +7,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::context::Context;
-use super::guides;
 use super::solutions::Accepted;
 use crate::host::End;
 use crate::jobs::harden::{Hole, Suspect, SuspectKind};
 use crate::judge::CheckerResult;
 use crate::problem::TestCase;
-use crate::search::{Candidate, Case, Ending, Oracle, Tester, can_shrink, shrink_case};
+use crate::search::{
+    Candidate, Case, Ending, Oracle, Tester, can_shrink, run_unjudged, shrink_case,
+};
 use crate::util::{ErrorKind, Result, Verdict};
 
 /// Of the time limit. A test that takes an accepted solution longer could fail it on another day.
@@ -134,7 +135,7 @@ impl<'a> Agreement<'a> {
             };
         }
         let run =
-            guides::run(helpers, &self.accepted[0].program, &input, problem.rules.limits.time)?;
+            run_unjudged(helpers, &self.accepted[0].program, &input, problem.rules.limits.time)?;
         let case = TestCase::new(&input, &run.stdout, &problem.settings.run);
         let fits = run.stdout.len() as u64
             <= problem.rules.solution_limits(spare, run.stdout.len()).output;

@@ -9,7 +9,7 @@ use crate::host::{End, Program, Run};
 use crate::judge::{CheckerResult, Helpers};
 use crate::problem::TestCase;
 use crate::search::mutation::{Choice, Language, OUT_OF_STEPS, take_counts};
-use crate::search::{Mutants, Switched};
+use crate::search::{Mutants, Switched, run_unjudged};
 use crate::util::{Result, Verdict};
 
 /// A solution with about this many mutants has enough to tell inputs apart, and compiles quickly.
@@ -98,16 +98,6 @@ fn cost_of(language: Language) -> u8 {
     }
 }
 
-/// For a problem whose answer is what a solution prints.
-pub fn run(helpers: &Helpers<'_>, program: &Program, input: &[u8], time: Duration) -> Result<Run> {
-    let Helpers { evaluator, problem, .. } = helpers;
-    let case = TestCase::new(input, b"", &problem.settings.run);
-    let (files, mut limits) =
-        (evaluator.working_files(&case)?, problem.rules.solution_limits(time, 0));
-    limits.output = limits.output.max(problem.rules.limits.for_helper().output);
-    evaluator.run_solution(program, evaluator.solution_call(&case, &files, limits))
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Failure {
     Slow,
@@ -171,7 +161,8 @@ impl Guide {
         input: &[u8],
         time: Duration,
     ) -> Result<Option<Profile>> {
-        let Run { end, stdout: mut answer, wall, .. } = run(helpers, &self.counting, input, time)?;
+        let Run { end, stdout: mut answer, wall, .. } =
+            run_unjudged(helpers, &self.counting, input, time)?;
         let counts = take_counts(&mut answer).unwrap_or_default();
         Ok((end == End::Exited(0)).then_some(Profile { answer, counts, time: wall }))
     }

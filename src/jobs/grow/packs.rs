@@ -1,10 +1,10 @@
 //! Packing the best small inputs into a few, for a format with many cases in one input.
 
-use super::guides;
 use super::observer::{NewInput, Observer};
 use crate::checkers::tokens;
 use crate::input::packing::Packing;
 use crate::search::corpus::{Choice, Feature, Size};
+use crate::search::run_unjudged;
 use crate::util::Result;
 
 const MOST_PACKS: usize = 12;
@@ -70,7 +70,7 @@ pub fn add_packs(observer: &Observer<'_>) -> Result<()> {
 fn packing_of(observer: &Observer<'_>, inputs: &[&[u8]]) -> Result<Option<Packing>> {
     let (helpers, reference) = (observer.context.helpers, &observer.solutions.accepted[0].program);
     let length = |input: &[u8]| -> Result<usize> {
-        let run = guides::run(helpers, reference, input, helpers.problem.rules.limits.time)?;
+        let run = run_unjudged(helpers, reference, input, helpers.problem.rules.limits.time)?;
         Ok(tokens::split(&run.stdout).count())
     };
     let mut shortest = inputs.to_vec();

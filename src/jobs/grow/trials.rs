@@ -46,7 +46,7 @@ impl<'a> Trials<'a> {
     /// `plain` gives this many bytes at full size. It need not be valid: where a spec lacks a rule,
     /// the trials find the shapes that keep it anyway.
     pub fn add_spec(&self, plain: &PlannedInput, bytes: usize) {
-        let length = |share| input_of(plain, share).map_or(usize::MAX, |own| own.len());
+        let length = |share| plain.trial_input(share).map_or(usize::MAX, |own| own.len());
         let shares = (0..WHOLE_SHARE.ilog2() - 1).map(|power| 1 << power);
         let share = shares.take_while(|&own| length(own) <= BYTES).last().unwrap_or(1);
         if self.share_for(&plain.spec).is_none() && length(share) <= bytes / LEAST_SAVING {
@@ -89,7 +89,7 @@ impl<'a> Trials<'a> {
         feature: Option<Feature>,
         is_test: bool,
     ) -> Result<()> {
-        let input = self.share_for(&planned.spec).and_then(|share| input_of(&planned, share));
+        let input = self.share_for(&planned.spec).and_then(|share| planned.trial_input(share));
         let (observer, Some(input)) = (self.observer, input) else { return Ok(()) };
         let answer = observer
             .guesser
@@ -147,8 +147,4 @@ impl<'a> Trials<'a> {
         };
         std::iter::from_fn(next).take(count).collect()
     }
-}
-
-fn input_of(planned: &PlannedInput, share: i128) -> Option<Vec<u8>> {
-    planned.spec.follow(&planned.plan.for_trial(share), planned.seed)
 }

@@ -14,11 +14,14 @@ use super::suspect::{Suspect, SuspectKind};
 use crate::host::Program;
 use crate::search::{
     Candidate, Case, Oracle, Pool, PoolInputs, Search, SlowInputs, Tester, TimeBudget,
+    slowest_plans,
 };
 use crate::util::{Digest, Result, Verdict};
 
 /// A run has to pass this multiple of the time limit to be too slow on any machine.
 const PLAINLY_SLOW: f64 = 1.5;
+/// Of the time for finding a slow input: for trying plans with shorter lists.
+const TRIALS_SHARE: f64 = 0.5;
 
 /// A suspect that passes every test.
 pub struct Survivor {
@@ -158,12 +161,19 @@ impl<'a> Prover<'a> {
             .host
             .progress
             .stage(&format!("inputs, for one that slows {} down", path.display()), None);
-        let should_stop =
-            || self.context.should_stop() || started.elapsed() > options.time.mul_f64(share);
-        let (inputs, mut longest) = (SlowInputs::new(self.pool, &should_stop), None);
+        let time = options
+            .time
+            .mul_f64(share)
+            .min(options.time.saturating_sub(self.context.started.elapsed()));
+        let is_past = |part| self.context.should_stop() || started.elapsed() > time.mul_f64(part);
         let has_witness =
             survivor.record.searched.as_ref().is_some_and(|own| own.witness.is_some());
-        if !(has_witness && self.resume(survivor)?) {
+        let is_proved = has_witness && self.resume(survivor)?;
+        let plans =
+            slowest_plans(self.pool, &survivor.program, || is_proved || is_past(TRIALS_SHARE))?;
+        let should_stop = || is_past(1.0);
+        let (inputs, mut longest) = (SlowInputs::new(self.pool, plans, &should_stop), None);
+        if !is_proved {
             let keep = |_, case: Case| match case.outcome.verdict {
                 Verdict::TimeLimit => self.prove(&survivor.program, case),
                 _ => Ok(None),

@@ -10,7 +10,7 @@ use crate::checkers::convention::Score;
 use crate::host::Program;
 use crate::judge::Outcome;
 use crate::problem::{Objective, Test};
-use crate::util::{Digest, Result, Verdict};
+use crate::util::{Digest, Result, Verdict, parallel};
 
 /// A mutant that takes this many times as long as its original, and this much more, is taken to loop.
 const SLOWDOWN: u32 = 20;
@@ -18,6 +18,8 @@ const GRACE: Duration = Duration::from_millis(250);
 
 /// The switches may slow a program down by this much.
 const SWITCHES: u32 = 4;
+/// That run before a failure among them is seen.
+const TESTS_PER_JOB: usize = 4;
 const QUICK_TESTS: usize = 25;
 /// A quick test takes no longer than the quickest by this much.
 const QUICK_MARGIN: Duration = Duration::from_millis(15);
@@ -111,13 +113,20 @@ impl<'a> Screener<'a> {
         }
         let limit =
             problem.rules.limits.time * if program.first_argument.is_some() { SWITCHES } else { 1 };
-        for index in order {
-            if self.context.should_stop() {
-                return Ok(Screening::Unfinished);
-            }
+        let run = |&index: &usize| -> Result<Option<(usize, Outcome)>> {
             let (id, test) = self.tests[index];
             let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
-            let outcome = self.outcome(program, test, time.min(limit))?;
+            let outcome = || Ok((index, self.outcome(program, test, time.min(limit))?));
+            (!self.context.should_stop()).then(outcome).transpose()
+        };
+        // Mutants are many, but a few submissions would leave cores idle.
+        let submissions = self.context.options.submissions.len();
+        let is_submission = original.is_none() && submissions > 0;
+        let jobs = if is_submission { self.context.helpers.host.jobs / submissions } else { 1 };
+        let batch = if jobs > 1 { TESTS_PER_JOB * jobs } else { 1 };
+        for ran in order.chunks(batch).flat_map(|some| parallel::map(jobs.max(1), some, run)) {
+            let Some((index, outcome)) = ran? else { return Ok(Screening::Unfinished) };
+            let id = self.tests[index].0;
             if self.context.is_undecided(&outcome) {
                 screening = Screening::Undecided;
                 continue;

@@ -96,6 +96,7 @@ impl Plan {
             }
             GraphShape::Structured(index) => (structured_graphs::SHAPES[index].0, false),
             GraphShape::Hard(Against::Spfa) => ("against SPFA", true),
+            GraphShape::Hard(Against::FewestEdges) => ("a path with heavier jumps", true),
             GraphShape::Hard(Against::StaleEntries) => {
                 ("against a Dijkstra with stale entries", true)
             }

@@ -15,6 +15,8 @@ const FULL_SIZE: i128 = 4_000_000;
 pub const WHOLE_SHARE: i128 = 1024;
 /// A smaller size is as likely to be a parameter, such as a number of colours, as a length.
 const LEAST_IN_A_TRIAL: i128 = 30;
+/// One plan in this many has powers of two throughout, since it takes two of them to overflow.
+const ONE_IN_FOR_POWERS: usize = 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scale {
@@ -203,6 +205,9 @@ impl Drawing<'_> {
             };
         }
         match self.order {
+            _ if field.pattern.parents && self.sampler.index(5) == 0 => {
+                return self.salted(Shape::Behind, Window::Whole);
+            }
             Some(order) if is_text(field) => return self.ordered(order, window),
             Some(order) if is_index && field.is_single() => {
                 return self.ordered_index(field, order);
@@ -259,7 +264,8 @@ impl Drawing<'_> {
             0..4 => GraphShape::Tree(self.sampler.index(trees::SHAPES.len())),
             4..7 => GraphShape::Structured(self.sampler.index(structured_graphs::SHAPES.len())),
             7 | 8 if self.spec.has_weighted_graph() => {
-                GraphShape::Hard(pick(self.sampler, [Against::Spfa, Against::StaleEntries]))
+                use Against::{FewestEdges, Spfa, StaleEntries};
+                GraphShape::Hard(pick(self.sampler, [Spfa, FewestEdges, StaleEntries]))
             }
             _ => GraphShape::Random,
         };
@@ -321,8 +327,24 @@ impl Plan {
         let (window, is_at_start) = (Window::Whole, false);
         let mut drawing = Drawing { spec, sampler, scale, cap, shaped, window, order, is_at_start };
         drawing.window = drawing.any_window();
-        let fields = spec.fields.iter().map(|field| drawing.field(field)).collect();
+        let mut fields = Vec::from_iter(spec.fields.iter().map(|field| drawing.field(field)));
         let (graph, shape) = (drawing.graph(), pick(drawing.sampler, SEQUENCES));
+        if drawing.sampler.index(ONE_IN_FOR_POWERS) == 0 {
+            for (own, field) in fields.iter_mut().zip(&spec.fields).filter(|own| !is_text(own.1)) {
+                let other = if is_alone(field) { Shape::PowersOfTwo } else { Shape::ZerosAtFirst };
+                let shape = pick(drawing.sampler, [Shape::TopPower, other]);
+                own.values = drawing.salted(shape, Window::Whole);
+            }
+        }
+        let is_hard = matches!(graph.0, GraphShape::Hard(_));
+        let has_ends = graph.0 != GraphShape::Random && graph.1 != Order::Shuffled;
+        if !spec.graph_names().is_empty() && (is_hard || has_ends && drawing.sampler.coin()) {
+            // Such a graph is hard only from its first vertex, and these may be a source and a target.
+            let is_vertex =
+                |own: &Field| is_alone(own) && !own.is_size && own.high.constant().is_none();
+            let vertices = fields.iter_mut().zip(&spec.fields).filter(|(_, own)| is_vertex(own));
+            vertices.zip([LEAST, GREATEST]).for_each(|((own, _), end)| own.values = end);
+        }
         let shape = if drawing.sampler.index(10) < shaped { shape } else { Shape::Random };
         let choices = drawing.salted(shape, Window::Whole);
         let is_square = sampler.index(4) > 0;
