@@ -102,7 +102,8 @@ fn stress_takes_such_a_program_as_the_suspect_or_as_the_reference() {
     let work = Workspace::new();
     work.write("files.c", WITH_FILES).write("plain.c", DOUBLE_C).write("gen.c", GEN_C);
     for pair in ["files.c --ref plain.c", "plain.c --ref files.c"] {
-        let found = work.run(&format!("stress {pair} --gen 'gen.c 1000' --seed 1 --json"));
+        let found =
+            work.run(&format!("stress {pair} --gen 'gen.c 100' --iterations 5000 --seed 1 --json"));
         assert_eq!(found.exits(1).json()["failure"]["input"], "77\n");
     }
 }

@@ -145,11 +145,13 @@ fn large_tests_are_found_for_a_rule_that_no_spec_states() {
     let validator = "#include <stdio.h>\n#include <stdlib.h>\nlong s[100000][2];\nint before(const void *a, const void *b) { return *(long *)a - *(long *)b; }\nint main(void) { int n; if (scanf(\"%d\", &n) != 1 || n < 1 || n > 100000) return 43;\n for (int i = 0; i < n; i++) if (scanf(\"%ld %ld\", s[i], s[i] + 1) != 2 || s[i][0] < 0 || s[i][0] >= s[i][1] || s[i][1] > 1000000000) return 43;\n qsort(s, n, sizeof *s, before);\n for (int i = 1; i < n; i++) if (s[i - 1][1] > s[i][0]) return 43;\n return scanf(\"%d\", &n) == 1 ? 43 : 42; }";
     let covered = "#include <stdio.h>\nint main(void) { int n, a, b, sum = 0; scanf(\"%d\", &n);\n while (n--) { scanf(\"%d %d\", &a, &b); sum += b - a; }\n printf(\"%d\\n\", sum); }";
     with_enough_time(|grow| {
-        let work = Workspace::new();
-        work.write("p/1.in", "3\n7 9\n1 4\n12 20\n").write("p/1.ans", "13\n");
-        work.write("v.c", validator).write("a.c", covered);
-        let result =
-            work.run(&grow(12, "p --ref a.c --validator v.c --out new --json")).exits(0).json();
+        let work = first_day("");
+        work.write("p/data/sample/1.in", "3\n7 9\n1 4\n12 20\n")
+            .write("p/data/sample/1.ans", "13\n")
+            .write("p/input_validators/v.ctd", "INT(1, 100000, n) NEWLINE REP(n) INT(0, 999999999, a) SPACE INT(a + 1, 1000000000) NEWLINE END")
+            .write("p/input_validators/apart.c", validator)
+            .write("p/submissions/accepted/a.c", covered);
+        let result = work.run(&grow(12, "p --out new --max-tests 10 --json")).exits(0).json();
         let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
         assert!(longest.lines().count() > 50_000, "{result}");
     });

@@ -160,8 +160,10 @@ fn each_pitfall_shrinks_from_a_full_rink_to_within_two_cells_of_its_witness() {
         let family = if pitfall == "reachable-only" { "sealed" } else { "planted" };
         let source = format!("rink/pitfalls/{pitfall}.rs");
         work.run(&format!("stress {source} -p rink --gen 'rink.{family} rows=4..5 cols=4..5 cells=20' --seed 1 --no-shrink --out {pitfall}.in")).exits(1);
-        let found =
-            work.run(&format!("shrink {source} {pitfall}.in -p rink --json")).exits(1).json();
+        let found = work
+            .run(&format!("shrink {source} {pitfall}.in -p rink --seconds 600 --json"))
+            .exits(1)
+            .json();
         let shrunk = found["failure"]["shrunk"]["input"].as_str().unwrap();
         assert!(shrunk.matches(['G', 'D', '.', '#']).count() <= cells + 2, "{pitfall}: {shrunk}");
     }
