@@ -203,8 +203,9 @@ impl<'a> Explorer<'a> {
             trials.add_spec(planned, new.input.len());
             if !self.agreement.is_valid(&new.input)? {
                 match observer.repaired(&new.input, planned)? {
-                    Some(input) => new.input = input,
-                    None => break,
+                    // The observer only guesses that it is valid.
+                    Some(input) if self.agreement.is_valid(&input)? => new.input = input,
+                    _ => break,
                 }
             }
             trials.add(planned.clone(), None, true)?;
