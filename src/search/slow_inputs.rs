@@ -1,7 +1,7 @@
 //! Inputs that take a program longer and longer.
 //!
-//! The plans that were slowest with shorter lists come first. Then every source of the pool is drawn from once. After that, most inputs are variations of the slowest
-//! few: another seed, a changed argument or plan, or an edit.
+//! The plans that were slowest with shorter lists come first. Then every source of the pool is drawn from once.
+//! After that, most inputs are variations of the slowest few: another seed, a changed argument or plan, or an edit.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -46,10 +46,13 @@ impl<'a> Trials<'a> {
     /// `plain` gives this many bytes at full size. It need not be valid: where a spec lacks a rule,
     /// the trials find the shapes that keep it anyway.
     pub fn add_spec(&self, plain: &PlannedInput, bytes: usize) {
+        if self.share_for(&plain.spec).is_some() {
+            return;
+        }
         let length = |share| plain.trial_input(share).map_or(usize::MAX, |own| own.len());
         let shares = (0..WHOLE_SHARE.ilog2() - 1).map(|power| 1 << power);
         let share = shares.take_while(|&own| length(own) <= BYTES).last().unwrap_or(1);
-        if self.share_for(&plain.spec).is_none() && length(share) <= bytes / LEAST_SAVING {
+        if length(share) <= bytes / LEAST_SAVING {
             self.specs.lock().push((plain.spec.clone(), share));
         }
     }
