@@ -17,6 +17,11 @@ const ROUNDS: RangeInclusive<usize> = 5..=25;
 const PATIENCE: Duration = Duration::from_secs(45);
 const PEERS: &str = "online-judge-tools==11.5.1 bapctools==2026.10.0 problemtools==1.20260907 graphillion==2.1 setuptools";
 
+/// `BENCH_BINARY` names another build, such as an earlier release, to compare with.
+pub fn binary() -> String {
+    std::env::var("BENCH_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_rinkside").to_owned())
+}
+
 pub struct Bench(tempfile::TempDir);
 
 impl Bench {
@@ -56,12 +61,12 @@ impl Bench {
     }
 
     pub fn rinkside(&self, arguments: &str, status: i32) -> Result<String> {
-        self.run(env!("CARGO_BIN_EXE_rinkside"), arguments, status)
+        self.run(&binary(), arguments, status)
     }
 
     /// Of the `rinkside` process itself, in MiB, as last seen before it ended.
     pub fn peak_memory(&self, arguments: &str) -> Result<f64> {
-        let mut command = self.command(env!("CARGO_BIN_EXE_rinkside"), arguments)?;
+        let mut command = self.command(&binary(), arguments)?;
         let (mut judge, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0.0);
         while judge.try_wait()?.is_none() {
             let status = fs::read_to_string(format!("/proc/{}/status", judge.id()))?;

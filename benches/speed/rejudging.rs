@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::bench::{Bench, Result, race};
+use crate::bench::{Bench, Result, binary, race};
 
 const SUBMISSIONS: usize = 2000;
 /// It needs no compiling, which would drown the cost of the queue.
@@ -56,7 +56,7 @@ pub fn queue(bench: &Bench) -> Result<()> {
     std::thread::sleep(Duration::from_secs(1));
     let common = "--languages shell.toml -j 1";
     let worker = format!("worker --only dash --queue {url} {common}");
-    let _worker = Running::start(&mut bench.command(env!("CARGO_BIN_EXE_rinkside"), &worker)?)?;
+    let _worker = Running::start(&mut bench.command(&binary(), &worker)?)?;
 
     let here = || bench.rinkside(&format!("judge all -p tests {common}"), 0).map(drop);
     let there =

@@ -12,8 +12,9 @@ use crate::input::spec::Spec;
 use crate::judge::{Caching, Helpers};
 use crate::util::{Error, ErrorKind, MIB, Progress, Result, Verdict, limits};
 
-/// Trying other inputs is a side bet, so it gets at most this long.
-const SAMPLING_TIME: Duration = Duration::from_secs(2);
+/// Trying other inputs seldom pays, so each go at it gets only this part of the time.
+const SAMPLING_SHARE: u32 = 15;
+const LEAST_SAMPLING_TIME: Duration = Duration::from_secs(2);
 /// Above this size, a few small inputs are tried before any edit.
 const LARGE_INPUT: usize = 1000;
 
@@ -115,7 +116,8 @@ pub fn shrink_case(
         deadline: started.checked_add(time),
         host_failure: OnceLock::new(),
     };
-    let (best, ending) = (run_passes(&predicate, input, small), predicate.ending());
+    let sampling_time = (time / SAMPLING_SHARE).max(LEAST_SAMPLING_TIME);
+    let (best, ending) = (run_passes(&predicate, input, small, sampling_time), predicate.ending());
     predicate.host_failure.into_inner().map_or(Ok(()), Err)?;
     let best = Oracle::new(tester.oracle.helpers).answer(best, origin.clone())?;
     let failure = tester.failure(&Arc::new(Candidate { is_shrunk: true, ..best }))?;
@@ -145,11 +147,16 @@ fn inferred_spec(helpers: &Helpers<'_>, input: &[u8]) -> Result<Option<Arc<Spec>
     }
 }
 
-fn run_passes(predicate: &StillFails<'_>, input: &[u8], small: &OnceLock<Vec<Vec<u8>>>) -> Vec<u8> {
+fn run_passes(
+    predicate: &StillFails<'_>,
+    input: &[u8],
+    small: &OnceLock<Vec<Vec<u8>>>,
+    sampling_time: Duration,
+) -> Vec<u8> {
     let (oracle @ Oracle { helpers, .. }, started) =
         (predicate.search.tester.oracle, Instant::now());
     let spec = helpers.problem.spec().or(oracle.inferred).map(|own| &**own);
-    let is_enough = || predicate.should_stop() || started.elapsed() > SAMPLING_TIME;
+    let is_enough = || predicate.should_stop() || started.elapsed() > sampling_time;
     let small = small.get_or_init(|| small_inputs(helpers, spec, is_enough));
     let drawn = small.iter().step_by(small.len() / 20 + 1).cloned();
     let parsers =
@@ -157,11 +164,11 @@ fn run_passes(predicate: &StillFails<'_>, input: &[u8], small: &OnceLock<Vec<Vec
     let mut shrinker =
         Shrinker::new(input.to_vec(), predicate, helpers.host.jobs, helpers.validators.exist());
     if input.len() > LARGE_INPUT {
-        try_others(&mut shrinker, small, 2, 40);
+        try_others(&mut shrinker, small, 2, 40, sampling_time);
     }
     shrinker.reduce(&parsers);
     // Edits get stuck where the failure needs all its parts; a fresh small input may not.
-    if try_others(&mut shrinker, small, 50, 700) {
+    if try_others(&mut shrinker, small, 50, 700, sampling_time) {
         shrinker.reduce(&parsers);
     }
     shrinker.best
@@ -173,13 +180,13 @@ fn try_others(
     inputs: &[Vec<u8>],
     per_length: usize,
     most: usize,
+    time: Duration,
 ) -> bool {
     let by_length =
         inputs.chunk_by(|a, b| a.len() == b.len()).flat_map(|alike| alike.iter().take(per_length));
     let chosen: Vec<&Vec<u8>> =
         by_length.take_while(|input| input.len() < shrinker.best.len()).take(most).collect();
     let started = Instant::now();
-    let in_time =
-        |number: usize| (started.elapsed() < SAMPLING_TIME).then(|| chosen[number].clone());
+    let in_time = |number: usize| (started.elapsed() < time).then(|| chosen[number].clone());
     shrinker.take_first(0, chosen.len(), in_time).is_some()
 }

@@ -163,6 +163,7 @@ fn compare_standalone_validator(spec: &str) {
     Output::of(
         compiler.args([
             "-std=c++11",
+            "-static",
             "-Wall",
             "-Werror",
             "-o",

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::support::{BINARY, Output, Workspace, needs};
+use crate::support::{BINARY, Output, Workspace, needs, search_path};
 
 /// A block that names a file is written to it. In a `console` block each command is run, and has to
 /// print the lines under it, in which `…` stands for anything.
 fn follow(page: &str, work: &Workspace) -> usize {
     let folder = Path::new(BINARY).parent().unwrap().display();
-    let (path, mut commands) = (format!("{folder}:{}", std::env::var("PATH").unwrap()), 0);
+    let (path, mut commands) = (format!("{folder}:{}", search_path()), 0);
     for block in page.split("```").skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap();
         if let Some((_, name)) = info.split_once(' ') {

@@ -40,6 +40,11 @@ pub fn has_all(tools: &[&str], system_wide: bool) -> bool {
     missing.inspect(|tool| skip(&format!("{tool} is not installed"))).is_none()
 }
 
+/// The system's tools come first, since a personal Python often takes four times as long to start.
+pub fn search_path() -> String {
+    format!("{SYSTEM_PATH}:{}", std::env::var("PATH").unwrap())
+}
+
 pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI may skip nothing, but {why}");
     // Written directly, since the harness hides what a passing test prints.
@@ -171,6 +176,7 @@ impl Workspace {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.path("")).env("RINKSIDE_CACHE_DIR", &self.cache);
         command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("CLICOLOR_FORCE");
+        command.env("PATH", search_path());
         if self.as_nobody {
             command.uid(NOBODY).gid(NOBODY).env("PATH", SYSTEM_PATH).env("HOME", self.path(""));
         }

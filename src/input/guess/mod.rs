@@ -73,8 +73,9 @@ mod tests {
     #[test]
     fn cases_beyond_those_that_are_taken_apart_can_be_kept_or_removed() {
         let count = MOST_CASES_APART + 9;
-        let input = format!("{count}\n{}1\n8\n", "2\n70 90\n".repeat(count - 1)).into_bytes();
-        let layout = guess_parsers(&input, &[], false)[0](&input).unwrap();
+        let cases = |count: usize| format!("{count}\n{}1\n8\n", "2\n70 90\n".repeat(count - 1));
+        let parsers = guess_parsers(cases(9).as_bytes(), &[], false);
+        let layout = parsers[0](cases(count).as_bytes()).unwrap();
         assert_eq!(layout.dimensions.len(), 1 + MOST_CASES_APART);
         assert_eq!(layout.without(0, 0..count - 1, Repair::Slide, 0), b"1\n1\n8\n");
     }
