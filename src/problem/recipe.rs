@@ -38,8 +38,9 @@ impl Recipe {
         find: impl Fn(&Path) -> Result<PathBuf>,
     ) -> Result<Self> {
         // A file's name needs no quotes of its own when it stands alone.
-        let is_one_file =
-            text.contains([' ', '\'', '"', '\\', '#']) && find(Path::new(text)).is_ok();
+        let is_one_file = text.contains([' ', '\'', '"', '\\', '#'])
+            && !is_built_in_with_options(text)
+            && find(Path::new(text)).is_ok();
         let words = if is_one_file { Ok(vec![text.to_owned()]) } else { split_words(text) };
         Self::from_words(words.map_err(Error::usage)?, spec, find)
     }
@@ -164,6 +165,14 @@ impl Recipe {
         };
         shell::join(std::iter::once(&path.to_string_lossy().into_owned()).chain(&self.words[1..]))
     }
+}
+
+/// Most recipes are, and looking for a file that is not there is slow, since the error suggests another.
+fn is_built_in_with_options(text: &str) -> bool {
+    text.split_once(' ').is_some_and(|(name, options)| {
+        (name == SPEC || generators::families().any(|family| family.name == name))
+            && options.split(' ').all(|word| word.contains('='))
+    })
 }
 
 fn from_spec(spec: &Arc<Spec>, arguments: &[String]) -> Result<Generator> {
