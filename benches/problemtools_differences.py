@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -22,6 +23,7 @@ LIMIT_SENSITIVE = re.compile(rf"{SOLUTION} sensitive to time limit: .*? -> {VERD
 NO_COMPILE = re.compile(rf"Compile error for {SOLUTION}(.*)")
 # problemtools limits address space, so to it running out of memory is a crash.
 VERDICTS = {"RE": "RTE", "MLE": "RTE"}
+PROBLEMTOOLS_USUAL_MIB = "1024"
 # problemtools passes its environment on, and unbuffered output makes a Python solution slow.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
@@ -72,6 +74,8 @@ def run(command: list[str], options: argparse.Namespace, stderr: int) -> str:
 
 def by_rinkside(package: Path, options: argparse.Namespace) -> tuple[Results, float]:
     command = [options.rinkside, "verify", str(package), "--json", "-j", options.jobs]
+    if not re.search(r"(?m)^[^#\n]*\bmemory:", (package / "problem.yaml").read_text()):
+        command += ["--memory-limit", PROBLEMTOOLS_USUAL_MIB]
     verified = json.loads(run(command, options, subprocess.DEVNULL))["packages"][0]
     results = {}
     for solution in verified["submissions"]:
@@ -101,6 +105,47 @@ def read_problemtools(said: str) -> Results:
     return {name: shown(*result) for name, *result in found}
 
 
+def spread(tests: list[Path], most: int) -> list[Path]:
+    """
+    >>> [path.name for path in spread([Path(name) for name in "abcdefg"], 3)]
+    ['c', 'e', 'g']
+    """
+    return [tests[-1 - len(tests) * step // most] for step in reversed(range(most))]
+
+
+def prepare(package: Path, work: Path, options: argparse.Namespace) -> Path:
+    """A copy that stores its tests, since problemtools runs no generators."""
+    copy = work / package.name
+
+    def broken_links(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if not Path(folder, name).exists()]
+
+    shutil.copytree(package, copy, ignore=broken_links)
+    config = (copy / "problem.yaml").read_text()
+    if "problem_format_version" not in config:
+        # BAPCtools allows a name in each language and flags with no value, and problemtools neither.
+        config = re.sub(r"(?m)^name:\s*\n(?: .*\n)+", "name: A\n", config)
+        (copy / "problem.yaml").write_text(re.sub(r"(?m)^validator_flags: *$", "", config))
+    if (copy / "generators/generators.yaml").exists():
+        if not any(copy.glob("data/secret/**/*.in")):
+            build = ["build", str(package), "--out", str(work / ".built"), "-j", options.jobs]
+            run([options.rinkside, *build], options, subprocess.DEVNULL)
+            tests = work / ".built/secret"
+            if not tests.exists():
+                print(f"{package.name}: its tests cannot be made, so the samples stand in for them")
+                tests = copy / "data/sample"
+            shutil.copytree(tests, copy / "data/secret", dirs_exist_ok=True)
+        shutil.rmtree(copy / "generators")
+    folders = {test.parent for test in copy.glob("data/**/*.in")} if options.most_tests else set()
+    for folder in folders:
+        tests = sorted(folder.glob("*.in"))
+        dropped = {test.stem for test in set(tests) - set(spread(tests, options.most_tests))}
+        for path in list(folder.iterdir()):
+            if path.stem in dropped and path.is_file():
+                path.unlink()
+    return copy
+
+
 def compare(package: Path, options: argparse.Namespace) -> list[bool]:
     """Whether each solution that both tools judged gets the same result."""
     said = run([options.verifyproblem, str(package), "-p", "config"], options, subprocess.STDOUT)
@@ -128,11 +173,13 @@ def main() -> None:
     parser.add_argument("--jobs", default="2")
     parser.add_argument("--memory", type=int, default=8192, help="MiB for one tool on one package")
     parser.add_argument("--seconds", type=float, default=1800, help="for one tool on one package")
+    parser.add_argument("--most-tests", type=int, help="keep only so many in each folder of tests")
     options = parser.parse_args()
     agreements: list[bool] = []
     for marker in (path for top in options.folders for path in sorted(top.rglob("problem.yaml"))):
         try:
-            own = compare(marker.parent.resolve(), options)
+            with tempfile.TemporaryDirectory() as work:
+                own = compare(prepare(marker.parent.resolve(), Path(work), options), options)
         except StoppedError as stopped:
             print(f"{marker.parent.name}: not compared: {stopped}", flush=True)
             continue
