@@ -84,3 +84,16 @@ fn a_script_can_print_the_list_and_a_checker_can_follow_the_manager() {
     );
     work.run("judge t/solution/right.py -p t").exits(2).says("JE");
 }
+
+#[test]
+fn a_misspelt_or_repeated_key_is_named() {
+    needs!("python3");
+    let work = task();
+    work.edit("t/solutions.json", "\"verdict\"", "\"excpet\": {}, \"verdict\"");
+    work.edit("t/subtasks.json", "\"score\"", "\"validator\": [], \"score\": 9, \"score\"");
+    work.run("build t")
+        .exits(0)
+        .says("`excpet` is ignored; did you mean `except`?")
+        .says("`validator` is ignored; did you mean `validators`?")
+        .says("`score` is given again");
+}

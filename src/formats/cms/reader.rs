@@ -74,7 +74,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     if let Some(key) = REFUSED_KEYS.into_iter().find(|key| config.get(key).is_given()) {
         return Err(config.get(key).error(format!("a task with `{key}` is not supported")));
     }
-    loader.problem.warnings.extend(config.unknown_keys(&KEYS));
+    loader.problem.warnings.extend(config.ignored_keys(&KEYS));
     let name = config.any(&["name", "nome_breve"]).text()?.unwrap_or_else(|| name_of(root));
     loader.problem.name = config.any(&["title", "nome"]).text()?.unwrap_or_else(|| name.clone());
     loader.problem.language = config.get("primary_language").text()?;

@@ -25,7 +25,7 @@ pub fn read_contest(root: &Path) -> Result<Contest> {
     };
     let listed = if list.is_file() { Yaml::read_any(&list)? } else { config.get("problems") };
     // A value that only an export or a booklet needs must not stop the judging.
-    let mut warnings = Vec::new();
+    let mut warnings = [config.dropped_parts(), listed.dropped_parts()].concat();
     let mut optional = |yaml: Yaml, parse| {
         value(&yaml, parse).map_err(|error| warnings.push(format!("ignored: {error}"))).ok()?
     };

@@ -1,6 +1,6 @@
 //! The tests under `data/`, with those that only `generators.yaml` describes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ pub fn part_of(name: &str) -> &str {
 impl Loader<'_> {
     pub fn add_tests(&mut self) -> Result<()> {
         let (data, mut settings) = (self.root.join("data"), Settings::default());
-        let (mut cases, answers) = self.stored_cases(&data, &mut settings)?;
+        let (mut cases, companions) = self.stored_cases(&data, &mut settings)?;
         let (mut misplaced, mut for_answer_validators) = (Vec::new(), Vec::new());
         if self.has_domjudge_file() {
             self.add_flat_cases(&mut cases)?;
@@ -78,10 +78,9 @@ impl Loader<'_> {
             Err(error) => return Err(error),
         }
         let has_no_input = |path: &PathBuf| {
-            let name = path.strip_prefix(&data).unwrap_or(path).to_string_lossy();
-            !cases.contains_key(Path::new(name.trim_end_matches(".ans")))
+            !cases.contains_key(&path.strip_prefix(&data).unwrap_or(path).with_extension(""))
         };
-        for path in answers.into_iter().filter(has_no_input) {
+        for path in companions.into_iter().filter(has_no_input) {
             self.warn(format!("{} has no input beside it, and is not used", path.display()));
         }
         if cases.len() > limits::TEST_COUNT {
@@ -162,35 +161,39 @@ impl Loader<'_> {
         Ok(false)
     }
 
-    /// Returns the paths of the answers too.
+    /// Returns the paths of the answers, the settings and the folders of files that go with tests too.
     fn stored_cases(
         &mut self,
         data: &Path,
         settings: &mut Settings,
-    ) -> Result<(Cases, Vec<PathBuf>)> {
-        let (mut cases, mut answers, mut unknown) = (Cases::new(), Vec::new(), Vec::new());
+    ) -> Result<(Cases, BTreeSet<PathBuf>)> {
+        let (mut cases, mut companions, mut unknown) = (Cases::new(), BTreeSet::new(), Vec::new());
         let mut found =
             self.boundary.files_in(data, 10 * limits::TEST_COUNT, &mut self.problem.warnings)?;
         self.drop_ignored_names(&mut found);
         self.add_shown_samples(&found)?;
-        for (name, path) in found.iter().filter(|(name, _)| !name.contains(".files/")) {
-            if settings::FILES.iter().any(|file| path.ends_with(file)) {
-                let file = self.read_yaml(path)?;
-                settings.0.extend(file.map(|file| (settings::folder_of(name).to_owned(), file)));
+        for (name, path) in &found {
+            if let Some((test, _)) = name.split_once(".files/") {
+                companions.insert(data.join(format!("{test}.files")));
+            } else if settings::FILES.iter().any(|file| path.ends_with(file)) {
+                let folder = settings::folder_of(name).to_owned();
+                let other = self.read_yaml(path)?.and_then(|file| settings.0.insert(folder, file));
+                let replaced = Vec::from_iter(other.map(|other| other.place().path.clone()));
+                self.warn_of_files(&replaced, "its folder has another file of settings");
             } else if let Some(name) = name.strip_suffix(".in") {
                 settings.0.extend(
                     self.read_yaml(&path.with_extension("yaml"))?
                         .map(|file| (name.to_owned(), file)),
                 );
                 cases.insert(name.into(), self.stored_case(name, path)?);
-            } else if name.ends_with(".ans") {
-                answers.push(path.clone());
+            } else if name.ends_with(".ans") || name.contains('/') && name.ends_with(".yaml") {
+                companions.insert(path.clone());
             } else if may_be_meant_as_test(name, path) {
                 unknown.push(path.clone());
             }
         }
         self.warn_of_files(&unknown, "the format has no such file");
-        Ok((cases, answers))
+        Ok((cases, companions))
     }
 
     pub fn stored_case(&self, name: &str, input: &Path) -> Result<Case> {

@@ -163,7 +163,7 @@ fn with_plain_seed(word: &str) -> String {
 impl Plan<'_, '_> {
     fn inherit(&mut self, entry: &Yaml, outer: &Inherited) -> Result<Inherited> {
         let known = [&TEST_KEYS[..], &OTHER_KEYS].concat();
-        let unknown = entry.unknown_keys(&known).into_iter().filter(|_| entry.value.is_object());
+        let unknown = entry.ignored_keys(&known).into_iter().filter(|_| entry.value.is_object());
         unknown.for_each(|warning| self.loader.warn(warning));
         let solution = entry.get("solution");
         let path = solution.text()?.map(|path| self.loader.root.join(path.trim_start_matches('/')));

@@ -1,8 +1,10 @@
-//! Naming the keys and the folders of a Kattis package that are not obeyed.
+//! Naming the keys, the files and the folders of a Kattis package that are not obeyed.
+
+use std::path::Path;
 
 use super::loader::Loader;
 use super::settings::{self, Settings};
-use crate::util::text;
+use crate::util::{files, text};
 
 const OBEYED_KEYS: [&str; 8] = [
     "problem_format_version",
@@ -52,16 +54,42 @@ const FOLDERS: [&str; 11] = [
     "answer_validators",
     "static_validator",
 ];
+/// Each file of settings, and the folder that it belongs in.
+const SETTINGS_FILES: [(&str, &str); 7] = [
+    ("problem.yaml", ""),
+    ("domjudge-problem.ini", ""),
+    (".timelimit", ""),
+    ("submissions.yaml", "submissions"),
+    ("generators.yaml", "generators"),
+    ("test_group.yaml", "data"),
+    ("testdata.yaml", "data"),
+];
 
 impl Loader<'_> {
+    /// Such a file is only looked for under its own name and in its own folder.
+    pub fn warn_of_misplaced_settings(&mut self) {
+        for folder in ["", "generators", "data"] {
+            let entries = files::entries(&self.root.join(folder)).unwrap_or_default();
+            for path in entries.iter().filter(|path| path.is_file()) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let meant = SETTINGS_FILES.iter().find(|(known, _)| is_slip(&name, known));
+                let meant = meant.map(|(known, home)| Path::new(home).join(known));
+                if let Some(meant) = meant.filter(|meant| !self.root.join(meant).eq(path)) {
+                    let (path, meant) = (path.display(), meant.display());
+                    self.warn(format!("{path} is not used; did you mean `{meant}`?"));
+                }
+            }
+        }
+    }
+
     pub fn warn_of_ignored_settings(&mut self) {
         let (config, limits) = (self.config.clone(), self.config.get("limits"));
         self.problem
             .warnings
-            .extend(config.unknown_keys(&[&OBEYED_KEYS[..], &OTHER_KEYS].concat()));
+            .extend(config.ignored_keys(&[&OBEYED_KEYS[..], &OTHER_KEYS].concat()));
         self.problem
             .warnings
-            .extend(config.any(&["grading", "scoring"]).unknown_keys(&GRADING_KEYS));
+            .extend(config.any(&["grading", "scoring"]).ignored_keys(&GRADING_KEYS));
         let (languages, writing) = (config.get("languages"), config.get("allow_file_writing"));
         let unenforced = [
             (
@@ -102,12 +130,11 @@ impl Loader<'_> {
             let entries = if is_unused { self.entries(folder) } else { Vec::new() };
             self.warn_of_files(&entries, why);
         }
-        let folders = crate::util::files::entries(self.root).unwrap_or_default();
+        let folders = files::entries(self.root).unwrap_or_default();
         for path in folders.iter().filter(|path| path.is_dir()) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_slip = |known: &&&str| strsim::osa_distance(&name.to_lowercase(), known) <= 1;
-            if let Some(meant) = FOLDERS.iter().find(is_slip).filter(|_| !FOLDERS.contains(&&*name))
-            {
+            let meant = FOLDERS.iter().find(|known| is_slip(&name, known));
+            if let Some(meant) = meant.filter(|_| !FOLDERS.contains(&&*name)) {
                 self.warn(format!("{} is not used; did you mean `{meant}`?", path.display()));
             }
         }
@@ -117,7 +144,7 @@ impl Loader<'_> {
     pub fn warn_of_ignored_group_keys(&mut self, settings: &Settings, foreign: &[&str]) {
         self.problem
             .warnings
-            .extend(settings.0.values().flat_map(|file| file.unknown_keys(&settings::KEYS)));
+            .extend(settings.0.values().flat_map(|file| file.ignored_keys(&settings::KEYS)));
         for key in foreign {
             let given = settings.0.values().map(|file| file.get(key)).filter(|own| own.is_given());
             let places = Vec::from_iter(given.map(|own| own.place().to_string()));
@@ -129,4 +156,8 @@ impl Loader<'_> {
             }
         }
     }
+}
+
+fn is_slip(name: &str, known: &str) -> bool {
+    strsim::osa_distance(&name.to_lowercase(), known) <= 1
 }

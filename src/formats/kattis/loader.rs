@@ -53,12 +53,6 @@ impl Loader<'_> {
         self.warn_of_files(&ignored, "the format ignores such names");
     }
 
-    pub fn warn_unless_remark(&mut self, path: &Path, why: &str) {
-        if !links::is_remark(path) {
-            self.warn_of_files(&[path.to_owned()], why);
-        }
-    }
-
     /// One warning for all the files that are not used for one reason.
     pub fn warn_of_files(&mut self, paths: &[PathBuf], why: &str) {
         if !paths.is_empty() {

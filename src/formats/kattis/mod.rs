@@ -113,6 +113,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     loader.add_tests()?;
     loader.add_submissions()?;
     loader.warn_of_ignored_folders();
+    loader.warn_of_misplaced_settings();
     Ok(loader.problem)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::loader::Loader;
 use crate::formats::links;
 use crate::host::toolchain::python;
-use crate::host::{ANY_LANGUAGE, Part, Role, SCRIPT};
+use crate::host::{ANY_LANGUAGE, Part, Role, SCRIPT, Table};
 use crate::util::{Result, files, limits, text};
 
 /// The format's codes that are not Rinkside's ids, with the usual one for an id first.
@@ -119,8 +119,20 @@ impl Loader<'_> {
         self.problem.build.prefers_pypy = true;
         for folder in self.entries("include") {
             if !folder.is_dir() {
-                self.warn_unless_remark(&folder, "it is in no language's folder");
+                if links::is_code(&folder) || !links::is_remark(&folder) {
+                    self.warn_of_files(&[folder], "it is in no language's folder");
+                }
                 continue;
+            }
+            let code = folder.file_name().unwrap_or_default().to_string_lossy();
+            let id = language_id(&code).to_owned();
+            if self.problem.build.included.contains_key(&id) {
+                self.warn_of_files(&[folder], "another folder there is for the same language");
+                continue;
+            }
+            if id != ANY_LANGUAGE && Table::load(&[])?.get(&id).is_err() {
+                let shown = folder.display();
+                self.warn(format!("{shown} is used only if you add a language called `{id}`"));
             }
             let mut parts = self.boundary.parts_in(&folder, &mut self.problem.warnings)?;
             self.drop_ignored_names(&mut parts);
@@ -128,8 +140,7 @@ impl Loader<'_> {
                 let driver = files::read(path, limits::PROGRAM_BYTES, "a program")?;
                 self.problem.rules.limits.processes |= text::contains(&driver, "fork(");
             }
-            let code = folder.file_name().unwrap_or_default().to_string_lossy();
-            self.problem.build.included.entry(language_id(&code).to_owned()).or_insert(parts);
+            self.problem.build.included.insert(id, parts);
         }
         Ok(())
     }

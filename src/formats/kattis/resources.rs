@@ -34,9 +34,9 @@ const TIME_FACTOR: f64 = 2.0;
 impl Loader<'_> {
     pub fn set_limits(&mut self) -> Result<()> {
         let given = self.config.get("limits");
-        self.problem.warnings.extend(given.unknown_keys(&KEYS));
+        self.problem.warnings.extend(given.ignored_keys(&KEYS));
         self.problem.warnings.extend(
-            given.get("time_multipliers").unknown_keys(&["ac_to_time_limit", "time_limit_to_tle"]),
+            given.get("time_multipliers").ignored_keys(&["ac_to_time_limit", "time_limit_to_tle"]),
         );
         let size = |key, usual: f64, most| {
             let size = given.get(key);

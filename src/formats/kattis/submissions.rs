@@ -62,6 +62,7 @@ impl Pattern {
 impl Loader<'_> {
     pub fn add_submissions(&mut self) -> Result<()> {
         let file = self.read_yaml(&self.root.join("submissions/submissions.yaml"))?;
+        self.problem.warnings.extend(file.iter().flat_map(Yaml::dropped_parts));
         let entries = file.map_or(Ok(Vec::new()), |file| file.entries())?;
         let patterns = entries.into_iter().map(Pattern::new).collect::<Result<Vec<_>>>()?;
         let mut names = Vec::new();

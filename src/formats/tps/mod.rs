@@ -47,7 +47,7 @@ pub fn load(root: &Path) -> Result<Problem> {
             .error(format!("a task of type `{kind}` is not supported"))
             .help(text::suggest(&kind, TYPES)));
     }
-    loader.problem.warnings.extend(config.unknown_keys(&KEYS));
+    loader.problem.warnings.extend(config.ignored_keys(&KEYS));
     let has = |key: &str, usually: bool| config.get(key).flag().map(|own| own.unwrap_or(usually));
     let (has_grader, has_manager) =
         (has("has_grader", kind != "OutputOnly")?, has("has_manager", kind == "Communication")?);

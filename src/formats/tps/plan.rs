@@ -35,8 +35,11 @@ pub fn add_tests(loader: &mut TaskLoader<'_>) -> Result<()> {
             .map_err(|error| error.at(Some(&Place::of_line(&path, &text, number))))?;
     }
     let config = Yaml::read_json(&loader.own_path("subtasks.json")?)?;
+    let keys = ["subtasks", "global_validators", "subtask_sensitive_validators"];
+    loader.problem.warnings.extend(config.ignored_keys(&keys));
     let mut subtasks = Vec::new();
     for (name, entry) in config.get("subtasks").entries()? {
+        loader.problem.warnings.extend(entry.ignored_keys(&["index", "score", "validators"]));
         let lists = [
             config.get("global_validators"),
             config.get("subtask_sensitive_validators"),

@@ -28,7 +28,9 @@ fn outcomes(verdict: &Yaml) -> Result<Vec<GroupOutcome>> {
 
 pub fn add_solutions(loader: &mut TaskLoader<'_>) -> Result<()> {
     let config = Yaml::read_json(&loader.own_path("solutions.json")?)?;
+    loader.problem.warnings.extend(config.dropped_parts());
     for (name, entry) in config.entries()? {
+        loader.problem.warnings.extend(entry.ignored_keys(&["verdict", "except"]));
         let (verdict, exceptions) = (entry.get("verdict"), entry.get("except"));
         let source = loader.source(&loader.own_path(&format!("solution/{name}"))?)?;
         if !source.exists() {
@@ -47,7 +49,7 @@ pub fn add_solutions(loader: &mut TaskLoader<'_>) -> Result<()> {
             Ok(GroupClaim { group: (*group).to_owned(), outcomes, takes_any_failure: false })
         };
         let group_claims = groups.iter().map(claim).collect::<Result<Vec<_>>>()?;
-        loader.problem.warnings.extend(exceptions.unknown_keys(&groups));
+        loader.problem.warnings.extend(exceptions.ignored_keys(&groups));
         if verdict.text()?.as_deref() == Some(MODEL) {
             loader.problem.reference = Some(source.clone());
         }

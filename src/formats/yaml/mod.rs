@@ -16,9 +16,15 @@ pub struct Yaml {
     /// Where it starts, as far as that can be told from the keys.
     place: Place,
     key: String,
+    /// Only a whole file has these.
+    dropped: Vec<tree::Note>,
 }
 
 impl Yaml {
+    fn new(value: Value, place: Place) -> Self {
+        Self { value, place, key: String::new(), dropped: Vec::new() }
+    }
+
     pub fn read(path: &Path, build: &BuildSettings) -> Result<Self> {
         let yaml = Self::read_filled(path, build)?;
         match yaml.value {
@@ -39,9 +45,9 @@ impl Yaml {
             text: with_plain_spaces(&String::from_utf8_lossy(&bytes)).into(),
             span: 0..0,
         };
-        let mut yaml = Self { value: Value::Null, place, key: String::new() };
+        let mut yaml = Self::new(Value::Null, place);
         match tree::parse(&yaml.place.text) {
-            Ok(value) => Ok(Self { value, ..yaml }),
+            Ok((value, dropped)) => Ok(Self { value, dropped, ..yaml }),
             Err((line, why)) => {
                 let before = yaml.place.text.split_inclusive('\n').take(line.saturating_sub(1));
                 let start = before.map(str::len).sum();
@@ -54,7 +60,7 @@ impl Yaml {
     /// The same settings in another notation.
     pub fn read_toml(path: &Path) -> Result<Self> {
         let file = TomlFile::read(path)?;
-        Ok(Self { value: file.parse()?, place: file.place(0..0), key: String::new() })
+        Ok(Self::new(file.parse()?, file.place(0..0)))
     }
 
     pub fn read_json(path: &Path) -> Result<Self> {
@@ -64,8 +70,10 @@ impl Yaml {
             let place = Place::of_line(path, &text, cause.line());
             Error::package(format!("this is not valid JSON: {cause}")).at(Some(&place))
         })?;
+        // JSON is YAML too.
+        let dropped = tree::parse(&text).map(|(_, dropped)| dropped).unwrap_or_default();
         let place = Place { path: path.to_owned(), text: text.into(), span: 0..0 };
-        Ok(Self { value, place, key: String::new() })
+        Ok(Self { dropped, ..Self::new(value, place) })
     }
 
     pub fn flag(&self) -> Result<Option<bool>> {
@@ -79,7 +87,7 @@ impl Yaml {
 
     pub fn empty(path: &Path) -> Self {
         let place = Place { path: path.to_owned(), text: "".into(), span: 0..0 };
-        Self { value: Value::Null, place, key: String::new() }
+        Self::new(Value::Null, place)
     }
 
     /// With the package's constants in its strings.
@@ -113,8 +121,21 @@ impl Yaml {
         self.child(key, &self.value[key], self.place.span.end)
     }
 
-    /// A warning of each key that is not `known`, or of a value that is no map at all.
-    pub fn unknown_keys(&self, known: &[&str]) -> Vec<String> {
+    /// For a whole file, a warning of each repeated key, and of a second document.
+    pub fn dropped_parts(&self) -> Vec<String> {
+        const MOST: usize = 20;
+        let Place { path, text, .. } = &self.place;
+        let warning =
+            |(line, why): &tree::Note| format!("{}: {why}", Place::of_line(path, text, *line));
+        let more = (self.dropped.len() > MOST).then(|| {
+            format!("{}: {} more parts are ignored", path.display(), self.dropped.len() - MOST)
+        });
+        self.dropped.iter().take(MOST).map(warning).chain(more).collect()
+    }
+
+    /// The `dropped_parts`, and a warning of each key that is not `known`, or of a value that is no
+    /// map at all.
+    pub fn ignored_keys(&self, known: &[&str]) -> Vec<String> {
         let Some(map) = self.value.as_object() else {
             let warning =
                 format!("{}: `{}` is ignored, since it is not a map", self.place, self.key);
@@ -128,7 +149,8 @@ impl Yaml {
                 help.map_or_else(String::new, |help| format!("; {help}"))
             )
         };
-        map.iter().filter(|(key, _)| !known.contains(&key.as_str())).map(warning).collect()
+        let unknown = map.iter().filter(|(key, _)| !known.contains(&key.as_str()));
+        unknown.map(warning).chain(self.dropped_parts()).collect()
     }
 
     /// The first of these keys that has a value.
@@ -149,9 +171,8 @@ impl Yaml {
             .flatten();
         let span = found.map_or(self.place.span.clone(), |at| at..at + key.len());
         Self {
-            value: value.clone(),
-            place: Place { span, ..self.place.clone() },
             key: key.to_owned(),
+            ..Self::new(value.clone(), Place { span, ..self.place.clone() })
         }
     }
 
@@ -181,11 +202,8 @@ impl Yaml {
         let mut starts = starts.filter(|&at| at >= self.place.span.end);
         let item = |value: &Value| {
             let span = starts.next().map_or(self.place.span.clone(), |at| at..at + 1);
-            Self {
-                value: value.clone(),
-                place: Place { span, ..self.place.clone() },
-                ..self.clone()
-            }
+            let place = Place { span, ..self.place.clone() };
+            Self { key: self.key.clone(), ..Self::new(value.clone(), place) }
         };
         Ok(items.into_iter().flatten().map(item).collect())
     }

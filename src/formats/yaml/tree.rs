@@ -3,7 +3,7 @@
 //! A reader that infers types would turn the answer `1.10` into `1.1`, and the flag `1e5` into
 //! `100000.0`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use granit_parser::{Event, Parser, ScalarStyle};
 use serde_json::{Map, Value};
@@ -18,23 +18,29 @@ struct Open {
     items: Vec<Value>,
     anchor: usize,
     size_before: usize,
+    /// So far, if it is a map.
+    keys: Option<HashSet<String>>,
 }
 
-/// An error has its line.
-pub fn parse(text: &str) -> Result<Value, (usize, String)> {
+/// A line, and what is to be said of it.
+pub type Note = (usize, String);
+
+/// Also returns what is written and does not count.
+pub fn parse(text: &str) -> Result<(Value, Vec<Note>), Note> {
     let (mut open, mut anchors, mut size) = (Vec::<Open>::new(), HashMap::new(), 0);
-    for item in Parser::new_from_str(text) {
+    let (mut events, mut dropped) = (Parser::new_from_str(text), Vec::new());
+    while let Some(item) = events.next() {
         let (event, span) = item.map_err(|error| (error.marker().line(), error.info()))?;
         let (value, anchor, size_before) = match event {
             Event::SequenceStart { anchor_id: anchor, .. }
             | Event::MappingStart { anchor_id: anchor, .. } => {
-                open.push(Open { items: Vec::new(), anchor, size_before: size });
+                let keys = matches!(event, Event::MappingStart { .. }).then(HashSet::new);
+                open.push(Open { items: Vec::new(), anchor, size_before: size, keys });
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Some(Open { items, anchor, size_before }) = open.pop() else { continue };
-                let is_list = matches!(event, Event::SequenceEnd { .. });
-                (if is_list { items.into() } else { map(items) }, anchor, size_before)
+                let Some(Open { items, anchor, size_before, keys }) = open.pop() else { continue };
+                (if keys.is_none() { items.into() } else { map(items) }, anchor, size_before)
             }
             Event::Scalar { value, style, anchor_id, .. } => {
                 let is_null = matches!(style, ScalarStyle::Plain { .. })
@@ -57,12 +63,27 @@ pub fn parse(text: &str) -> Result<Value, (usize, String)> {
         if anchor != 0 {
             anchors.insert(anchor, (value.clone(), size - size_before));
         }
-        match open.last_mut() {
-            Some(outer) => outer.items.push(value),
-            None => return Ok(value),
+        let Some(outer) = open.last_mut() else {
+            let rest = events.find_map(|item| match item {
+                Ok((Event::Scalar { value, .. }, _)) if ["", "~"].contains(&&*value) => None,
+                Ok((Event::Scalar { .. }, span)) => Some(span.start.line()),
+                Ok(_) => None,
+                Err(error) => Some(error.marker().line()),
+            });
+            let why = "only the first document counts, so the file is ignored from here on";
+            dropped.extend(rest.map(|line| (line, why.to_owned())));
+            return Ok((value, dropped));
+        };
+        let key = value.as_str().filter(|key| outer.items.len() % 2 == 0 && *key != "<<");
+        if let (Some(keys), Some(key)) = (&mut outer.keys, key)
+            && !keys.insert(key.to_owned())
+        {
+            let why = format!("`{key}` is given again, so its earlier value is ignored");
+            dropped.push((span.start.line(), why));
         }
+        outer.items.push(value);
     }
-    Ok(Value::Null)
+    Ok((Value::Null, dropped))
 }
 
 /// Only what can be referred to again can come out deeper than it was written.
@@ -96,8 +117,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_repeated_key_and_a_second_document_are_noted() {
+        for (text, lines) in [
+            ("a: 1\nb:\n  c: 1\n  c: 2\na: 3", vec![4, 5]),
+            ("a: 1\n---\nb: 2", vec![3]),
+            ("{\n\t\"a\": 1,\n\t\"a\": 2\n}", vec![3]),
+            (
+                "---\na: a\nb: [c, c, c]\nd: &x {a: 1}\ne: {<<: *x, <<: *x, a: 2}\n---\n# end\n",
+                vec![],
+            ),
+        ] {
+            let (_, dropped) = parse(text).unwrap();
+            assert_eq!(Vec::from_iter(dropped.iter().map(|own| own.0)), lines, "{text}");
+        }
+    }
+
+    #[test]
     fn scalars_stay_as_written_and_aliases_are_bounded() {
-        let tree =
+        let (tree, _) =
             parse("a: &x {k: 1.10, l: [1e5, 0x1F, True, '~', ~]}\nb: {<<: *x, k: +5}").unwrap();
         assert_eq!(tree["a"]["k"], "1.10");
         assert_eq!(

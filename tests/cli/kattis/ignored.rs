@@ -6,7 +6,7 @@ use crate::support::{BUGGY_C, DOUBLE_C, Workspace, needs};
 #[test]
 fn whatever_is_not_used_is_named() {
     let work = package(
-        "name: a\nlanguages: [c]\ncolour: red\nlimits:\n  code: 64\n  validation_memory: 9000\ngrading:\n  bonus: 1",
+        "name: a\nlanguages: [c]\ncolour: red\nlimits:\n  code: 64\n  validation_memory: 9000\ngrading:\n  bonus: 1\nname: b",
     );
     let files = [
         (
@@ -27,6 +27,23 @@ fn whatever_is_not_used_is_named() {
         ("answer_validators/v.c", "", "answer_validators/v.c"),
         ("graders/g.c", "", "graders/g.c"),
         ("include/a.c", "", "include/a.c"),
+        ("include/a.h", "", "include/a.h"),
+        ("include/c++/a.h", "", "a language called `c++`"),
+        ("include/python3/a.py", "", "include/python3numpy"),
+        ("include/python3numpy/b.py", "", "another folder there is for the same language"),
+        ("data/secret/test_groups.yaml", "args: [1]", "test_groups.yaml has no input"),
+        ("data/secret/4.files/a", "", "4.files has no input"),
+        ("data/testdata.yml", "", "testdata.yml is not used; did you mean `data/testdata.yaml`"),
+        ("submissions.yaml", "", "did you mean `submissions/submissions.yaml`"),
+        ("generators/generators.yml", "", "did you mean `generators/generators.yaml`"),
+        ("data/secret/test_group.yaml", "", "another file of settings: t/data/secret/test_group"),
+        ("timelimit", "9", "did you mean `.timelimit`"),
+        (
+            "submissions/submissions.yaml",
+            "accepted/*: {}\naccepted/*: {}",
+            "submissions.yaml:2: `accepted/*` is given again",
+        ),
+        ("data/sample/1.yaml", "hint: a\n---\nargs: [1]", "1.yaml:3: only the first document"),
     ];
     files.iter().for_each(|(name, text, _)| _ = work.write(&format!("t/{name}"), text));
     let output = work.write("t/submissions/accepted/README.md", "").run("build t");
@@ -37,6 +54,7 @@ fn whatever_is_not_used_is_named() {
         "`code`",
         "`validation_memory`",
         "`bonus`",
+        "problem.yaml:9: `name` is given again",
         "`max_score`",
         "ini:2: this time limit",
     ];
