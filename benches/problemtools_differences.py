@@ -130,11 +130,11 @@ def prepare(package: Path, work: Path, options: argparse.Namespace) -> Path:
         if not any(copy.glob("data/secret/**/*.in")):
             build = ["build", str(package), "--out", str(work / ".built"), "-j", options.jobs]
             run([options.rinkside, *build], options, subprocess.DEVNULL)
-            tests = work / ".built/secret"
-            if not tests.exists():
+            source = work / ".built/secret"
+            if not source.exists():
                 print(f"{package.name}: its tests cannot be made, so the samples stand in for them")
-                tests = copy / "data/sample"
-            shutil.copytree(tests, copy / "data/secret", dirs_exist_ok=True)
+                source = copy / "data/sample"
+            shutil.copytree(source, copy / "data/secret", dirs_exist_ok=True)
         shutil.rmtree(copy / "generators")
     folders = {test.parent for test in copy.glob("data/**/*.in")} if options.most_tests else set()
     for folder in folders:
