@@ -12,6 +12,9 @@ use crate::checkers::Builtin;
 use crate::host::{File, Part};
 use crate::util::{Error, Place, Result, files, limits, text};
 
+/// Git LFS keeps its pointers below this size.
+const STAND_IN_BYTES: usize = 1024;
+
 #[derive(Clone, Debug)]
 pub struct PlannedTest {
     pub name: String,
@@ -154,10 +157,32 @@ impl Data {
             Self::File(path, cleaning) => {
                 let bytes =
                     files::read(path, limits::TEST_BYTES, "a test").map_err(Error::in_package)?;
+                refuse_stand_in(path, &bytes)?;
                 Ok(if *cleaning == Cleaning::Always { text::clean(bytes) } else { bytes })
             }
         }
     }
+}
+
+/// A checkout can leave a short text in a test's place, and judging by that gives wrong verdicts.
+fn refuse_stand_in(path: &Path, bytes: &[u8]) -> Result<()> {
+    let short = bytes.len() < STAND_IN_BYTES;
+    let Some(text) = short.then(|| str::from_utf8(bytes).ok()).flatten() else { return Ok(()) };
+    let is_link = || {
+        Path::new(text).extension().is_some_and(|own| Some(own) == path.extension())
+            && files::folder_of(path).join(text).is_file()
+    };
+    let (what, help) = if text.starts_with("version https://git-lfs.github.com/spec/") {
+        ("is a Git LFS pointer", "`git lfs pull` fetches the test itself")
+    } else if is_link() {
+        (
+            "is a link that was saved as text",
+            "check the package out with `core.symlinks` set, or copy the file that it names",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::package(format!("{} {what}", path.display())).hint(help))
 }
 
 /// What the programs are told of a test besides its input.

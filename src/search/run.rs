@@ -1,9 +1,12 @@
 //! The one loop: draw an input, try the program on it, and stop at a failure that counts.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::case::{Case, Tester};
 use super::oracle::{Candidate, Oracle};
@@ -11,7 +14,10 @@ use super::prefilter::Prefilter;
 use crate::host::Program;
 use crate::judge::{Caching, Helpers, Invalid};
 use crate::problem::Recipe;
-use crate::util::{Result, Verdict, parallel};
+use crate::util::{Digest, Result, Verdict, parallel};
+
+/// Generated inputs are told apart until this many differ.
+const MANY_INPUTS: usize = 100;
 
 /// An input as a source gives it.
 pub enum Draw<'s> {
@@ -46,6 +52,7 @@ pub struct Search<'a> {
     /// With one, a failure of another kind counts as a pass.
     pub like: Option<&'a Case>,
     prefilter: Prefilter<'a>,
+    generated: Mutex<HashSet<Digest>>,
 }
 
 impl<'a> Search<'a> {
@@ -54,7 +61,13 @@ impl<'a> Search<'a> {
             tester,
             like: None,
             prefilter: Prefilter::new(tester.oracle.helpers, tester.program),
+            generated: Mutex::default(),
         }
+    }
+
+    /// How many different inputs the recipes gave, unless they gave many.
+    pub fn few_inputs(&self) -> Option<usize> {
+        Some(self.generated.lock().len()).filter(|count| *count < MANY_INPUTS)
     }
 
     /// Goes through `numbers` until `keep` makes something of a failure, and says how far that was.
@@ -89,7 +102,7 @@ impl<'a> Search<'a> {
     pub fn attempt(&self, draw: &Draw<'_>) -> Result<Option<Attempt>> {
         let guess = |helpers: &Helpers<'_>, program: &Program| {
             let oracle = Oracle { helpers, ..self.tester.oracle };
-            attempt(Tester { oracle, program, ..self.tester }, draw)
+            self.attempt_with(Tester { oracle, program, ..self.tester }, draw)
         };
         let is_light = matches!(draw, Draw::Recipe(..) | Draw::Edit(_) | Draw::Ready(_));
         let is_alarm = match is_light.then(|| self.prefilter.guess(guess)).flatten() {
@@ -100,7 +113,7 @@ impl<'a> Search<'a> {
             Some(Ok(Some(Attempt::Refused(_)))) | None => false,
             Some(_) => true,
         };
-        let mut result = attempt(self.tester, draw);
+        let mut result = self.attempt_with(self.tester, draw);
         if let Ok(Some(Attempt::Failed(case))) = &result
             && self.like.is_some_and(|like| !like.is_like(&case.outcome))
         {
@@ -111,27 +124,30 @@ impl<'a> Search<'a> {
         }
         result
     }
-}
 
-fn attempt(tester: Tester<'_>, draw: &Draw<'_>) -> Result<Option<Attempt>> {
-    let run = |candidate: Arc<Candidate>| {
-        let outcome = tester.outcome(&candidate)?;
-        Ok(Some(match outcome.verdict {
-            Verdict::Accepted => Attempt::Passed(outcome.run.cpu),
-            _ => Attempt::Failed(Box::new(Case { candidate, outcome })),
-        }))
-    };
-    let (input, origin) = match draw {
-        Draw::Recipe(recipe, seed) => {
-            let generators = &tester.oracle.helpers.generators;
-            (generators.generate(recipe, *seed, Caching::None)?.into(), recipe.with_seed(*seed))
+    fn attempt_with(&self, tester: Tester<'_>, draw: &Draw<'_>) -> Result<Option<Attempt>> {
+        let run = |candidate: Arc<Candidate>| {
+            let outcome = tester.outcome(&candidate)?;
+            Ok(Some(match outcome.verdict {
+                Verdict::Accepted => Attempt::Passed(outcome.run.cpu),
+                _ => Attempt::Failed(Box::new(Case { candidate, outcome })),
+            }))
+        };
+        let (input, origin) = match draw {
+            Draw::Recipe(recipe, seed) => {
+                let generators = &tester.oracle.helpers.generators;
+                let input = generators.generate(recipe, *seed, Caching::None)?;
+                let digest = self.few_inputs().map(|_| Digest::of(&input));
+                self.generated.lock().extend(digest);
+                (input.into(), recipe.with_seed(*seed))
+            }
+            Draw::Edit(input) => (Cow::Borrowed(*input), String::new()),
+            Draw::Ready(candidate) | Draw::Heavy(candidate) => return run(candidate.clone()),
+            Draw::Nothing | Draw::End => return Ok(None),
+        };
+        match tester.oracle.validate(&input)? {
+            Ok(()) => run(Arc::new(tester.oracle.answer(input.into_owned(), origin)?)),
+            Err(invalid) => Ok(Some(Attempt::Refused(invalid))),
         }
-        Draw::Edit(input) => (Cow::Borrowed(*input), String::new()),
-        Draw::Ready(candidate) | Draw::Heavy(candidate) => return run(candidate.clone()),
-        Draw::Nothing | Draw::End => return Ok(None),
-    };
-    match tester.oracle.validate(&input)? {
-        Ok(()) => run(Arc::new(tester.oracle.answer(input.into_owned(), origin)?)),
-        Err(invalid) => Ok(Some(Attempt::Refused(invalid))),
     }
 }

@@ -215,3 +215,18 @@ fn a_main_solution_that_does_not_build_here_gives_way_to_an_accepted_one() {
         "80\n"
     );
 }
+
+#[test]
+fn a_tag_or_a_test_of_the_validator_that_is_not_used_is_named() {
+    needs!("gcc");
+    let work = polygon();
+    let tests = "<testset><input-path-pattern>files/v/%d</input-path-pattern><tests><test verdict=\"crashed\"/><test verdict=\"valid\"/></tests></testset></validator>";
+    let tags = "<extra-tags><extra-tag group=\"easy\" tag=\"do-not-run\"/></extra-tags></solution>";
+    work.edit("t/problem.xml", "</validator>", tests).edit("t/problem.xml", "</solution>", tags);
+    work.write("t/files/v/1", "5")
+        .run("verify t")
+        .exits(0)
+        .says("since the verdict `crashed` is not supported")
+        .says("since its files are not in the package")
+        .says("problem.xml:23: this tag is ignored");
+}

@@ -100,3 +100,16 @@ fn a_failure_can_be_saved_into_a_plain_folder() {
     work.one_test("1", "2").run(&format!("replay {LOOSE} -p t --seed 14 --save new")).exits(1);
     assert_eq!([work.read("t/new.in"), work.read("t/new.ans")], ["14\n", "28\n"]);
 }
+
+#[test]
+fn a_pass_on_the_same_few_inputs_says_so() {
+    needs!("gcc");
+    let work = loose_files();
+    let run = |range| {
+        let files =
+            format!("'my dir/good.c' --ref 'my dir/good.c' --gen \"'my dir/gen.c' {range}\"");
+        work.run(&format!("stress {files} --iterations 60 --seed 1"))
+    };
+    run(3).exits(0).says("60 draws gave only 3 different inputs");
+    run(1000).exits(0).never_says("different input");
+}

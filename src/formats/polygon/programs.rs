@@ -120,11 +120,16 @@ impl Loader<'_> {
                 extra.get("testset").is_none_or(|name| Some(name) == testset.get("name"))
             };
             let extras = entry.all("extra-tags/extra-tag");
-            let groups = extras
-                .iter()
-                .filter(applies)
-                .filter_map(|extra| Some((extra.get("group")?.to_owned(), verdicts(*extra)?)));
-            let (groups, place) = (groups.collect(), Some(entry.place()));
+            let (mut groups, place) = (Vec::new(), Some(entry.place()));
+            for &extra in extras.iter().filter(applies) {
+                match extra.get("group").zip(verdicts(extra)) {
+                    Some((group, verdicts)) => groups.push((group.to_owned(), verdicts)),
+                    None => self.problem.warnings.push(format!(
+                        "{}: this tag is ignored, since it is not a verdict for one group",
+                        extra.place()
+                    )),
+                }
+            }
             self.problem.solutions.push(Solution {
                 expect,
                 tolerates: Some(Vec::new()),

@@ -166,36 +166,53 @@ impl Loader<'_> {
     pub fn add_checks(&mut self, program: Element<'_>, role: &str) -> Result<()> {
         let Some(testset) = program.first("testset") else { return Ok(()) };
         for (entry, number) in testset.all("tests/test").into_iter().zip(1..) {
-            let data = |kind: &str| {
-                let pattern = testset.first(&format!("{kind}-path-pattern"));
-                let path = pattern.map(|own| own.numbered(self.root, number)).transpose()?;
-                path.filter(|path| path.exists()).map(|path| self.data(path)).transpose()
-            };
-            let should_pass = match entry.get("verdict") {
-                Some("valid" | "ok") => true,
-                Some("invalid" | "wrong-answer" | "presentation-error") => false,
-                _ => continue,
-            };
-            let (Some(mut input), output) = (data("input")?, data("output")?) else { continue };
-            if role == "validator" {
-                // A missing final newline may be the very fault.
-                let Data::File(path, _) = &input else { continue };
-                let bytes = files::read(path, limits::TEST_BYTES, "a test")?;
-                input = Data::Text(
-                    String::from_utf8_lossy(&bytes).replace("\r\n", "\n").into_bytes().into(),
-                );
-            } else if output.is_none() {
-                continue;
+            match self.check(testset, entry, (role, number))? {
+                Ok(check) => self.problem.checks.push(check),
+                Err(why) => self.problem.warnings.push(format!(
+                    "{}: this test of the {role} is not run, since {why}",
+                    entry.place()
+                )),
             }
-            let test = PlannedTest {
-                answer: data("answer")?,
-                settings: self.settings(entry.get("testset"), entry.get("group")),
-                place: Some(entry.place()),
-                ..PlannedTest::new(&format!("{role}-{number}"), Input::Given(input))
-            };
-            self.problem.checks.push(HelperCheck { test, output, should_pass });
         }
         Ok(())
+    }
+
+    /// Or why it cannot be run.
+    fn check(
+        &self,
+        testset: Element<'_>,
+        entry: Element<'_>,
+        (role, number): (&str, usize),
+    ) -> Result<std::result::Result<HelperCheck, String>> {
+        let data = |kind: &str| {
+            let pattern = testset.first(&format!("{kind}-path-pattern"));
+            let path = pattern.map(|own| own.numbered(self.root, number)).transpose()?;
+            path.filter(|path| path.exists()).map(|path| self.data(path)).transpose()
+        };
+        let should_pass = match entry.get("verdict").unwrap_or_default() {
+            "valid" | "ok" => true,
+            "invalid" | "wrong-answer" | "presentation-error" => false,
+            other => return Ok(Err(format!("the verdict `{other}` is not supported"))),
+        };
+        let (input, output) = (data("input")?, data("output")?);
+        let input = match input {
+            // A missing final newline may be the very fault.
+            Some(Data::File(path, _)) if role == "validator" => {
+                let bytes = files::read(&path, limits::TEST_BYTES, "a test")?;
+                Data::Text(
+                    String::from_utf8_lossy(&bytes).replace("\r\n", "\n").into_bytes().into(),
+                )
+            }
+            Some(input) if output.is_some() => input,
+            _ => return Ok(Err("its files are not in the package".to_owned())),
+        };
+        let test = PlannedTest {
+            answer: data("answer")?,
+            settings: self.settings(entry.get("testset"), entry.get("group")),
+            place: Some(entry.place()),
+            ..PlannedTest::new(&format!("{role}-{number}"), Input::Given(input))
+        };
+        Ok(Ok(HelperCheck { test, output, should_pass }))
     }
 }
 

@@ -108,9 +108,40 @@ impl Learner<'_> {
                         rules = fewer;
                     }
                 }
-                return Ok(rules);
+                if !self.is_lucky(draft, &rules, recipe, draws)? {
+                    return Ok(rules);
+                }
             }
         }
         Ok(Vec::new())
+    }
+
+    /// Whether an input just past the limits is valid too. Then they only make an unknown rule likely to hold.
+    fn is_lucky(
+        &mut self,
+        draft: &Draft,
+        limits: &[Rule],
+        recipe: &str,
+        draws: usize,
+    ) -> Result<bool> {
+        let raised = limits.iter().map(|rule| match rule {
+            Rule::Require(measure, sign, Expr::Constant(limit)) => {
+                Rule::Require(measure.clone(), sign, Expr::Constant(limit + 1 + limit / 8))
+            }
+            other => other.clone(),
+        });
+        let with = |rules: Vec<Rule>| {
+            Draft { rules: [draft.rules.clone(), rules].concat(), ..draft.clone() }.spec()
+        };
+        let (Some(exact), Some(raised)) = (with(limits.to_vec()), with(raised.collect())) else {
+            return Ok(false);
+        };
+        for _ in 0..draws {
+            let past = self.draw(&raised, recipe).filter(|input| exact.validate(input).is_err());
+            if past.map_or(Ok(false), |input| self.accepts(&input))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

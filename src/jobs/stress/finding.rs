@@ -15,6 +15,8 @@ use crate::util::{Digest, Error, ErrorKind, Result, files, text};
 
 /// A reference that fails on this many inputs from the start is broken.
 const UNANSWERED_IN_A_ROW: usize = 100;
+/// With each input drawn this often, their number would overstate what was tried.
+const REPEATS_TO_WARN: usize = 4;
 
 pub enum Inputs {
     /// Until either bound is reached.
@@ -102,6 +104,10 @@ pub fn in_random(
             "left out {count} that the reference failed on; the first is {}",
             first.message
         ));
+    }
+    if let Some(count) = search.few_inputs().filter(|count| count * REPEATS_TO_WARN <= tried) {
+        let different = text::plural(count, "different input");
+        host.progress.warn(&format!("{tried} draws gave only {different}"));
     }
     let tried = tried - unanswered.len();
     match (inputs.refused.into_inner(), inputs.first_refusal.into_inner()) {

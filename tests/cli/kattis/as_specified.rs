@@ -102,3 +102,22 @@ fn a_byte_order_mark_is_named_and_a_no_break_space_is_a_space() {
         .because("UTF-16");
     work.write("p/problem.toml", "name\u{a0}= 'a'").run("build p").exits(2).says("no-break space");
 }
+
+#[test]
+fn what_a_checkout_left_in_a_test_s_place_gives_no_verdict() {
+    needs!("gcc");
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 3\n";
+    for (name, text, complaint) in [
+        ("1.ans", pointer, "1.ans is a Git LFS pointer"),
+        ("1.in", pointer, "1.in is a Git LFS pointer"),
+        ("1.ans", "../a/1.ans", "1.ans is a link that was saved as text"),
+    ] {
+        let work = package("name: a");
+        work.write(&format!("t/data/secret/b/{name}"), text);
+        for command in ["verify t", "judge t/submissions/accepted/a.c -p t"] {
+            work.run(command).exits(2).says(complaint).never_says("WA");
+        }
+    }
+    let work = package("name: a");
+    work.write("t/data/secret/b/1.ans", "../a/2.ans").judge("a.c", DOUBLE_C, "").is("WA");
+}
