@@ -45,6 +45,8 @@ pub enum Shape {
     Root,
     /// At or next to the number before it in the input.
     Follows,
+    /// A little below the number before it, as the edges of a tree, or of one that has lost an edge.
+    JustBelow,
     /// As far from the top as the number before it is from the bottom.
     Mirrors,
     ThueMorse,
@@ -93,6 +95,7 @@ impl Shape {
             Self::Middle => "in the middle of its range",
             Self::Root => "near the root of its greatest",
             Self::Follows => "close to the number before",
+            Self::JustBelow => "just below the number before",
             Self::Mirrors => "opposite the number before",
             Self::ThueMorse => "a Thue-Morse word",
             Self::Fibonacci => "a Fibonacci word",
@@ -156,6 +159,8 @@ pub struct Cursor {
     found: Vec<i128>,
 }
 
+/// In a window of so few values, an order means little.
+pub const FEW: i128 = 10;
 const MOST_FOUND: usize = 300;
 /// The sizes that libstdc++'s hash tables go through as they grow.
 const BUCKET_COUNTS: [i128; 8] = [172_933, 85_229, 42_043, 20_753, 10_273, 5087, 1109, 127];
@@ -180,6 +185,14 @@ impl Series {
 
     fn one_of<T: Copy, const N: usize>(self, key: usize, items: [T; N]) -> T {
         items[self.fixed(key, N as u128) as usize]
+    }
+
+    /// Whether it has only a few values, however long it is.
+    pub fn is_repetitive(self) -> bool {
+        use Shape::{Alternating, Ends, Equal, Few, Outlier, TopPower};
+        use Window::{Greatest, Least, NearZero};
+        matches!(self.shape, Equal | Alternating | Outlier | Few | Ends | TopPower)
+            || matches!(self.window, Least(..=FEW) | Greatest(..=FEW) | NearZero(..=FEW))
     }
 
     pub fn next(self, at: &mut Cursor, range: (i128, i128), sampler: &mut Sampler) -> i128 {
@@ -267,6 +280,7 @@ impl Series {
             Shape::Middle => sampler.integer(low + span / 5 * 2, high - span / 5 * 2),
             Shape::Root => high.max(0).isqrt(),
             Shape::Follows => at.before + self.one_of(0, [0, 0, 1, -1, -2, sampler.integer(-3, 3)]),
+            Shape::JustBelow => at.before - self.one_of(0, [1, 2]),
             Shape::Mirrors if low == at.before => high - index as i128,
             Shape::Mirrors => high + low - at.before,
             Shape::ThueMorse => end(index.count_ones() % 2 == 1),

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::programs::{Caching, Programs};
-use crate::host::{CacheKey, Call, End, Program};
+use crate::host::{CacheKey, Call, End, Limits, Program};
 use crate::input::spec::Fault;
 use crate::problem::{Helper, PlannedTest, Problem, TestSettings, Validator};
 use crate::util::{Digest, Error, Place, Result, text};
@@ -68,11 +70,21 @@ pub struct Validators<'a> {
     problem: &'a Problem,
     programs: Arc<Programs<'a>>,
     unusable: OnceLock<Vec<PathBuf>>,
+    most_time: Mutex<Duration>,
 }
 
 impl<'a> Validators<'a> {
     pub fn new(problem: &'a Problem, programs: Arc<Programs<'a>>) -> Self {
-        Self { problem, programs, unusable: OnceLock::new() }
+        Self { problem, programs, unusable: OnceLock::new(), most_time: Mutex::new(Duration::MAX) }
+    }
+
+    /// For a search, which cannot wait as long for one input as the package allows.
+    pub fn give_up_after(&self, time: Duration) {
+        *self.most_time.lock() = time;
+    }
+
+    fn limits(&self, usual: Limits) -> Limits {
+        Limits { cpu: usual.cpu.min(*self.most_time.lock()), ..usual }
     }
 
     /// For an input that is no test of the package.
@@ -124,7 +136,12 @@ impl<'a> Validators<'a> {
                 Validator::Checktestdata(script) => self.unless_known_valid(
                     caching,
                     || KnownValid::ByScript { script: &script.text, input: Digest::of(input) },
-                    || script.rejection(input, self.problem.rules.limits.for_helper().cpu),
+                    || {
+                        script.rejection(
+                            input,
+                            self.limits(self.problem.rules.limits.for_helper()).cpu,
+                        )
+                    },
                 )?,
                 Validator::Program(path) => self.run_program(path, settings, input, caching)?,
             };
@@ -210,7 +227,8 @@ impl<'a> Validators<'a> {
         let (program, exits_with_42) =
             (validator.identity, self.problem.policy.validators_exit_with_42);
         for arguments in &settings.runs_of(path) {
-            let call = Call { files: &files, ..self.programs.helper_call(input, arguments) };
+            let usual = self.programs.helper_call(input, arguments);
+            let call = Call { files: &files, limits: self.limits(usual.limits), ..usual };
             let key = || KnownValid::ByProgram { program, call: call.digest(), exits_with_42 };
             let validity =
                 self.unless_known_valid(caching, key, || self.rejection(&validator, call))?;

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use crate::generators::Sampler;
-use crate::input::spec::{Plan, Scale, Spec};
+use crate::input::spec::{Plan, Scale, Spec, WHOLE_SHARE};
 use crate::judge::Helpers;
 use crate::util::{ErrorKind, Result, text};
 
+/// Of the full size. It is long enough for quadratic work to stand out from a program's start.
+const SHORTENED: i128 = WHOLE_SHARE / 32;
 const MOST_PHRASES: usize = 4;
 
 #[derive(Clone)]
@@ -49,6 +51,10 @@ impl PlannedInput {
 
     pub fn with_share(&self, share: i128) -> Self {
         Self { plan: Plan { share, ..self.plan.clone() }, ..self.clone() }
+    }
+
+    pub fn shortened(&self) -> Self {
+        Self { plan: self.plan.for_trial(SHORTENED), ..self.clone() }
     }
 
     pub fn input(&self) -> Option<Vec<u8>> {

@@ -201,6 +201,10 @@ impl<'a> Pool<'a> {
             InputSource::Planned(scale) => {
                 return self.plan(*scale, seed)?.map_or(Ok(None), |own| self.follow(&own));
             }
+            InputSource::Shortened => {
+                let planned = self.plan(spec::Scale::Full, seed)?;
+                return planned.map_or(Ok(None), |own| self.follow(&own.shortened()));
+            }
             InputSource::SmallEdits => (Scale::Small, &self.bases[..count.min(SMALL_BASES)]),
             InputSource::LargeEdits => {
                 (Scale::Large, &self.bases[count.saturating_sub(LARGE_BASES)..])

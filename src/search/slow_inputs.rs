@@ -141,10 +141,12 @@ impl Source for SlowInputs<'_> {
             (Some(planned), _) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
             (None, Some((_, parent))) => self.variation(parent, seed, sampler)?,
             (None, None) => match unvisited.pop().unwrap_or(&all[sampler.index(all.len())]) {
-                InputSource::Planned(_) => match self.pool.plan(spec::Scale::Full, seed)? {
-                    Some(planned) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
-                    None => (None, Maker::Edit),
-                },
+                InputSource::Planned(_) | InputSource::Shortened => {
+                    match self.pool.plan(spec::Scale::Full, seed)? {
+                        Some(planned) => (self.pool.follow(&planned)?, Maker::Plan(planned)),
+                        None => (None, Maker::Edit),
+                    }
+                }
                 source => (
                     self.pool.make(source, seed)?,
                     source.recipe().cloned().map_or(Maker::Edit, Maker::Recipe),

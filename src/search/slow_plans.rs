@@ -8,11 +8,9 @@ use super::planned_input::PlannedInput;
 use super::pool::Pool;
 use crate::generators::{Sampler, iteration_seed};
 use crate::host::Program;
-use crate::input::spec::{Scale, WHOLE_SHARE};
+use crate::input::spec::Scale;
 use crate::util::Result;
 
-/// Long enough for quadratic work to stand out from a program's start.
-const SHARE: i128 = WHOLE_SHARE / 32;
 const KEPT: usize = 4;
 const MOST_TRIALS: u64 = 1500;
 /// Of the time limit. At full size, a trial that takes this long is too slow even if its time grows linearly.
@@ -37,7 +35,7 @@ pub fn slowest_plans(
         let parent = slowest.get(sampler.index(4 * KEPT)).map(|(_, own)| own.varied(seed));
         let planned = parent.map_or_else(|| pool.plan(Scale::Full, seed), |own| Ok(Some(own)))?;
         let Some(planned) = planned else { break };
-        let Some(input) = planned.trial_input(SHARE) else { continue };
+        let Some(input) = planned.shortened().input() else { continue };
         let cpu = run_unjudged(helpers, program, &input, enough)?.cpu;
         let is_among_them = slowest.get(KEPT - 1).is_none_or(|(least, _)| cpu > *least);
         if is_among_them && matches!(pool.oracle.validate(&input), Ok(Ok(()))) {

@@ -22,6 +22,14 @@ const NARROWING_STEPS: usize = 8;
 const NARROWING_CHOICES: usize = 16;
 const MOST_WORDS: usize = 100;
 
+impl Draft {
+    /// Such a rule makes any unknown one likelier to hold, and leaves no large input.
+    fn only_limits_sizes(&self, rule: &Rule) -> bool {
+        let Rule::Compare(left, _, right) = rule else { return false };
+        left.slots().into_iter().chain(right.slots()).all(|id| self.is_size(id))
+    }
+}
+
 impl Learner<'_> {
     pub fn find_rules(&mut self) -> Result<()> {
         let mut doubted = Vec::new();
@@ -163,6 +171,7 @@ impl Learner<'_> {
                 std::cmp::Reverse((
                     // An equation explains nearly any refusal, and leaves few inputs.
                     !matches!(rule, Rule::Compare(_, "==", _)),
+                    !draft.only_limits_sizes(rule),
                     4 * count / trial.refused.len(),
                     matches!(rule, Rule::Without(_)),
                     kept(spec),

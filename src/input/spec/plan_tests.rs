@@ -60,3 +60,19 @@ fn a_trial_shortens_the_lists_and_keeps_the_small_sizes() {
         "a window as long as its list is no hard case: {first:?}"
     );
 }
+
+#[test]
+fn a_star_that_lacks_one_edge_is_among_a_few_plans() {
+    let text = "n: int 1..50, m: int 0..200; e: graph(n, m) simple";
+    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
+    let draw = |seed| {
+        spec.follow(&Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", seed)), seed)
+    };
+    let is_wanted = |input: &String| {
+        let edges = input.strip_prefix("50 48\n").unwrap_or_default();
+        let degree = |vertex| edges.split_whitespace().filter(|own| *own == vertex).count();
+        edges.split_whitespace().take(2).any(|vertex| degree(vertex) == 48)
+    };
+    let all = (0..1000).filter_map(draw).map(|own| String::from_utf8(own).unwrap());
+    assert!(all.filter(is_wanted).count() >= 10);
+}

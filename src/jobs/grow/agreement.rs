@@ -1,6 +1,8 @@
 //! Making sure that an input is fit to be a test: valid, and passed by every accepted solution with time to spare.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -39,17 +41,19 @@ pub struct Agreement<'a> {
     records: Mutex<Vec<(usize, Duration)>>,
     /// The solutions that have passed an input without time to spare.
     pub near_limit: Mutex<Vec<usize>>,
+    pub has_slow_validator: AtomicBool,
 }
 
 impl<'a> Agreement<'a> {
     pub fn new(context: Context<'a>, accepted: &'a [Accepted]) -> Self {
-        let (disputes, near_limit) = Default::default();
+        let (disputes, near_limit, has_slow_validator) = Default::default();
         Self {
             context,
             accepted,
             disputes,
             records: Mutex::new(vec![(0, Duration::ZERO); accepted.len()]),
             near_limit,
+            has_slow_validator,
         }
     }
 
@@ -63,11 +67,23 @@ impl<'a> Agreement<'a> {
         self.accepted[solution].start.mul_f64(LIKE_A_SAMPLE).clamp(limit.mul_f64(MOST_TIME), limit)
     }
 
-    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
-        match self.tester(0).oracle.validate(input) {
-            Err(error) if error.kind == ErrorKind::Host => Err(error),
-            validity => Ok(matches!(validity, Ok(Ok(())))),
-        }
+    /// What it takes to run them all on a large input, judged by those that have been run on one.
+    pub fn likely_time(&self) -> Duration {
+        let longest = self.records.lock().iter().map(|own| own.1).max().unwrap_or_default();
+        self.accepted.iter().map(|own| own.start + longest).sum()
+    }
+
+    /// `None` if the input is valid.
+    pub fn objection(&self, input: &[u8]) -> Result<Option<Checked>> {
+        Ok(match self.tester(0).oracle.validate(input) {
+            Err(error) if error.kind == ErrorKind::Host => return Err(error),
+            Err(error) if error.kind == ErrorKind::TooSlow => {
+                self.has_slow_validator.store(true, Relaxed);
+                Some(Checked::TooSlow(1))
+            }
+            Ok(Ok(())) => None,
+            _ => Some(Checked::Refused),
+        })
     }
 
     /// It gives up between two runs once `is_late` holds.
@@ -77,11 +93,7 @@ impl<'a> Agreement<'a> {
         origin: String,
         is_late: impl Fn() -> bool,
     ) -> Result<Checked> {
-        if self.is_valid(&input)? {
-            self.check_valid(input, origin, is_late)
-        } else {
-            Ok(Checked::Refused)
-        }
+        self.objection(&input)?.map_or_else(|| self.check_valid(input, origin, is_late), Ok)
     }
 
     pub fn check_valid(

@@ -29,8 +29,9 @@ const LEAST_LARGE: usize = 3;
 const OVERTIME_SHARES: [f64; 2] = [0.04, 0.35];
 /// Of each three large tests, this many come from the trials.
 const PLANS_IN_THREE: usize = 2;
-/// Once so many more of their plans have failed than passed, the trials say nothing of the full size.
-const MOST_FAILED_PLANS: isize = 5;
+/// Of the time for checking. Once failed plans have taken this much more than those that passed, the
+/// trials say nothing of the full size.
+const FAILED_PLANS_SHARE: f64 = 0.3;
 
 /// The end of a test's name, and why it is there.
 type Reason = (String, String);
@@ -44,7 +45,8 @@ enum Pick {
 struct State<'a> {
     choice: Choice<'a>,
     plans: Peekable<vec::IntoIter<(PlannedInput, Reason)>>,
-    failed_plans: isize,
+    /// In seconds.
+    failed_plans: f64,
     tests: Vec<GrownTest>,
     /// For small inputs and for large ones: how many are taken, how many were checked, and what that took.
     taken: [usize; 2],
@@ -77,7 +79,8 @@ pub fn choose_tests<'a>(
     choice.is_strict = is_strict;
     let (tests, taken, counts, spent) = Default::default();
     let plans = plans.into_iter().peekable();
-    let mut state = State { choice, plans, failed_plans: 0, tests, taken, checked: counts, spent };
+    let mut state =
+        State { choice, plans, failed_plans: 0.0, tests, taken, checked: counts, spent };
     if let Some((entry, _, took)) = &checked {
         let kind = usize::from(corpus.entries[*entry].size == Size::Large);
         (state.checked[kind], state.spent[kind]) = (1, *took);
@@ -160,7 +163,8 @@ impl Chooser<'_> {
             |&is_large: &bool| if is_large { left + overtime > each_large } else { left > 0.0 };
         let kinds = Vec::from_iter([wants_large, !wants_large].into_iter().filter(has_time));
         let best = Vec::from_iter(kinds.iter().map(|&own| (own, choice.best(own))));
-        let has_plan = *failed_plans < MOST_FAILED_PLANS && plans.peek().is_some();
+        let has_plan = *failed_plans < FAILED_PLANS_SHARE * self.allowed.as_secs_f64()
+            && plans.peek().is_some();
         let is_urgent = |&&(_, entry): &&(bool, Option<usize>)| {
             entry.is_some_and(|own| matches!(choice.reasons(own)[..], [Feature::Stops(_), ..]))
         };
@@ -221,17 +225,16 @@ impl Chooser<'_> {
             let (state, kind) = (&mut *self.state.lock(), usize::from(is_large));
             state.checked[kind] += 1;
             state.spent[kind] += started.elapsed();
+            let on_plan = if entry.is_none() { started.elapsed().as_secs_f64() } else { 0.0 };
             if let Checked::Agreed(candidate) = checked {
                 state.tests.push(GrownTest { name, why, candidate });
-                state.failed_plans -= isize::from(entry.is_none());
+                state.failed_plans -= on_plan;
                 context.helpers.host.progress.step();
                 continue;
             }
             state.taken[kind] -= 1;
-            match entry {
-                Some(index) => state.choice.give_up(index),
-                None => state.failed_plans += 1,
-            }
+            state.failed_plans += on_plan;
+            entry.into_iter().for_each(|index| state.choice.give_up(index));
         }
         Ok(())
     }

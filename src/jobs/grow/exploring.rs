@@ -2,7 +2,7 @@
 //! the rest of the time is needed for the accepted solutions.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -53,8 +53,8 @@ pub struct Explorer<'a> {
     repeats: AtomicUsize,
     /// For each `Task`.
     spent: Mutex<[Duration; 3]>,
-    /// It holds too while the first large input is checked.
-    is_costly: AtomicBool,
+    /// What checking a large input takes, once one has been tried.
+    large_check: Mutex<Option<Duration>>,
     /// A large input that has been checked, by its place in the corpus, and what that took.
     pub checked: Mutex<Option<(usize, Candidate, Duration)>>,
 }
@@ -66,9 +66,14 @@ impl<'a> Explorer<'a> {
         agreement: &'a Agreement<'a>,
         draws: u64,
     ) -> Self {
-        let (repeats, spent, checked) = Default::default();
-        let (draws, is_costly) = (AtomicU64::new(draws), AtomicBool::new(true));
-        Self { observer, drawer, agreement, draws, repeats, spent, is_costly, checked }
+        let ((repeats, spent, large_check, checked), draws) = (Default::default(), draws.into());
+        Self { observer, drawer, agreement, draws, repeats, spent, large_check, checked }
+    }
+
+    /// It holds too while the first large input is checked.
+    fn is_costly(&self) -> bool {
+        let most = self.observer.context.options.time.mul_f64(COSTLY_SHARE);
+        self.large_check.lock().is_none_or(|time| time > most)
     }
 
     /// `kept` are inputs from the last run.
@@ -130,9 +135,8 @@ impl<'a> Explorer<'a> {
             return (is_owed && trials.wants_more()).then_some(Task::Trial);
         }
         // The package's own slow solutions fail only at full size.
-        let is_left_to_trials = self.is_costly.load(Relaxed)
-            && trials.has_started()
-            && self.observer.open_targets().is_empty();
+        let is_left_to_trials =
+            self.is_costly() && trials.has_started() && self.observer.open_targets().is_empty();
         Some(if self.drawer.full_specs.get().is_none() || large + trial >= small {
             Task::Small
         } else if trials.wants_more() && (is_left_to_trials || trial <= small.mul_f64(TRIALS_SHARE))
@@ -152,11 +156,8 @@ impl<'a> Explorer<'a> {
             return 1.0 - 2.0 * CHECKING_SHARES.0;
         }
         let small: f64 = accepted.iter().map(|own| own.start.as_secs_f64()).sum();
-        let large = self
-            .checked
-            .lock()
-            .as_ref()
-            .map_or(small + 0.3 * accepted.len() as f64, |own| own.2.as_secs_f64());
+        let unknown = small + 0.3 * accepted.len() as f64;
+        let large = self.large_check.lock().map_or(unknown, |own| own.as_secs_f64());
         let each = NEEDED_LARGE_SHARE * large + (1.0 - NEEDED_LARGE_SHARE) * small;
         let needed = context.options.max_tests as f64 * each;
         let available = context.options.time.as_secs_f64() * context.helpers.host.jobs as f64;
@@ -182,6 +183,7 @@ impl<'a> Explorer<'a> {
                 }
             }
         }
+        self.large_check.lock().get_or_insert_with(|| self.agreement.likely_time());
         Ok(())
     }
 
@@ -190,7 +192,7 @@ impl<'a> Explorer<'a> {
         let (observer, context, trials) =
             (self.observer, self.observer.context, &self.drawer.trials);
         let (is_first, feature) = (self.checked.lock().is_none(), Feature::Basic(number));
-        if !is_first && self.is_costly.load(Relaxed) && trials.has_started() {
+        if !is_first && self.is_costly() && trials.has_started() {
             return trials.add(planned.clone(), Some(feature), false).map(|()| false);
         }
         while !context.is_past(1.0 - CHECKING_SHARES.0) {
@@ -201,19 +203,23 @@ impl<'a> Explorer<'a> {
                 return Ok(observer.observe(new)? != Seen::Invalid);
             }
             trials.add_spec(planned, new.input.len());
-            if !self.agreement.is_valid(&new.input)? {
-                match observer.repaired(&new.input, planned)? {
-                    // The observer only guesses that it is valid.
-                    Some(input) if self.agreement.is_valid(&input)? => new.input = input,
-                    _ => break,
-                }
+            let mut objection = self.agreement.objection(&new.input)?;
+            if let Some(Checked::Refused) = objection {
+                // The observer only guesses that it is valid.
+                let Some(input) = observer.repaired(&new.input, planned)? else { break };
+                (objection, new.input) = (self.agreement.objection(&input)?, input);
             }
-            trials.add(planned.clone(), None, true)?;
             let (input, origin) = (new.input.clone(), new.origin.clone());
             let has_sizes =
                 || planned.with_share(1).input().is_some_and(|own| own.len() < new.input.len());
-            match self.agreement.check_valid(input, origin, || context.is_past(1.0))? {
+            let checked = match objection {
+                Some(Checked::Refused) => break,
+                Some(too_slow) => too_slow,
+                None => self.agreement.check_valid(input, origin, || context.is_past(1.0))?,
+            };
+            match checked {
                 Checked::Agreed(candidate) => {
+                    trials.add(planned.clone(), None, true)?;
                     self.add_checked(new, candidate, started.elapsed())?
                 }
                 Checked::TooSlow(quarters)
@@ -230,9 +236,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn add_checked(&self, new: NewInput, candidate: Candidate, took: Duration) -> Result<()> {
-        let is_costly = took > self.observer.context.options.time.mul_f64(COSTLY_SHARE);
-        self.is_costly.store(is_costly, Relaxed);
-        let answer = is_costly.then(|| candidate.answer.clone());
+        *self.large_check.lock() = Some(took);
+        let answer = self.is_costly().then(|| candidate.answer.clone());
         if let Seen::Valid(Some(entry)) | Seen::Before(Some(entry)) =
             self.observer.observe(NewInput { answer, ..new })?
         {

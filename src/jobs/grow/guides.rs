@@ -26,8 +26,8 @@ const PATIENCE: u32 = 20;
 const PATIENCE_IN_TRIALS: u32 = 6;
 /// A mutant that fails so short an input is wrong, and not just slow.
 const SHORT_INPUT: usize = 600;
-/// Times the original's steps: what counts as slower in a trial, and as much slower.
-const TRIAL_SLOWDOWNS: [u32; 2] = [3, 12];
+/// Times the original's steps. Only work that grows faster than the input reaches the last.
+const TRIAL_SLOWDOWNS: [u32; 3] = [3, 12, 48];
 
 /// How often a mutant was run, and how often it failed.
 #[derive(Default)]

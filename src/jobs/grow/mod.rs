@@ -16,7 +16,7 @@ mod validity;
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -40,6 +40,9 @@ use solutions::Solutions;
 
 /// Of the time. What compiling the mutants takes beyond this is not counted.
 const PREPARING_SHARE: f64 = 0.15;
+/// Of the time, for one input. One that takes a validator longer is left out.
+const VALIDATOR_SHARE: f64 = 0.08;
+const LEAST_VALIDATOR_TIME: Duration = Duration::from_secs(2);
 const KEPT_INPUTS: usize = 300;
 
 /// What a run leaves for the next.
@@ -69,7 +72,11 @@ pub fn grow(settings: &HostSettings<'_>, options: &GrowOptions) -> Result<Growth
     }
     let set = &build_tests(helpers, options.package.locking(Locking::Check)?, &[])?;
     let first_number = next_grown_number(&problem);
+    helpers
+        .validators
+        .give_up_after(options.time.mul_f64(VALIDATOR_SHARE).max(LEAST_VALIDATOR_TIME));
     let mut growth = search(helpers, options, set, first_number > 1)?;
+    helpers.validators.give_up_after(Duration::MAX);
     growth.root = problem.root.clone().unwrap_or_default();
     for (test, number) in growth.tests.iter_mut().zip(first_number..) {
         test.name = format!("{GROWN_TEST_PREFIX}-{number:02}-{}", test.name);
@@ -177,8 +184,12 @@ fn warn_of_gaps(
     }
     if let share @ ..WHOLE_SHARE = i128::from(drawer.share.load(Relaxed)) {
         let percent = 100 * share / WHOLE_SHARE;
+        let who = match agreement.has_slow_validator.load(Relaxed) {
+            true => "for this many --seconds, a validator",
+            false => "an accepted solution",
+        };
         progress.warn(&format!(
-            "an accepted solution is too slow at full size, so the large tests have {percent}% of it"
+            "{who} is too slow at full size, so the large tests have {percent}% of it"
         ));
     } else if !has_grown && !has_large {
         progress.warn("no plain input of full size was made, so slow solutions may pass; `rinkside infer` shows what is known of the format");

@@ -2,9 +2,10 @@
 //!
 //! Most mutants run in the one program that holds their family. A hole is proved with the mutant compiled alone.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use super::proofs::{Prover, Survivor};
 use super::record::Record;
@@ -15,7 +16,7 @@ use crate::host::Program;
 use crate::search::mutation::{Choice, Language};
 use crate::util::{Result, parallel};
 
-/// Of the time, for compiling families and running them on the quick tests.
+/// Of the time. No family is compiled after it.
 const QUICK_SHARE: f64 = 0.6;
 /// Of the time: for each program that should be too slow, and for all the submissions together.
 const SLOW_SHARES: [f64; 2] = [0.2, 0.5];
@@ -35,7 +36,7 @@ impl Examiner<'_> {
         let mut examined = self.screen(index, Tests::All)?;
         match (&mut examined.1, &suspect.kind) {
             (Some(survivor), SuspectKind::TooSlow) => {
-                let search = prover.search_for_slow_input(survivor, SLOW_SHARES[0])?;
+                let search = prover.search_for_slow_input(suspect, survivor, SLOW_SHARES[0])?;
                 self.slow.lock().push(search)
             }
             (Some(survivor), _) => prover.search(suspect, survivor)?,
@@ -61,9 +62,9 @@ impl Examiner<'_> {
             own.proof.is_none() && matches!(self.suspects[own.index].kind, SuspectKind::Submission)
         });
         let share = SLOW_SHARES[1] / survivors.len() as f64;
-        survivors
-            .into_iter()
-            .try_for_each(|own| self.prover.search_for_slow_input(own, share).map(drop))
+        survivors.into_iter().try_for_each(|own| {
+            self.prover.search_for_slow_input(&self.suspects[own.index], own, share).map(drop)
+        })
     }
 
     /// Most mutants die on a quick test, so none of them waits for the search for a survivor.
@@ -86,18 +87,34 @@ impl Examiner<'_> {
         families.sort_by_key(|(family, _)| {
             (family.mutants.language == Language::Java, family.mutants.path.clone())
         });
-        let jobs = context.helpers.host.jobs;
-        for some in families.chunks(jobs).take_while(|_| !context.is_past(QUICK_SHARE)) {
-            parallel::try_map(jobs, some, |(family, _)| self.switch(family))?;
-            let members =
-                Vec::from_iter(some.iter().flat_map(|(_, members)| members.iter().copied()));
-            parallel::try_map(jobs, &members, |&place| {
-                let is_due =
-                    self.suspects[place].switched().is_some() && !context.is_past(QUICK_SHARE);
-                is_due.then(|| self.screen(place, Tests::Quick).map(drop)).transpose()
-            })?;
-        }
-        Ok(())
+        // A job compiles the next family only when no mutant is ready to run.
+        let (jobs, ready) = (context.helpers.host.jobs, Mutex::new(VecDeque::new()));
+        let run_ready = || -> Result<()> {
+            while let Some(place) = { ready.lock().pop_front() }.filter(|_| !context.should_stop())
+            {
+                self.screen(place, Tests::Quick)?;
+            }
+            Ok(())
+        };
+        let to_compile = Mutex::new(families.iter().take_while(|_| !context.is_past(QUICK_SHARE)));
+        let compiling = RwLock::new(());
+        let compile_next = || -> Result<bool> {
+            let _compiling = compiling.read();
+            let Some((family, members)) = to_compile.lock().next() else { return Ok(false) };
+            self.switch(family)?;
+            let is_switched = |place: &&usize| self.suspects[**place].switched().is_some();
+            ready.lock().extend(members.iter().filter(is_switched).copied());
+            Ok(true)
+        };
+        let work = |(): &()| {
+            while compile_next()? {
+                run_ready()?;
+            }
+            // Another job may still be compiling the last family.
+            drop(compiling.write());
+            run_ready()
+        };
+        parallel::try_map(jobs, &vec![(); jobs], work).map(drop)
     }
 
     fn switch(&self, family: &Family) -> Result<()> {
@@ -108,8 +125,8 @@ impl Examiner<'_> {
             |own: &&super::baseline::Original| own.program.path == family.mutants.path;
         let original = self.prover.baseline.originals.iter().find(is_original);
         let program = switched.program(Choice::Original, None);
-        if let Some(original) = original
-            && self.screener.passes_the_quickest(&program, &original.passes)?
+        if let Some(passes) = original.and_then(|own| own.passes.get())
+            && self.screener.passes_the_quickest(&program, passes)?
         {
             let _ = family.switched.set(switched);
         }
@@ -161,8 +178,12 @@ impl Examiner<'_> {
         if is_alone && !std::mem::replace(&mut record.runs_alone, true) {
             record.passed.clear();
         }
-        let screening =
-            self.screener.run(&program, original.map(|own| &own.passes), &mut record, tests)?;
+        let screening = self.screener.run(
+            &program,
+            original.and_then(|own| own.passes.get()),
+            &mut record,
+            tests,
+        )?;
         record.save(cache);
         Ok(match screening {
             Screening::Passed => {

@@ -127,6 +127,8 @@ fn find_holes(
     )?);
     let survivors = examined.iter_mut().filter_map(|(_, (_, survivor))| survivor.as_mut());
     examiner.slow_down_submissions(survivors.collect())?;
+    baseline.measure_reference(context, &screener, |_| context.should_stop())?;
+    progress.stage(&label, Some(suspects.len() - examined.len()));
     examiner.screen_quickly()?;
     let mut others = those(|own| matches!(own, SuspectKind::Accepted | SuspectKind::Mutant { .. }));
     others.sort_by_cached_key(|&index| suspects[index].is_mutant().then(|| suspects[index].rank()));

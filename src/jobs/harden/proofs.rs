@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::baseline::{Baseline, Original};
 use super::context::Context;
-use super::record::{Record, Searched};
+use super::record::{Expected, Record, Searched};
 use super::result::SlowSearch;
 use super::suspect::{Suspect, SuspectKind};
 use crate::host::Program;
@@ -132,7 +132,8 @@ impl<'a> Prover<'a> {
         }
         let (should_stop, program) = (|| self.context.should_stop(), &survivor.program);
         let budget = TimeBudget::new(self.pool.size(), suspect.is_mutant());
-        let inputs = PoolInputs::new(self.pool, budget, &should_stop);
+        let inputs =
+            PoolInputs::new(self.pool, budget, survivor.record.longest_test(), &should_stop);
         let keep = |_, case| match self.prove(program, case)? {
             // An accepted solution's failure has just become a dispute, to be found again next time.
             _ if matches!(suspect.kind, SuspectKind::Accepted)
@@ -154,7 +155,12 @@ impl<'a> Prover<'a> {
     }
 
     /// For up to `share` of the time.
-    pub fn search_for_slow_input(&self, survivor: &mut Survivor, share: f64) -> Result<SlowSearch> {
+    pub fn search_for_slow_input(
+        &self,
+        suspect: &Suspect,
+        survivor: &mut Survivor,
+        share: f64,
+    ) -> Result<SlowSearch> {
         let (Context { helpers, options, .. }, started) = (self.context, Instant::now());
         let path = survivor.program.path.clone();
         helpers
@@ -174,8 +180,10 @@ impl<'a> Prover<'a> {
         let should_stop = || is_past(1.0);
         let (inputs, mut longest) = (SlowInputs::new(self.pool, plans, &should_stop), None);
         if !is_proved {
-            let keep = |_, case: Case| match case.outcome.verdict {
-                Verdict::TimeLimit => self.prove(&survivor.program, case),
+            let keep = |_, case: Case| match (case.outcome.verdict, suspect.role()) {
+                (Verdict::TimeLimit, _) | (_, Expected::Wrong) => {
+                    self.prove(&survivor.program, case)
+                }
                 _ => Ok(None),
             };
             let proof = Search::new(self.tester(&survivor.program))
@@ -189,8 +197,7 @@ impl<'a> Prover<'a> {
         let state = inputs.state.into_inner();
         let passed =
             state.slowest.first().map(|(cpu, drawn)| (*cpu, drawn.candidate.origin.clone()));
-        let longest_test =
-            survivor.record.passed.values().map(|pass| pass.cpu).max().unwrap_or_default();
+        let longest_test = survivor.record.longest_test();
         Ok(SlowSearch { path, longest_test, tried: state.tried, longest: longest.max(passed) })
     }
 }

@@ -71,6 +71,10 @@ impl Record {
         cache.put(&self.key, self);
     }
 
+    pub fn longest_test(&self) -> Duration {
+        self.passed.values().map(|pass| pass.cpu).max().unwrap_or_default()
+    }
+
     pub fn dropped(self) -> Self {
         Self { is_dropped: true, ..self }
     }

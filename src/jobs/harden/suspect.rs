@@ -96,6 +96,7 @@ impl Suspect {
             .originals
             .iter()
             .find(|original| self.is_mutant() && original.program.path == self.path)
+            .filter(|original| original.passes.get().is_some())
     }
 
     /// Known for a mutant without compiling it.

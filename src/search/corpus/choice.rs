@@ -6,6 +6,9 @@ use super::features::{Feature, Size};
 /// A size's tests are worth half as much once there are this many of them.
 const PER_SIZE: f64 = 6.0;
 const DOUBT: f64 = 0.5;
+/// What is left of a large input's worth for each list in it that repeats a few values. A slow program
+/// that remembers its results passes those, and a wrong one has few chances to show it.
+const REPETITIVE: f64 = 0.7;
 /// Any input is worth this, since a wrong program need not be wrong as a mutant is.
 const CHANCE: f64 = 1e-3;
 
@@ -14,8 +17,8 @@ pub struct Choice<'a> {
     /// For each feature: what one more test with it is worth, and how many tests have it.
     worths: Vec<(f64, usize)>,
     is_taken: Vec<bool>,
-    /// For each entry, from 0 to 1. A large input that is not the largest finds less and costs as much.
-    fullness: Vec<f64>,
+    /// For each entry. A large input that is not the largest finds less and costs as much.
+    weights: Vec<f64>,
     taken_by_size: [usize; 4],
     /// Whether a test has to have an essential feature that no other has.
     pub is_strict: bool,
@@ -37,17 +40,21 @@ impl<'a> Choice<'a> {
         let large = || corpus.entries.iter().filter(|own| own.size == Size::Large);
         let most_bytes = large().map(|own| own.bytes).max().unwrap_or(1) as f64;
         let most_steps = large().map(|own| own.steps()).max().unwrap_or(1).max(1) as f64;
-        let fullness = corpus.entries.iter().map(|own| match own.size {
-            Size::Large => (3.0 * own.bytes as f64 / most_bytes)
-                .max(2.0 * own.steps() as f64 / most_steps)
-                .min(1.0),
-            _ => 1.0,
+        let weights = corpus.entries.iter().map(|own| match own.size {
+            Size::Large => {
+                let (bytes, steps) =
+                    (own.bytes as f64 / most_bytes, own.steps() as f64 / most_steps);
+                let lists =
+                    own.planned.as_ref().map_or(0, |own| own.plan.repetitive_lists(&own.spec));
+                (0.1 + (3.0 * bytes).max(2.0 * steps).min(1.0)) * REPETITIVE.powi(lists as i32)
+            }
+            _ => 1.1,
         });
         let mut choice = Self {
             corpus,
             worths: corpus.features.iter().map(worth).collect(),
             is_taken: vec![false; corpus.entries.len()],
-            fullness: fullness.collect(),
+            weights: weights.collect(),
             taken_by_size: [0; 4],
             is_strict: false,
         };
@@ -77,7 +84,7 @@ impl<'a> Choice<'a> {
         }
         let like_it = self.taken_by_size[self.corpus.entries[entry].size as usize] as f64;
         let sum: f64 = features.iter().map(|&place| self.worth(place)).sum();
-        (sum + CHANCE) * (0.1 + self.fullness[entry]) / (1.0 + (like_it / PER_SIZE).powi(2))
+        (sum + CHANCE) * self.weights[entry] / (1.0 + (like_it / PER_SIZE).powi(2))
     }
 
     /// Among equals, the longest.

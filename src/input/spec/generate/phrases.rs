@@ -3,12 +3,9 @@
 use super::plan::{GREATEST, GraphShape, ORDERS, Order, Plan};
 use super::roles::{is_alone, is_text};
 use crate::generators::hard_graphs::Against;
-use crate::generators::series::{Series, Shape, Window};
+use crate::generators::series::{FEW, Series, Shape, Window};
 use crate::generators::{structured_graphs, trees};
 use crate::input::spec::model::Spec;
-
-/// In a window of so few values, an order means little.
-const FEW: i128 = 10;
 
 pub struct Phrase {
     pub text: String,

@@ -336,6 +336,11 @@ impl Plan {
                 own.values = drawing.salted(shape, Window::Whole);
             }
         }
+        // Further edges would be random, and would hide the tree.
+        if matches!(graph.0, GraphShape::Tree(_)) && drawing.sampler.index(3) > 0 {
+            let counts = fields.iter_mut().zip(&spec.fields).filter(|own| spec.counts_edges(own.1));
+            counts.for_each(|(own, _)| own.size = drawing.salted(Shape::JustBelow, Window::Whole));
+        }
         let is_hard = matches!(graph.0, GraphShape::Hard(_));
         let has_ends = graph.0 != GraphShape::Random && graph.1 != Order::Shuffled;
         if !spec.graph_names().is_empty() && (is_hard || has_ends && drawing.sampler.coin()) {
@@ -349,6 +354,13 @@ impl Plan {
         let choices = drawing.salted(shape, Window::Whole);
         let is_square = sampler.index(4) > 0;
         Self { scale, fields, graph, choices, is_square, share: WHOLE_SHARE, least_size: 0 }
+    }
+
+    /// How many of its lists repeat a few values.
+    pub fn repetitive_lists(&self, spec: &Spec) -> usize {
+        let is_list = |field: &Field| !field.is_size && !field.is_counter && !is_alone(field);
+        let fields = self.fields.iter().zip(&spec.fields);
+        fields.filter(|(own, field)| is_list(field) && own.values.is_repetitive()).count()
     }
 
     /// With one part drawn afresh.
