@@ -120,6 +120,20 @@ fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
 }
 
 #[test]
+fn a_validator_that_is_too_slow_at_full_size_gets_smaller_tests() {
+    needs!("gcc");
+    with_enough_time(|grow| {
+        let work = first_day("");
+        let endless = "#include <stdio.h>\nint main(void) { volatile int n; scanf(\"%d\", &n); while (n > 30000) {} return 42; }";
+        work.write("p/input_validators/slow.c", endless);
+        let output = work.run(&grow(12, "p --out new --max-tests 10 --json"));
+        let result = output.exits(0).says("a validator is too slow at full size").json();
+        let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
+        assert!(longest.starts_with("25000\n"), "{result}");
+    });
+}
+
+#[test]
 fn a_solution_without_its_speed_up_stands_for_the_slow_ones() {
     needs!("gcc");
     let parts = "#include <stdio.h>\nint up[200001];\nint top(int a) {\n  return up[a] ? (up[a] = top(up[a])) : a;\n}\nint main(void) {\n  int n, m, a, b, sum = 0;\n  scanf(\"%d %d\", &n, &m);\n  while (m--) {\n    scanf(\"%d %d\", &a, &b);\n    a = top(a), b = top(b);\n    if (a != b) up[a] = b;\n  }\n  while (n) sum ^= top(n--);\n  printf(\"%d\\n\", sum);\n}\n";

@@ -234,6 +234,25 @@ fn real_submissions_that_pass_are_hunted_too() {
 }
 
 #[test]
+fn a_submission_that_fails_only_on_a_long_shape_is_found_with_shorter_lists() {
+    needs!("gcc");
+    let degrees = "#include <stdio.h>\nint d[64001];\nint main(void) { int n, m, a, b, most = 0; scanf(\"%d %d\", &n, &m);\n while (m--) { scanf(\"%d %d\", &a, &b); if (++d[a] > most) most = d[a]; if (++d[b] > most) most = d[b]; }\n printf(\"%d\\n\", most); }";
+    let work = Workspace::new();
+    work.write("p/a.c", degrees)
+        .write("p/input.spec", "n: int 1..64000, m: int 0..128000\ne: graph(n, m) simple\n")
+        .write(
+            "p/problem.toml",
+            "reference = 'a.c'\nvalidator = 'input.spec'\n[[tests]]\nname = 'one'\ninput = '1 0'\n",
+        )
+        .write("b.c", degrees.replace("\", most)", "\", most + (n == 2000 && most == n - 2))"));
+    let result = work
+        .run("harden p --suspects b.c --no-mutants --shrink-seconds 0.1 --json")
+        .exits(1)
+        .json();
+    assert!(holes(&result)[0]["input"].as_str().unwrap().starts_with("2000 1998\n"));
+}
+
+#[test]
 fn an_input_that_the_accepted_solutions_disagree_on_is_never_added() {
     needs!("gcc");
     let work = two_ways();

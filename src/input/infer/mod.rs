@@ -48,6 +48,8 @@ const WINDOWS: [i128; 6] = [3, 5, 2, 8, 4, 12];
 /// Starts of inputs with large numbers show the bounds that small ones hide.
 const WIDE_WINDOWS: [i128; 6] = [100, 3000, 100_000, 1 << 24, 1 << 40, 1 << 62];
 const READS_OF_A_START: usize = 40;
+/// The fewest lines that count as a block of fixed length: at first, and if that gives invalid inputs.
+const LEAST_FIXED: [usize; 2] = [3, 7];
 const TRIAL_DRAWS: usize = 32;
 const MIDDLE_SIZE: &str = "size=40 style=random";
 
@@ -75,9 +77,25 @@ pub enum Depth {
 }
 
 pub fn infer(evidence: &Evidence<'_>) -> Result<Inferred> {
-    let mut inferred = Inferred::default();
-    let examples = gather(evidence, &mut inferred)?;
-    let Some(mut draft) = first_draft(&examples, evidence) else { return Ok(inferred) };
+    let mut gathered = Inferred::default();
+    let examples = gather(evidence, &mut gathered)?;
+    let Some(draft) = first_draft(&examples, evidence, LEAST_FIXED[0]) else { return Ok(gathered) };
+    let nodes = draft.structure.nodes.clone();
+    let first = from_draft(draft, evidence, gathered.clone())?;
+    let refusals = |own: &Inferred| own.accepted.map_or(0, |(accepted, _)| TRIAL_DRAWS - accepted);
+    // A few lines that look alike may still mean different things.
+    let other =
+        (refusals(&first) > 0).then(|| first_draft(&examples, evidence, LEAST_FIXED[1])).flatten();
+    let Some(other) = other.filter(|own| own.structure.nodes != nodes) else { return Ok(first) };
+    let second = from_draft(other, evidence, gathered)?;
+    Ok(if refusals(&second) < refusals(&first) { second } else { first })
+}
+
+fn from_draft(
+    mut draft: Draft,
+    evidence: &Evidence<'_>,
+    mut inferred: Inferred,
+) -> Result<Inferred> {
     let large = evidence.inputs.iter().rev().filter(|_| evidence.depth != Depth::Small);
     let large_valid =
         Vec::from_iter(large.filter(|input| draft.widen(&Example::new(input))).cloned());
@@ -224,15 +242,17 @@ fn gather(evidence: &Evidence<'_>, inferred: &mut Inferred) -> Result<Vec<Exampl
 }
 
 /// If no structure fits all the examples, the likeliest to be odd are left out.
-fn first_draft(examples: &[Example], evidence: &Evidence<'_>) -> Option<Draft> {
+fn first_draft(examples: &[Example], evidence: &Evidence<'_>, least_fixed: usize) -> Option<Draft> {
     let whole = Vec::from_iter(examples.iter().filter(|own| own.is_whole && !own.lines.is_empty()));
     let is_given = |own: &&Example| evidence.inputs.contains(&own.text);
     let given = Vec::from_iter(whole.iter().copied().filter(is_given));
     let mut choices =
         vec![whole.clone(), given.clone(), Vec::from_iter(given.last().or(whole.last()).copied())];
     choices.dedup_by_key(|own| own.len());
-    let structure =
-        choices.iter().filter(|own| !own.is_empty()).find_map(|own| find_structure(own))?;
+    let structure = choices
+        .iter()
+        .filter(|own| !own.is_empty())
+        .find_map(|own| find_structure(own, least_fixed))?;
     let fits = |own: &&Example| !own.is_whole || structure.place(own, &mut |_, _, _, _| {});
     let examples = Vec::from_iter(examples.iter().filter(fits).cloned());
     let mut draft = Draft::new(structure, &examples);

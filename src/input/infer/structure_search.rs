@@ -36,11 +36,13 @@ struct State<'e> {
     /// Each field once for each size that it has been used in.
     used: Vec<Id>,
     next: Id,
+    least_fixed: usize,
 }
 
-pub fn find_structure(examples: &[&Example]) -> Option<Structure> {
+/// A block with a fixed count has at least `least_fixed` lines.
+pub fn find_structure(examples: &[&Example], least_fixed: usize) -> Option<Structure> {
     let cursors = examples.iter().map(|example| Cursor { example, line: 0, values: Vec::new() });
-    let mut states = vec![State { cursors: cursors.collect(), ..State::default() }];
+    let mut states = vec![State { cursors: cursors.collect(), least_fixed, ..State::default() }];
     let mut queue = BinaryHeap::from([Reverse((0, 0, false))]);
     let (mut seen, mut work) = (HashSet::new(), 0);
     while let Some(Reverse((cost, number, is_final))) = queue.pop() {
@@ -146,7 +148,12 @@ impl<'e> State<'e> {
             self.cursors.iter().map(|own| left(own).len()).min(),
             self.cursors.iter().map(alike).min(),
         ];
-        counts.into_iter().flatten().filter(|&count| count > 2).map(|count| count as i128).collect()
+        counts
+            .into_iter()
+            .flatten()
+            .filter(|&count| count >= self.least_fixed)
+            .map(|count| count as i128)
+            .collect()
     }
 
     /// The next line of each example, or its next `count` lines.

@@ -67,6 +67,10 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
             "n: int 1..99; repeat n { a: int 0..999, b: int 0..999, c: int 0..999, d: int 0..999, e: int 0..999 }",
             &["4,1 2 2 3 1,1 1 2 5 10,2 2 5 5 100,3 1 5 2 900,"],
         ),
+        (
+            "a: int 100..900, b: int 100..900, c: int 100..900; d: int 1..9, e: int 1..9, f: int 1..9; g: int 0..50, h: int 0..50, i: int 0..50",
+            &["300 200 400,3 1 4,0 20 15,"],
+        ),
         ("n: int 1..999; a: int[n] 2..3", &["4,2 2 3 2,"]),
         ("n: int 1..200; s: string n of 'a-z'", &["5,abcab,", "2,zz,"]),
         (
@@ -146,4 +150,35 @@ proptest::proptest! {
             proptest::prop_assert!(Spec::parse(Path::new("a"), &text).is_ok(), "{}", text);
         }
     }
+}
+
+#[test]
+fn a_limit_that_only_makes_an_unknown_rule_likely_is_not_guessed() {
+    let text = "INT(3, 301, n) SPACE INT(1, 44850, m) NEWLINE REP(m) INT(1, n) SPACE INT(1, n) NEWLINE END";
+    let (script, mut hints) =
+        (Script::parse(Path::new("input.ctd"), text.into()).unwrap(), Hints::default());
+    hints.add(text);
+    // No rule of a spec allows loops and forbids an edge both ways.
+    let check = |input: &[u8]| {
+        let mut seen = std::collections::HashSet::new();
+        let mut edges = str::from_utf8(input).unwrap().lines().skip(1);
+        let is_new =
+            |edge| seen.insert(std::collections::BTreeSet::from_iter(str::split(edge, ' ')));
+        Ok(script.rejection(input, std::time::Duration::from_secs(9))?.is_none()
+            && edges.all(is_new))
+    };
+    let evidence = Evidence {
+        inputs: &[b"3 3\n1 2\n2 2\n3 1\n".to_vec()],
+        validator: Some((&check, &|_| Ok(None))),
+        tracer: Some(&script),
+        hints: &hints,
+        runs: 1200,
+        bytes_per_run: 20_000,
+        depth: Depth::Full,
+    };
+    let inferred = infer(&evidence).unwrap();
+    let (spec, narrower) = (inferred.spec.unwrap(), inferred.narrower.unwrap());
+    assert!(!spec.contains("require"), "{spec}");
+    let largest = generate(&parse(&narrower), "size=max", 1).unwrap();
+    assert!(largest.len() > 100_000 && check(&largest).unwrap(), "{narrower}");
 }

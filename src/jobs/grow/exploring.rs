@@ -177,6 +177,10 @@ impl<'a> Explorer<'a> {
         for (number, window) in BASIC_WINDOWS.into_iter().enumerate() {
             for spec in self.drawer.specs() {
                 let (plan, seed) = (Plan::full(spec, window), self.draws.fetch_add(1, Relaxed));
+                // Where all values are indices, the windows change nothing.
+                if number > 0 && plan.phrases(spec).is_empty() {
+                    break;
+                }
                 let seed = iteration_seed(context.options.seed, seed);
                 if self.add_basic(number, &PlannedInput { spec: spec.clone(), plan, seed })? {
                     break;

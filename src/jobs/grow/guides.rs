@@ -250,8 +250,12 @@ impl Guide {
         Ok(slowed)
     }
 
+    pub fn describe(&self, mutant: usize) -> String {
+        format!("{} when {}", self.place(mutant), self.mutants.all[mutant].mistake)
+    }
+
     /// As in "a.cpp:12".
-    pub fn place(&self, mutant: usize) -> String {
+    fn place(&self, mutant: usize) -> String {
         let name = self.mutants.path.file_name().unwrap_or_default().display();
         format!("{name}:{}", self.mutants.all[mutant].line(&self.mutants.file.bytes))
     }

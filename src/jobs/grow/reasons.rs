@@ -36,14 +36,10 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         }
         Feature::Basic(_) => ("largest", "is as large as the format allows".to_owned()),
         Feature::Kills(guide, mutant) => {
-            let (place, mistake) =
-                (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
-            ("mutant", format!("stops {place} when {mistake}"))
+            ("mutant", format!("stops {}", guides[*guide].describe(*mutant)))
         }
         Feature::Slows(guide, mutant, _) => {
-            let (place, mistake) =
-                (guides[*guide].place(*mutant), guides[*guide].mutants.all[*mutant].mistake);
-            ("work", format!("is a hard case for {place} when {mistake}"))
+            ("work", format!("is a hard case for {}", guides[*guide].describe(*mutant)))
         }
         Feature::Reaches(guide, site) => {
             ("branch", format!("reaches {}", guides[*guide].place_of_site(*site)))

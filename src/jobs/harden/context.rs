@@ -59,6 +59,12 @@ impl Context<'_> {
         is_undecided
     }
 
+    /// For searching, of all the jobs together.
+    pub fn time_left(&self) -> Duration {
+        let left = self.options.time.mul_f64(SEARCH_SHARE).saturating_sub(self.started.elapsed());
+        left.saturating_mul(self.helpers.host.jobs as u32)
+    }
+
     pub fn should_stop(&self) -> bool {
         self.is_past(SEARCH_SHARE)
     }

@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Mutex, RwLock};
 
@@ -13,6 +14,7 @@ use super::result::{SlowSearch, SuspectStatus};
 use super::screening::{Screener, Screening, Tests};
 use super::suspect::{Family, Suspect, SuspectKind};
 use crate::host::Program;
+use crate::search::TimeBudget;
 use crate::search::mutation::{Choice, Language};
 use crate::util::{Result, parallel};
 
@@ -54,6 +56,29 @@ impl Examiner<'_> {
         examined.1.iter().for_each(|survivor| survivor.program.release());
         prover.context.helpers.host.progress.step();
         Ok(examined)
+    }
+
+    /// They share the time that is left. One for which `must_wait` holds in its turn comes last.
+    pub fn examine_in_turn(
+        &self,
+        places: &[usize],
+        must_wait: impl Fn(&usize) -> bool + Sync,
+    ) -> Result<Vec<(usize, Examined)>> {
+        let effort = |&place: &usize| {
+            let suspect = &self.suspects[place];
+            let is_settled =
+                self.record(suspect).is_some_and(|own| own.is_dropped || own.killer.is_some());
+            (place, if is_settled { 0 } else { TimeBudget::effort(suspect.is_mutant()) })
+        };
+        let (efforts, waiting) = (Vec::from_iter(places.iter().map(effort)), &self.prover.waiting);
+        waiting.store(efforts.iter().map(|(_, effort)| effort).sum(), Relaxed);
+        let examine = |&(place, effort): &(usize, u32)| {
+            let examined = self.examine(place)?;
+            waiting.fetch_sub(effort, Relaxed);
+            Ok((place, examined))
+        };
+        let jobs = self.prover.context.helpers.host.jobs;
+        parallel::try_map_putting_off(jobs, &efforts, |(place, _)| must_wait(place), examine)
     }
 
     /// A submission that passes every input of the pool may still be too slow on another.

@@ -134,7 +134,7 @@ fn find_holes(
     others.sort_by_cached_key(|&index| suspects[index].is_mutant().then(|| suspects[index].rank()));
     let must_wait =
         |&index: &usize| !suspects[index].is_mutant() && context.is_past(ACCEPTED_SHARE);
-    examined.extend(parallel::try_map_putting_off(jobs, &others, must_wait, examine)?);
+    examined.extend(examiner.examine_in_turn(&others, must_wait)?);
     examined.sort_by_key(|(index, _)| *index);
     let (statuses, survivors): (Vec<SuspectStatus>, Vec<_>) =
         examined.into_iter().map(|(_, own)| own).unzip();

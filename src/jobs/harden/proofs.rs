@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -37,6 +39,8 @@ pub struct Prover<'a> {
     pub baseline: &'a Baseline,
     pub pool: &'a Pool<'a>,
     setting: Digest,
+    /// The effort that the suspects need which are not done with.
+    pub waiting: AtomicU32,
     /// Whether the accepted solutions all pass an input.
     is_agreed: Mutex<HashMap<Digest, bool>>,
     /// The smallest input that each of them has failed, by its place in the baseline.
@@ -46,9 +50,9 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(context: Context<'a>, baseline: &'a Baseline, pool: &'a Pool<'a>) -> Self {
         let accepted = Vec::from_iter(baseline.originals.iter().map(|own| own.program.identity));
-        let (setting, (is_agreed, disputes)) =
+        let (setting, (waiting, is_agreed, disputes)) =
             (Digest::of_value(&(pool.digest, accepted)), Default::default());
-        Self { context, baseline, pool, setting, is_agreed, disputes }
+        Self { context, baseline, pool, setting, waiting, is_agreed, disputes }
     }
 
     pub fn tester<'t>(&'t self, program: &'t Program) -> Tester<'t> {
@@ -131,7 +135,9 @@ impl<'a> Prover<'a> {
             return Ok(());
         }
         let (should_stop, program) = (|| self.context.should_stop(), &survivor.program);
-        let budget = TimeBudget::new(self.pool.size(), suspect.is_mutant());
+        let share = self.context.time_left() / self.waiting.load(Relaxed).max(1);
+        let budget = TimeBudget::new(self.pool.size(), suspect.is_mutant(), share);
+        let is_cut = budget.is_cut;
         let inputs =
             PoolInputs::new(self.pool, budget, survivor.record.longest_test(), &should_stop);
         let keep = |_, case| match self.prove(program, case)? {
@@ -150,7 +156,7 @@ impl<'a> Prover<'a> {
             None if should_stop() => return Ok(()),
             proof => survivor.proof = proof.flatten(),
         }
-        self.remember(survivor, inputs.was_short.into_inner());
+        self.remember(survivor, is_cut || inputs.was_short.into_inner());
         Ok(())
     }
 
