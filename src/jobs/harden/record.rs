@@ -71,6 +71,10 @@ impl Record {
         cache.put(&self.key, self);
     }
 
+    pub fn is_of_a_slow_solution(&self) -> bool {
+        matches!(self.key.expected, Expected::TooSlow)
+    }
+
     pub fn longest_test(&self) -> Duration {
         self.passed.values().map(|pass| pass.cpu).max().unwrap_or_default()
     }

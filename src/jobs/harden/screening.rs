@@ -1,5 +1,6 @@
 //! Running a suspect on the package's tests, the likeliest to kill it cheaply first.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -103,6 +104,14 @@ impl<'a> Screener<'a> {
                 + Duration::from_millis(2);
             cost / (1 + 4 * self.kills[index].load(Ordering::Relaxed))
         });
+        // It is likeliest to be too slow on a long test, and the others may take it nearly as long.
+        if record.is_of_a_slow_solution() {
+            let bytes = |&index: &usize| {
+                self.context.set.input(self.tests[index].1).map_or(0, |own| own.len())
+            };
+            let kills = |&index: &usize| self.kills[index].load(Ordering::Relaxed);
+            order.sort_by_cached_key(|index| Reverse((kills(index), bytes(index))));
+        }
         let mut screening = Screening::Passed;
         if tests == Tests::Quick {
             let cpu = |index: &usize| usual(&self.tests[*index].0).map(|pass| pass.cpu);
