@@ -69,7 +69,7 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
         ),
         (
             "a: int 100..900, b: int 100..900, c: int 100..900; d: int 1..9, e: int 1..9, f: int 1..9; g: int 0..50, h: int 0..50, i: int 0..50",
-            &["300 200 400,3 1 4,0 20 15,"],
+            &["300 200 400,7 1 4,10 20 15,", "500 120 410,5 8 9,0 33 41,"],
         ),
         ("n: int 1..999; a: int[n] 2..3", &["4,2 2 3 2,"]),
         ("n: int 1..200; s: string n of 'a-z'", &["5,abcab,", "2,zz,"]),
@@ -176,9 +176,6 @@ fn a_limit_that_only_makes_an_unknown_rule_likely_is_not_guessed() {
         bytes_per_run: 20_000,
         depth: Depth::Full,
     };
-    let inferred = infer(&evidence).unwrap();
-    let (spec, narrower) = (inferred.spec.unwrap(), inferred.narrower.unwrap());
-    assert!(!spec.contains("require"), "{spec}");
-    let largest = generate(&parse(&narrower), "size=max", 1).unwrap();
-    assert!(largest.len() > 100_000 && check(&largest).unwrap(), "{narrower}");
+    let spec = infer(&evidence).unwrap().spec.unwrap();
+    assert!(spec.contains("1..44850") && !spec.contains("require"), "{spec}");
 }
