@@ -4,7 +4,7 @@ use std::time::Duration;
 
 const TIME_PER_INPUT: Duration = Duration::from_millis(2);
 const LEAST_TIME: Duration = Duration::from_secs(2);
-/// However many programs wait. Most holes show on one of the first hundred inputs.
+/// However many programs wait, so that each is tried on some inputs.
 const LEAST_SHARE: Duration = Duration::from_millis(200);
 /// A real program is worth this many mutants.
 const REAL_EFFORT: u32 = 8;

@@ -93,6 +93,10 @@ impl Draft {
         draft
     }
 
+    pub fn with_all(&self, rules: &[Rule]) -> Self {
+        Self { rules: [&self.rules[..], rules].concat(), ..self.clone() }
+    }
+
     pub fn without(&self, rule: &Rule) -> Self {
         let mut draft = self.clone();
         draft.rules.retain(|own| own != rule);

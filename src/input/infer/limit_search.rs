@@ -98,8 +98,8 @@ impl Learner<'_> {
         let draws = if refused.len() < CHEAP_BYTES { 6 } else { 1 };
         for mut rules in singles.chain(together) {
             let mut works = |rules: &[Rule]| {
-                let draft = Draft { rules: [&draft.rules[..], rules].concat(), ..draft.clone() };
-                self.try_out(&draft, Some(recipe), draws).map(|trial| trial.accepted == draws)
+                self.try_out(&draft.with_all(rules), Some(recipe), draws)
+                    .map(|trial| trial.accepted == draws)
             };
             if works(&rules)? {
                 for index in (0..rules.len()).rev().filter(|_| likeliest.len() > 2) {
@@ -130,10 +130,8 @@ impl Learner<'_> {
             }
             other => other.clone(),
         });
-        let with = |rules: Vec<Rule>| {
-            Draft { rules: [draft.rules.clone(), rules].concat(), ..draft.clone() }.spec()
-        };
-        let (Some(exact), Some(raised)) = (with(limits.to_vec()), with(raised.collect())) else {
+        let raised = draft.with_all(&Vec::from_iter(raised));
+        let (Some(exact), Some(raised)) = (draft.with_all(limits).spec(), raised.spec()) else {
             return Ok(false);
         };
         for _ in 0..draws {

@@ -176,10 +176,7 @@ fn learn(
         narrower = learner.narrowed(narrower, MIDDLE_SIZE, 6)?;
         learner.runs = 12_000;
         let limits = learner.find_limits(&mut narrower)?;
-        let limited = Draft {
-            rules: [learner.draft.rules.clone(), limits].concat(),
-            ..learner.draft.clone()
-        };
+        let limited = learner.draft.with_all(&limits);
         learner.draft = if limited.spec().is_some() { limited } else { learner.draft.clone() };
     } else if 8 * trial.accepted < TRIAL_DRAWS {
         learner.runs = share;

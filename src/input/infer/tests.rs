@@ -92,6 +92,19 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
     assert!(differences.is_empty(), "{differences}");
 }
 
+fn by_script(script: &Script, check: Check<'_>, inputs: &[Vec<u8>], hints: &Hints) -> Inferred {
+    let evidence = Evidence {
+        inputs,
+        validator: Some((check, &|_| Ok(None))),
+        tracer: Some(script),
+        hints,
+        runs: 1200,
+        bytes_per_run: 20_000,
+        depth: Depth::Full,
+    };
+    infer(&evidence).unwrap()
+}
+
 #[test]
 fn a_script_gives_its_names_and_bounds_with_no_sample() {
     let text = "INT(2, 1000, n) SPACE INT(1, n, k) NEWLINE REGEX(\"[a-c]+\", word) NEWLINE ASSERT(STRLEN(word) == n)
@@ -99,17 +112,7 @@ fn a_script_gives_its_names_and_bounds_with_no_sample() {
     let script = Script::parse(Path::new("input.ctd"), text.into()).unwrap();
     let check =
         |input: &[u8]| Ok(script.rejection(input, std::time::Duration::from_secs(9))?.is_none());
-    let hints = Hints::default();
-    let evidence = Evidence {
-        inputs: &[],
-        validator: Some((&check, &|_| Ok(None))),
-        tracer: Some(&script),
-        hints: &hints,
-        runs: 1200,
-        bytes_per_run: 20_000,
-        depth: Depth::Full,
-    };
-    let inferred = infer(&evidence).unwrap();
+    let inferred = by_script(&script, &check, &[], &Hints::default());
     assert_eq!(
         inferred.spec.unwrap(),
         "n: int 2..1000, k: int 1..n\nword: string n of \"abc\"\nrepeat k {\n  from: int 1..n, to: int from..n, share: decimal 0..1 places 2\n}\n"
@@ -167,15 +170,7 @@ fn a_limit_that_only_makes_an_unknown_rule_likely_is_not_guessed() {
         Ok(script.rejection(input, std::time::Duration::from_secs(9))?.is_none()
             && edges.all(is_new))
     };
-    let evidence = Evidence {
-        inputs: &[b"3 3\n1 2\n2 2\n3 1\n".to_vec()],
-        validator: Some((&check, &|_| Ok(None))),
-        tracer: Some(&script),
-        hints: &hints,
-        runs: 1200,
-        bytes_per_run: 20_000,
-        depth: Depth::Full,
-    };
-    let spec = infer(&evidence).unwrap().spec.unwrap();
+    let sample = b"3 3\n1 2\n2 2\n3 1\n".to_vec();
+    let spec = by_script(&script, &check, &[sample], &hints).spec.unwrap();
     assert!(spec.contains("1..44850") && !spec.contains("require"), "{spec}");
 }
