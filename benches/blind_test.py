@@ -26,10 +26,14 @@ class Judge:
     def __call__(self, *words: str | Path) -> Any:
         return json.loads(self.run(*words, "--json", *self.options)[1] or "{}")
 
-    def rejects(self, package: Path, source: Path) -> bool | None:
-        """`None` if there is no verdict on the tests."""
-        verdict = self("judge", source, "-p", package).get("submissions", [{}])[0].get("verdict")
-        return None if verdict in (None, "CE", "JE") else verdict != "AC"
+    def rejects(self, package: Path, sources: list[Path]) -> dict[Path, bool | None]:
+        """`None` for a source that gets no verdict on the tests."""
+        results = self("judge", *sources, "-p", package).get("submissions", []) if sources else []
+        if len(results) != len(sources) > 1:
+            return {own: self.rejects(package, [own])[own] for own in sources}
+        verdicts = dict(zip(sources, (own["verdict"] for own in results), strict=False))
+        judged = {own: said != "AC" for own, said in verdicts.items() if said not in ("CE", "JE")}
+        return {own: judged.get(own) for own in sources}
 
 
 def with_accepted_only(package: Path, work: Path) -> Path:
@@ -44,24 +48,29 @@ def with_accepted_only(package: Path, work: Path) -> Path:
 
 def measure(package: Path, work: Path, run: Runner) -> Record:
     judge, copy = Judge(run, package), with_accepted_only(package, work)
-    filed = [(own, KINDS[name]) for name in KINDS for own in package.glob(f"submissions/{name}/*")]
-    targets = [(own, kind) for own, kind in sorted(filed) if judge.rejects(copy, own) is False]
+    kinds = {own: KINDS[name] for name in KINDS for own in package.glob(f"submissions/{name}/*")}
+    targets = [own for own, fails in judge.rejects(copy, sorted(kinds)).items() if fails is False]
     if not targets:
         return {"targets": []}
     started = time.monotonic()
     grown = judge("grow", copy, "--apply", "--seconds", run.options.grow_seconds)
-    record: Record = {"seconds": round(time.monotonic() - started), "targets": []}
+    record: Record = {"seconds": round(time.monotonic() - started)}
     record["tests"], record["error"] = len(grown.get("tests", [])), grown.get("error")
     record["disputes"] = [Path(own["path"]).name for own in grown.get("disputes", [])]
-    for source, kind in targets:
-        is_caught = bool(judge.rejects(copy, source))
-        # Making the jury's tests can take minutes, so they are asked only about a miss.
-        if is_caught or judge.rejects(package, source) is not False:
-            record["targets"].append({"name": source.name, "kind": kind, "caught": is_caught})
     accepted = sorted(copy.glob("submissions/accepted/*")) if run.options.rejudge else []
-    record["accepted judged"] = len(accepted)
+    by_grown = judge.rejects(copy, targets + accepted)
+    # Making the jury's tests can take minutes, so they are asked only about a surprise.
+    surprises = [own for own, fails in by_grown.items() if bool(fails) == (own in accepted)]
+    by_jury = judge.rejects(package, surprises)
+    record["targets"] = [
+        {"name": own.name, "kind": kinds[own], "caught": bool(by_grown[own])}
+        for own in targets
+        if by_jury.get(own) is not False
+    ]
+    record["not judged on the jury's tests"] = [own.name for own in by_jury if by_jury[own] is None]
+    record["accepted judged"] = sum(by_grown[own] is not None for own in accepted)
     record["accepted rejected"] = [
-        own.name for own in accepted if judge.rejects(copy, own) and not judge.rejects(package, own)
+        own.name for own in accepted if by_grown[own] and not by_jury[own]
     ]
     return record
 
