@@ -3,6 +3,7 @@
 
 pub mod arrays;
 mod family;
+pub mod figures;
 mod general;
 pub mod geometry;
 pub mod graph_parts;

@@ -2,7 +2,8 @@ use super::{Plan, Scale, Spec, WHOLE_SHARE};
 use crate::generators::Sampler;
 use crate::generators::series::Window;
 
-const SPECS: [&str; 8] = [
+const SPECS: [&str; 9] = [
+    "n: int 1..99; repeat n { a: decimal -9..9 places 0..2, b: int -1e18..1e18, c: int -5..5, d: int 0..0 }",
     "n: int 2..300, m: int 0..400; repeat m distinct { u: int 1..n - 1, v: int u + 1..n }",
     "t: int 1..50; repeat t { n: int 1..400; a: int[n] -1e18..1e18 }; require sum(n) <= 400",
     "n: int 2..300, m: int 0..900; e: graph(n, m) simple connected, w: int 1..1e9",
@@ -75,4 +76,42 @@ fn a_star_that_lacks_one_edge_is_among_a_few_plans() {
     };
     let all = (0..1000).filter_map(draw).map(|own| String::from_utf8(own).unwrap());
     assert!(all.filter(is_wanted).count() >= 10);
+}
+
+#[test]
+fn many_rectangles_that_are_apart_and_meet_one_line_are_among_a_few_plans() {
+    let text = "n: int 1..60; repeat n { a: int 0..999998, b: int 0..999998, c: int a + 1..1e6, d: int b + 1..1e6 }";
+    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
+    let is_wanted = |seed: &u64| {
+        let plan = Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", *seed));
+        let input = String::from_utf8(spec.follow(&plan, *seed).unwrap_or_default()).unwrap();
+        let numbers = input.split_whitespace().skip(1).map(|own| own.parse::<i64>().unwrap());
+        let mut boxes = Vec::from_iter(numbers).as_chunks::<4>().0.to_vec();
+        boxes.sort_unstable();
+        boxes.len() == 60
+            && boxes.windows(2).all(|own| own[0][2] <= own[1][0])
+            && boxes.iter().all(|own| own[1] <= 499_999 && 499_999 <= own[3])
+            && plan.phrases(&spec).iter().any(|own| own.text.starts_with("(a, b, c, d) as bars"))
+    };
+    assert!((0..600).filter(is_wanted).count() >= 2);
+}
+
+#[test]
+fn operations_that_remove_only_what_was_added_are_among_a_few_plans() {
+    let text = "q: int 1..300; repeat q { choose { '+', a: int 1..1e9, b: int 1..1e9; '-', c: int 1..1e9, d: int 1..1e9; '?', e: int 1..9 } }";
+    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
+    let is_wanted = |seed: &u64| {
+        let plan = Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", *seed));
+        let input = String::from_utf8(spec.follow(&plan, *seed).unwrap()).unwrap();
+        let mut present = Vec::new();
+        let is_possible = |line| match str::split_once(line, ' ') {
+            Some(("+", item)) => (present.push(item), true).1,
+            Some(("-", item)) => {
+                present.iter().position(|own| *own == item).map(|at| present.remove(at)).is_some()
+            }
+            _ => true,
+        };
+        input.lines().all(is_possible) && input.matches('-').count() > 50
+    };
+    assert!((0..200).filter(is_wanted).count() >= 10);
 }

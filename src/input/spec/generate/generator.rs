@@ -291,6 +291,8 @@ impl<'a> Generator<'a> {
     ) -> Step<()> {
         let block = &self.spec.blocks[body];
         let count = block.count.as_ref().map_or(Ok(1), |count| self.amount(count, &block.span))?;
+        self.cursors.added.clear();
+        self.plan_figure(body, count);
         let columns = self.columns(body, count)?;
         self.plan_pairs(body, count);
         let (outer, mut seen) = (self.repetitions, HashSet::new());
@@ -344,10 +346,14 @@ impl<'a> Generator<'a> {
                 None => generator.sampler.index(all.len()),
             }];
             let block = wanted.filter(|_| !generator.is_retrying).unwrap_or(random);
+            let block = generator.plan.map_or(block, |plan| generator.recall(plan, block));
             all.iter().for_each(|&other| generator.lookahead.stages[other] = Stage::Done);
             generator.lookahead.stages[block] = Stage::Open(0);
             let made = generator.block(block);
             generator.lookahead.stages[block] = Stage::Done;
+            if let (Ok(()), Some(plan)) = (&made, generator.plan) {
+                generator.remember(plan, block);
+            }
             made
         })
     }

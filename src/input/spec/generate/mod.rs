@@ -15,6 +15,7 @@ mod phrases;
 mod plan;
 mod planned;
 mod preference;
+mod recall;
 mod roles;
 mod shapes;
 

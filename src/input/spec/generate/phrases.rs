@@ -2,6 +2,7 @@
 
 use super::plan::{GREATEST, GraphShape, ORDERS, Order, Plan};
 use super::roles::{is_alone, is_text};
+use crate::generators::figures::Figure;
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{FEW, Series, Shape, Window};
 use crate::generators::{structured_graphs, trees};
@@ -42,7 +43,14 @@ impl Plan {
     pub fn phrases(&self, spec: &Spec) -> Vec<Phrase> {
         let mut all = Vec::new();
         let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
-        let ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
+        let mut ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
+        for (ids, figure) in spec.all_coordinates().filter_map(|own| Some((own, self.figure?))) {
+            let names = Vec::from_iter(ids.iter().map(|&id| spec.fields[id].name.as_str()));
+            let figure = Figure { pairing: figure.pairing.filter(|_| ids.len() == 4), ..figure };
+            let text = format!("({}) {}", names.join(", "), figure.words());
+            all.push(Phrase { text, is_usual_worst_case: true });
+            ends.extend(ids);
+        }
         let fields = spec.fields.iter().zip(&self.fields).enumerate();
         for (_, (field, own)) in fields.filter(|(id, own)| !own.0.is_counter && !ends.contains(id))
         {
@@ -66,6 +74,12 @@ impl Plan {
         }
         all.extend((1..self.fields.len()).filter_map(|id| self.of_neighbours(spec, id)));
         all.extend(spec.graph_names().iter().filter_map(|name| self.of_graph(name)));
+        all.extend(
+            self.recall.map(|own| Phrase { text: own.words(spec), is_usual_worst_case: true }),
+        );
+        // Most programs are slowest on a square table, so each shape is wanted on one.
+        let is_narrow = !self.is_square && spec.fields.iter().any(|own| own.rows.is_some());
+        all.iter_mut().for_each(|own| own.is_usual_worst_case &= !is_narrow);
         all
     }
 

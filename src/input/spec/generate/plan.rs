@@ -1,9 +1,11 @@
 //! A plan for one input: a shape for each field and for the graphs. Searches draw plans at random, and
 //! vary those that gave something. Recipes cannot name a plan, so this may change between releases.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
+use super::recall::Recall;
 use super::roles::{is_alone, is_text};
+use crate::generators::figures::Figure;
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{Cursor, Series, Shape, Window};
@@ -57,8 +59,11 @@ pub struct Plan {
     pub scale: Scale,
     pub fields: Vec<FieldPlan>,
     pub graph: (GraphShape, Order, Parts),
+    /// For the fields that `Spec::coordinates_in` gives, in place of their shapes.
+    pub figure: Option<Figure>,
     /// Of the alternatives of a `choose`.
     pub choices: Series,
+    pub recall: Option<Recall>,
     pub is_square: bool,
     /// Of the sizes, out of `WHOLE_SHARE`.
     pub share: i128,
@@ -71,8 +76,10 @@ pub struct Plan {
 pub struct Cursors {
     /// By field. The alternatives of a `choose` have `None`.
     pub all: HashMap<Option<FieldId>, Cursor>,
-    /// What the next passes should have, the last first, for the fields that `Spec::pair_in` gives.
+    /// What the next passes should have, the last first, for the ends of edges and for coordinates.
     pub ends: HashMap<FieldId, Vec<i128>>,
+    /// The numbers of the passes that are there to be recalled.
+    pub added: VecDeque<Vec<i128>>,
     /// The last single number that was drawn.
     pub latest: i128,
 }
@@ -257,6 +264,24 @@ impl Drawing<'_> {
         FieldPlan { values, size, cap: self.cap * stretch }
     }
 
+    /// Its fields get room for it.
+    fn figure(&mut self, fields: &mut [FieldPlan]) -> Option<Figure> {
+        let all = Vec::from_iter(self.spec.all_coordinates());
+        let has_pairs = all.iter().any(|own| own.len() == 4);
+        // Two indices are more often an edge or a range than a point.
+        let is_pair = |block| self.spec.pair_in(block).is_some();
+        let tenths = match () {
+            () if all.is_empty() => return None,
+            () if (0..self.spec.blocks.len()).any(is_pair) => 0,
+            () if has_pairs => 4,
+            () => 2,
+        };
+        (self.sampler.index(10) < tenths).then_some(())?;
+        let window = pick(self.sampler, [Window::Whole, Window::Whole, Window::Dense]);
+        all.into_iter().flatten().for_each(|id| fields[id].values = at(window));
+        Some(Figure::random(has_pairs, self.sampler))
+    }
+
     fn graph(&mut self) -> (GraphShape, Order, Parts) {
         // Where no rule speaks of a graph, the pairs may as well be queries.
         let choices = if self.spec.all_edges().next().is_some() { 10 } else { 14 };
@@ -301,7 +326,9 @@ impl Plan {
             scale: Scale::Full,
             fields: spec.fields.iter().map(field).collect(),
             graph: (GraphShape::Random, Order::Shuffled, Parts::ONE),
+            figure: None,
             choices: Series::PLAIN,
+            recall: None,
             is_square: true,
             share: WHOLE_SHARE,
             least_size: 0,
@@ -352,8 +379,19 @@ impl Plan {
         }
         let shape = if drawing.sampler.index(10) < shaped { shape } else { Shape::Random };
         let choices = drawing.salted(shape, Window::Whole);
-        let is_square = sampler.index(4) > 0;
-        Self { scale, fields, graph, choices, is_square, share: WHOLE_SHARE, least_size: 0 }
+        let (figure, is_square) = (drawing.figure(&mut fields), sampler.index(4) > 0);
+        let recall = Recall::random(spec, sampler);
+        Self {
+            scale,
+            fields,
+            graph,
+            figure,
+            choices,
+            recall,
+            is_square,
+            share: WHOLE_SHARE,
+            least_size: 0,
+        }
     }
 
     /// How many of its lists repeat a few values.
@@ -369,6 +407,15 @@ impl Plan {
         let part = sampler.index(plan.fields.len() + spec.graph_names().len());
         match plan.fields.get_mut(part) {
             Some(own) if spec.fields[part].is_size => own.size = other.fields[part].size,
+            Some(_)
+                if spec.all_coordinates().flatten().any(|own| own == part)
+                    && self.figure.or(other.figure).is_some() =>
+            {
+                plan.figure = other.figure;
+                for id in spec.all_coordinates().flatten() {
+                    plan.fields[id].values = other.fields[id].values;
+                }
+            }
             Some(own) => own.values = other.fields[part].values,
             None => plan.graph = other.graph,
         }

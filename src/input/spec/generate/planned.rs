@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::generator::Generator;
 use super::plan::{GraphShape, Order, Plan, WHOLE_SHARE};
+use crate::generators::geometry::Point;
 use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
 use crate::generators::{Sampler, Traits, graphs, hard_graphs, trees};
@@ -117,7 +118,9 @@ impl Generator<'_> {
         let [xs, ys] = axes.map(|id| self.range_of(&self.spec.fields[id]));
         let (ranges, mut seen) = ([xs?, ys?], HashSet::new());
         let [xs, ys] = [0, 1].map(|axis| {
-            self.planned_list(plan, axes[axis], Cursor::new(count, count), ranges[axis], false)
+            let of_figure = self.cursors.ends.remove(&axes[axis]).filter(|own| own.len() == count);
+            let at = Cursor::new(count, count);
+            of_figure.or_else(|| self.planned_list(plan, axes[axis], at, ranges[axis], false))
         });
         let mut points = Vec::from_iter(xs?.into_iter().zip(ys?));
         for point in &mut points {
@@ -173,6 +176,29 @@ impl Generator<'_> {
             order => put_in_order(&mut list, traits.directed, order == Order::Backwards),
         }
         (list, None)
+    }
+
+    /// Before a block's first pass, lays out the coordinates that its passes start with, if the plan has a figure.
+    pub fn plan_figure(&mut self, block: BlockId, count: usize) -> Option<()> {
+        let plan = self.plan?;
+        let (mut figure, ids) = (plan.figure?, self.spec.coordinates_in(block)?);
+        figure.pairing = figure.pairing.filter(|_| ids.len() == 4);
+        let [x, y] = [ids[0], ids[1]].map(|id| {
+            let (series, range) = (plan.fields[id].values, self.range_of(&self.spec.fields[id])?);
+            let (unit, range) = self.unit(id, Series { salt: figure.salt, ..series }, range);
+            Some((unit, series.window.of(range, count, 2 * count as i128 + 3)))
+        });
+        let axes = [x?, y?];
+        let far = axes.map(|(_, (low, high))| high - low).into();
+        let pairs = figure.draw(count, far, &mut self.sampler);
+        let fields = if figure.pairing.is_some() { 4 } else { 2 };
+        for (place, &id) in ids.iter().enumerate().take(fields) {
+            let (unit, (low, _)) = axes[place % 2];
+            let of = |pair: &[Point; 2]| <[_; 2]>::from(pair[place / 2])[place % 2];
+            let values = pairs.iter().rev().map(|pair| unit * (low + of(pair)));
+            self.cursors.ends.insert(id, values.collect());
+        }
+        Some(())
     }
 
     /// Before a block's first pass, makes a graph of the pairs that its passes start with, if the plan has one.

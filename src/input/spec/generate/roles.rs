@@ -1,6 +1,6 @@
-//! What a spec's fields are to a plan: counts of cases or of edges, the ends of edges, and their weights.
+//! What a spec's fields are to a plan: counts of cases or of edges, the ends of edges, their weights, and coordinates.
 
-use crate::input::spec::expr::Expr;
+use crate::input::spec::expr::{Expr, SlotId};
 use crate::input::spec::interval::Interval;
 use crate::input::spec::model::{
     Block, BlockId, Field, FieldId, Item, Kind, ROOT, Spec, Statement,
@@ -42,6 +42,33 @@ impl Spec {
         };
         let is_free = across.is_empty() && self.all_edges().all(|edges| edges.body != block);
         (is_free && size(from)? == size(to)?).then_some([from, to])
+    }
+
+    /// Two or four numbers in a row on a repeated line, which may be the coordinates of one point or of two.
+    pub fn coordinates_in(&self, block: BlockId) -> Option<Vec<FieldId>> {
+        let Block { statements, count: Some(_), .. } = &self.blocks[block] else { return None };
+        let Some(Statement::Line(items)) = statements.first() else { return None };
+        let number = |item: &Item| match *item {
+            Item::Field(id) => Some(id).filter(|&id| {
+                let field = &self.fields[id];
+                let is_number = matches!(field.kind, Kind::Integer | Kind::Decimal(..));
+                is_number && field.is_single() && !field.is_size
+            }),
+            Item::Literal(_) => None,
+        };
+        let mut all = Vec::from_iter(items.iter().map_while(number).take(4));
+        all.truncate(if all.len() == 4 { 4 } else { 2 });
+        let is_outside = |slot: &SlotId| all.iter().all(|&id| self.fields[id].slot != *slot);
+        let is_free = |&id: &FieldId| {
+            let Field { low, high, .. } = &self.fields[id];
+            low.slots().iter().chain(&high.slots()).all(is_outside)
+        };
+        let is_edge = self.all_edges().any(|edges| edges.body == block);
+        (all.get(..2)?.iter().all(is_free) && !is_edge).then_some(all)
+    }
+
+    pub fn all_coordinates(&self) -> impl Iterator<Item = Vec<FieldId>> {
+        (0..self.blocks.len()).filter_map(|block| self.coordinates_in(block))
     }
 
     pub fn counts_edges(&self, size: &Field) -> bool {
