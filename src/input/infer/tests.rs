@@ -171,6 +171,9 @@ fn a_limit_that_only_makes_an_unknown_rule_likely_is_not_guessed() {
             && edges.all(is_new))
     };
     let sample = b"3 3\n1 2\n2 2\n3 1\n".to_vec();
-    let spec = by_script(&script, &check, &[sample], &hints).spec.unwrap();
+    let inferred = by_script(&script, &check, &[sample], &hints);
+    let (spec, narrower) = (inferred.spec.unwrap(), inferred.narrower.unwrap());
     assert!(spec.contains("1..44850") && !spec.contains("require"), "{spec}");
+    let largest = generate(&parse(&narrower), "size=max", 1).unwrap();
+    assert!(largest.len() > 100_000 && check(&largest).unwrap(), "{narrower}");
 }
