@@ -15,6 +15,7 @@ from auto_inputs import Record, Runner, add_common_options, first_day, is_unseen
 
 KINDS = {"wrong_answer": "wrong", "run_time_error": "wrong", "time_limit_exceeded": "slow"}
 USUAL_TIME_LIMIT = "2"
+NO_VERDICT = (None, "CE", "JE")
 
 
 class Judge:
@@ -32,7 +33,7 @@ class Judge:
         if len(results) != len(sources) > 1:
             return {own: self.rejects(package, [own])[own] for own in sources}
         verdicts = dict(zip(sources, (own["verdict"] for own in results), strict=False))
-        judged = {own: said != "AC" for own, said in verdicts.items() if said not in ("CE", "JE")}
+        judged = {own: said != "AC" for own, said in verdicts.items() if said not in NO_VERDICT}
         return {own: judged.get(own) for own in sources}
 
 
