@@ -28,11 +28,6 @@ impl Draft {
         let Rule::Compare(left, _, right) = rule else { return false };
         left.slots().into_iter().chain(right.slots()).all(|id| self.is_size(id))
     }
-
-    /// Such a rule keeps edges apart as well, but only a few.
-    fn takes_edges_for_points(&self, rule: &Rule) -> bool {
-        matches!(rule, Rule::Points(block, _) if self.vertices([block + 1, block + 2]).is_some())
-    }
 }
 
 impl Learner<'_> {
@@ -176,9 +171,10 @@ impl Learner<'_> {
                 std::cmp::Reverse((
                     // An equation explains nearly any refusal, and leaves few inputs.
                     !matches!(rule, Rule::Compare(_, "==", _)),
-                    !draft.only_limits_sizes(rule) && !draft.takes_edges_for_points(rule),
+                    !draft.only_limits_sizes(rule),
                     4 * count / trial.refused.len(),
-                    matches!(rule, Rule::Without(_)),
+                    // These leave room for an input of full size.
+                    matches!(rule, Rule::Without(_) | Rule::Graph(..)),
                     kept(spec),
                 ))
             });

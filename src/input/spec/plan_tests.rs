@@ -79,7 +79,7 @@ fn a_star_that_lacks_one_edge_is_among_a_few_plans() {
 }
 
 #[test]
-fn many_rectangles_that_are_apart_and_meet_one_line_are_among_a_few_plans() {
+fn long_bars_that_do_not_overlap_are_among_a_few_plans() {
     let text = "n: int 1..60; repeat n { a: int 0..999998, b: int 0..999998, c: int a + 1..1e6, d: int b + 1..1e6 }";
     let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
     let is_wanted = |seed: &u64| {
@@ -90,7 +90,7 @@ fn many_rectangles_that_are_apart_and_meet_one_line_are_among_a_few_plans() {
         boxes.sort_unstable();
         boxes.len() == 60
             && boxes.windows(2).all(|own| own[0][2] <= own[1][0])
-            && boxes.iter().all(|own| own[1] <= 499_999 && 499_999 <= own[3])
+            && boxes.iter().filter(|own| own[3] - own[1] > 50_000).count() > 30
             && plan.phrases(&spec).iter().any(|own| own.text.starts_with("(a, b, c, d) as bars"))
     };
     assert!((0..600).filter(is_wanted).count() >= 2);
