@@ -40,7 +40,7 @@ fn partner(
     both_ways.filter(move |(own, _)| *own == word).map(|(_, other)| other)
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
     pub fn expression(&mut self, node: Node<'_>) {
         if let Some(operands) = operation(node) {
             self.operation(node, operands);
@@ -105,7 +105,9 @@ impl Finder<'_> {
     }
 
     fn call(&mut self, node: Node<'_>, call: &Call<'_, '_>) {
-        for other in partner(&OPPOSITES, call.name) {
+        // In C++, `all` is a macro for the two ends of a range.
+        let is_macro = call.name == "all" && self.syntax.language == Language::Cpp;
+        for other in partner(&OPPOSITES, call.name).filter(|_| !is_macro) {
             self.replace("a function is mixed up with its opposite", call.name_node, other);
         }
         let operands: Vec<Node<'_>> =
@@ -141,12 +143,28 @@ impl Finder<'_> {
             .iter()
             .find_map(|field| node.child_by_field_name(field))
             .unwrap_or(node);
-        let words = self.syntax.source.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
         for other in partner(&SIZES, self.syntax.text(name)) {
-            if words.clone().any(|word| word == other.as_bytes()) {
+            let visible =
+                if name == node { self.visible_from(node) } else { vec![self.syntax.source] };
+            let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && *byte != b'_';
+            if visible.iter().flat_map(|own| own.split(is_gap)).any(|word| word == other.as_bytes())
+            {
                 self.replace("two sizes are mixed up", name, other);
             }
         }
+    }
+
+    /// The parts of the source that may declare a name for `node`. One mutant that does not compile costs a whole compile.
+    fn visible_from(&self, node: Node<'_>) -> Vec<&'a [u8]> {
+        let source = self.syntax.source;
+        if ![Language::C, Language::Cpp].contains(&self.syntax.language) {
+            return vec![source];
+        }
+        let around = std::iter::successors(node.parent(), Node::parent).flat_map(parts);
+        let declarations = around.filter(|own| {
+            own.end_byte() <= node.start_byte() && own.kind() != "function_definition"
+        });
+        declarations.map(|own| &source[own.byte_range()]).collect()
     }
 
     fn indices(&mut self, node: Node<'_>) {

@@ -180,3 +180,11 @@ fn a_result_that_is_stored_for_later_may_not_be() {
     let source = "int up(int a) {\n    return p[a] < 0 ? a : p[a] = up(p[a]);\n}\nint main() { return up(1); }\n";
     makes(Cpp, source, &["return p[a] < 0 ? a : up(p[a]);"]);
 }
+
+#[test]
+fn a_name_that_is_not_in_scope_makes_no_mutant() {
+    let source = "int f(int m) { return m; }\nint main() {\nint n = f(2);\nsort(all(v));\nif (i < n) g();\nint m = 3;\nif (j < n) g();\n}\n";
+    let all = changed(Cpp, source);
+    assert!(all.contains(&"if (j < m) g();".to_owned()), "{all:?}");
+    assert!(!all.iter().any(|own| own.contains("any(") || own.contains("i < m")), "{all:?}");
+}
