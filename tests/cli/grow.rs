@@ -107,6 +107,24 @@ fn an_input_that_the_accepted_solutions_disagree_on_is_shrunk_and_left_out() {
 }
 
 #[test]
+fn an_input_that_an_accepted_solution_passes_only_by_luck_is_left_out() {
+    needs!("gcc");
+    let luck = "struct timespec now;\n  clock_gettime(CLOCK_MONOTONIC, &now);\n  if (n < 3 && now.tv_nsec / 1000 % 3 == 0) return 1;\n  while";
+    with_enough_time(|grow| {
+        let work = first_day("");
+        let source = format!("#include <time.h>\n{}", BEST_RUN.replace("while", luck));
+        work.write("p/submissions/accepted/b.c", source);
+        let output = work.run(&grow(8, "p --out new --json"));
+        let result = output.exits(1).says("do not always give the same result").json();
+        assert!(names(&result).len() > 10, "{result}");
+        for name in names(&result) {
+            let input = work.read(&format!("new/{name}.in"));
+            assert!(!input.starts_with("1\n") && !input.starts_with("2\n"), "{input}");
+        }
+    });
+}
+
+#[test]
 fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
     needs!("gcc");
     with_enough_time(|grow| {

@@ -24,6 +24,9 @@ pub const MOST_TIME: f64 = 0.8;
 /// Times what a sample takes.
 const LIKE_A_SAMPLE: f64 = 1.2;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
+/// For telling whether a failure repeats.
+const RERUN_TIME: Duration = Duration::from_millis(500);
+const MOST_RERUNS: usize = 8;
 
 pub enum Checked {
     Agreed(Candidate),
@@ -170,6 +173,24 @@ impl<'a> Agreement<'a> {
         if disputes.get(&solution).is_none_or(|known| size(&case) < size(known)) {
             disputes.insert(solution, case);
         }
+    }
+
+    /// Those that have failed an input, and do not always do the same on it.
+    pub fn unsteady_solutions(&self) -> Result<Vec<Tester<'a>>> {
+        let (disputes, mut all) = (self.disputes.lock(), Vec::new());
+        for (&solution, case) in disputes.iter() {
+            let tester = self.tester(solution);
+            let is_quick = case.outcome.verdict != Verdict::TimeLimit;
+            let runs = (RERUN_TIME.as_millis() / (case.outcome.run.wall.as_millis() + 1)) as usize;
+            for _ in 0..if is_quick { runs.clamp(1, MOST_RERUNS) } else { 0 } {
+                let outcome = tester.outcome(&case.candidate)?;
+                if !case.is_like(&outcome) || outcome.run.stdout != case.outcome.run.stdout {
+                    all.push(tester);
+                    break;
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// Shrunk for as long as `may_shrink` holds.

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::vec;
 
@@ -11,7 +12,8 @@ use super::agreement::{Agreement, Checked};
 use super::observer::{LARGEST_INPUT, Observer};
 use super::reasons::explain;
 use super::result::GrownTest;
-use crate::search::corpus::{Choice, Corpus, Entry, Feature, Size};
+use crate::input::spec::WHOLE_SHARE;
+use crate::search::corpus::{Choice, Corpus, Entry, Feature};
 use crate::search::{Candidate, PlannedInput};
 use crate::util::{Digest, Result, parallel};
 
@@ -25,13 +27,16 @@ const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
 const LEAST_SHARE: f64 = 0.25;
 /// A set with fewer large tests than this lets slow solutions pass, so those may take longer.
 const LEAST_LARGE: usize = 3;
-/// Of the time: how late any check may end, and one of those.
+/// Of the time: how late any check may be expected to end, and one of those.
 const OVERTIME_SHARES: [f64; 2] = [0.04, 0.35];
 /// Of each three large tests, this many come from the trials.
 const PLANS_IN_THREE: usize = 2;
 /// Of the time for checking. Once failed plans have taken this much more than those that passed, the
 /// trials say nothing of the full size.
 const FAILED_PLANS_SHARE: f64 = 0.3;
+/// Of the time for checking. A solution that was too slow for one input of full size may pass others, so plans
+/// are tried at that size until this much is lost.
+const LOST_SHARE: f64 = 0.2;
 
 /// The end of a test's name, and why it is there.
 type Reason = (String, String);
@@ -64,14 +69,19 @@ struct Chooser<'a> {
     state: Mutex<State<'a>>,
     /// An entry that needs no more checking.
     known: Mutex<Option<(usize, Candidate)>>,
+    /// Of the full size. A plain input of this much passed.
+    share: i128,
+    /// On inputs that were too slow.
+    lost: Mutex<Duration>,
 }
 
-/// `checked` is an entry that has been checked, and what that took. With `is_strict`, a test has to add something essential.
+/// `checked` is an entry that has been checked, and what that took. `share` is the size at which a plain input passed.
+/// With `is_strict`, a test has to add something essential.
 pub fn choose_tests<'a>(
     observer: &'a Observer<'a>,
     agreement: &'a Agreement<'a>,
     checked: Option<(usize, Candidate, Duration)>,
-    plans: Vec<(PlannedInput, Reason)>,
+    (plans, share): (Vec<(PlannedInput, Reason)>, i128),
     is_strict: bool,
 ) -> Result<Vec<GrownTest>> {
     let (context, corpus) = (observer.context, &*observer.corpus.lock());
@@ -82,7 +92,7 @@ pub fn choose_tests<'a>(
     let mut state =
         State { choice, plans, failed_plans: 0.0, tests, taken, checked: counts, spent };
     if let Some((entry, _, took)) = &checked {
-        let kind = usize::from(corpus.entries[*entry].size == Size::Large);
+        let kind = usize::from(state.choice.is_large(*entry));
         (state.checked[kind], state.spent[kind]) = (1, *took);
     }
     let time = context.options.time;
@@ -96,6 +106,8 @@ pub fn choose_tests<'a>(
         interrupted_at: OnceLock::new(),
         state: Mutex::new(state),
         known: Mutex::new(checked.map(|(entry, candidate, _)| (entry, candidate))),
+        share,
+        lost: Mutex::default(),
     };
     let host = context.helpers.host;
     host.progress
@@ -138,8 +150,7 @@ impl Chooser<'_> {
         }
     }
 
-    /// Takes the next input, and says how late its check may end.
-    fn next(&self) -> Option<(Pick, Reason, f64)> {
+    fn next(&self) -> Option<(Pick, Reason)> {
         let (context, left) = (self.observer.context, self.time_left());
         let State { choice, plans, failed_plans, taken, checked, spent, .. } =
             &mut *self.state.lock();
@@ -159,8 +170,10 @@ impl Chooser<'_> {
         let is_behind = large * (1.0 - LARGE_TIME_SHARE) <= small * LARGE_TIME_SHARE;
         let wants_large = taken[1] < most_large && (is_behind || taken[0] + kept_for_large >= most);
         let overtime = self.overtime(taken[1] < LEAST_LARGE);
-        let has_time =
-            |&is_large: &bool| if is_large { left + overtime > each_large } else { left > 0.0 };
+        let has_time = |&is_large: &bool| match is_large {
+            true => left + overtime > each_large,
+            false => left > 0.0 && left + self.overtime(false) > each_small,
+        };
         let kinds = Vec::from_iter([wants_large, !wants_large].into_iter().filter(has_time));
         let best = Vec::from_iter(kinds.iter().map(|&own| (own, choice.best(own))));
         let has_plan = *failed_plans < FAILED_PLANS_SHARE * self.allowed.as_secs_f64()
@@ -175,45 +188,53 @@ impl Chooser<'_> {
         let is_plans_turn = is_large && has_plan && taken[1] % 3 >= 3 - PLANS_IN_THREE;
         taken[usize::from(is_large)] += 1;
         let Some(entry) = entry.filter(|_| urgent.is_some() || !is_plans_turn) else {
-            return plans.next().map(|(planned, reason)| (Pick::Plan(planned), reason, overtime));
+            return plans.next().map(|(planned, reason)| (Pick::Plan(planned), reason));
         };
         let origin = &self.corpus.entries[entry].origin;
         let reason = explain(self.observer.solutions, &choice.reasons(entry), origin);
         choice.take(entry);
-        Some((Pick::Entry(entry), reason, overtime))
+        Some((Pick::Entry(entry), reason))
     }
 
     /// An input that is too slow is tried once more, smaller.
     fn check(&self, pick: &Pick, is_late: impl Fn() -> bool + Copy) -> Result<Checked> {
+        let is_hopeful = *self.lost.lock() < self.allowed.mul_f64(LOST_SHARE)
+            && !self.agreement.has_slow_validator.load(Relaxed);
         let (input, origin, planned) = match pick {
             Pick::Entry(index) => {
                 let Entry { input, origin, planned, .. } = &self.corpus.entries[*index];
                 (
                     Some(self.observer.storage.fetch(input)?.into_owned()),
                     origin.clone(),
-                    planned.as_ref(),
+                    planned.clone(),
                 )
             }
-            Pick::Plan(planned) => (planned.input(), planned.origin(), Some(planned)),
+            Pick::Plan(planned) => {
+                let planned = planned.with_share(if is_hopeful { WHOLE_SHARE } else { self.share });
+                (planned.input(), planned.origin(), Some(planned))
+            }
         };
         let Some(input) = input.filter(|own| own.len() <= LARGEST_INPUT) else {
             return Ok(Checked::Refused);
         };
-        let (bytes, checked) = (input.len(), self.agreement.check(input, origin.clone(), is_late)?);
-        if let (&Checked::TooSlow(quarters), Some(planned)) = (&checked, planned)
-            && let Some(input) =
-                planned.with_share(planned.plan.share * i128::from(quarters) / 4).input()
-            && input.len() < bytes
-        {
-            return self.agreement.check(input, origin, is_late);
+        let (bytes, started) = (input.len(), Instant::now());
+        let checked = self.agreement.check(input, origin.clone(), is_late)?;
+        let (&Checked::TooSlow(quarters), Some(planned)) = (&checked, planned) else {
+            return Ok(checked);
+        };
+        *self.lost.lock() += started.elapsed();
+        let share = self.share.min(planned.plan.share * i128::from(quarters) / 4);
+        match planned.with_share(share).input().filter(|own| own.len() < bytes) {
+            Some(input) => self.agreement.check(input, origin, is_late),
+            None => Ok(checked),
         }
-        Ok(checked)
     }
 
     fn work(&self) -> Result<()> {
         let context = self.observer.context;
-        while let Some((pick, (name, why), overtime)) = self.next() {
-            let is_late = || self.time_left() + overtime.min(self.overtime(true)) < 0.0;
+        while let Some((pick, (name, why))) = self.next() {
+            // A check that takes longer than expected is not thrown away for that.
+            let is_late = || self.time_left() + self.overtime(true) < 0.0;
             let entry = if let Pick::Entry(index) = pick { Some(index) } else { None };
             if let Some((_, candidate)) = { self.known.lock().take_if(|own| Some(own.0) == entry) }
             {
@@ -221,8 +242,9 @@ impl Chooser<'_> {
                 continue;
             }
             let (started, checked) = (Instant::now(), self.check(&pick, is_late)?);
-            let is_large = entry.is_none_or(|own| self.corpus.entries[own].size == Size::Large);
-            let (state, kind) = (&mut *self.state.lock(), usize::from(is_large));
+            let state = &mut *self.state.lock();
+            let is_large = entry.is_none_or(|own| state.choice.is_large(own));
+            let kind = usize::from(is_large);
             state.checked[kind] += 1;
             state.spent[kind] += started.elapsed();
             let on_plan = if entry.is_none() { started.elapsed().as_secs_f64() } else { 0.0 };

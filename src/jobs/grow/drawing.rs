@@ -25,6 +25,8 @@ use crate::util::{ErrorKind, Result};
 
 /// A larger input takes too long to take apart.
 const LARGEST_EDITED: usize = 3 << 20;
+/// Of the time, for one draw. Where plans give no valid input, `auto` may search for long.
+const AUTO_SHARE: f64 = 0.03;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Way {
@@ -173,6 +175,11 @@ impl<'a> Drawer<'a> {
         let (Some(recipe), seed) = (recipe.filter(|_| !must_wait), seed & MAX_DERIVED_SEED) else {
             return Ok(None);
         };
+        // No inference is going on by then, which has the same deadline.
+        if self.full_specs.get().is_some() {
+            let time = self.observer.context.options.time.mul_f64(AUTO_SHARE);
+            helpers.generators.auto.give_up_at(Instant::now().checked_add(time));
+        }
         let input = helpers.generators.generate(&recipe, seed, Caching::None)?;
         Ok(Some(NewInput::new(input, recipe.with_seed(seed))))
     }

@@ -158,6 +158,7 @@ impl<'a> Explorer<'a> {
         let small: f64 = accepted.iter().map(|own| own.start.as_secs_f64()).sum();
         let unknown = small + 0.3 * accepted.len() as f64;
         let large = self.large_check.lock().map_or(unknown, |own| own.as_secs_f64());
+        let large = if self.checked.lock().is_some() { large } else { large.max(unknown) };
         let each = NEEDED_LARGE_SHARE * large + (1.0 - NEEDED_LARGE_SHARE) * small;
         let needed = context.options.max_tests as f64 * each;
         let available = context.options.time.as_secs_f64() * context.helpers.host.jobs as f64;
@@ -172,7 +173,6 @@ impl<'a> Explorer<'a> {
         if let Some(spec) = specs.first() {
             *observer.guesser.spec.lock() = Some(spec.clone());
         }
-        auto.give_up_at(context.started.checked_add(context.options.time.mul_f64(0.6)));
         let _ = self.drawer.full_specs.set(specs);
         for (number, window) in BASIC_WINDOWS.into_iter().enumerate() {
             for spec in self.drawer.specs() {

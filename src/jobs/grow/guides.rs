@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
-use crate::host::{End, Program, Run};
+use crate::host::{End, Program};
 use crate::judge::{CheckerResult, Helpers};
 use crate::problem::TestCase;
-use crate::search::mutation::{Choice, Language, OUT_OF_STEPS, take_counts};
-use crate::search::{Mutants, Switched, run_unjudged};
+use crate::search::mutation::{Choice, Language, OUT_OF_STEPS};
+use crate::search::{Mutants, Switched};
 use crate::util::{Result, Verdict};
 
 /// A solution with about this many mutants has enough to tell inputs apart, and compiles quickly.
@@ -62,16 +62,8 @@ struct Records {
 pub struct Guide {
     pub mutants: Mutants,
     pub switched: Switched,
-    counting: Program,
     /// For each mutant.
     records: Vec<Records>,
-}
-
-/// The original's run on one input.
-pub struct Profile {
-    pub answer: Vec<u8>,
-    pub counts: Vec<u64>,
-    pub time: Duration,
 }
 
 /// The best to guide come first. Each solution comes with what a run on a sample takes.
@@ -146,25 +138,7 @@ impl Guide {
         let uses_fork_server = helpers.problem.rules.kind.traits().is_one_plain_run;
         let Some(switched) = mutants.switch(helpers, uses_fork_server)? else { return Ok(None) };
         let records = mutants.all.iter().map(|_| Default::default()).collect();
-        Ok(Some(Self {
-            counting: switched.program(Choice::Counting, None),
-            mutants,
-            switched,
-            records,
-        }))
-    }
-
-    /// `None` if the solution does not get to its end. The counts are empty if it leaves no word of them.
-    pub fn profile(
-        &self,
-        helpers: &Helpers<'_>,
-        input: &[u8],
-        time: Duration,
-    ) -> Result<Option<Profile>> {
-        let Run { end, stdout: mut answer, wall, .. } =
-            run_unjudged(helpers, &self.counting, input, time)?;
-        let counts = take_counts(&mut answer).unwrap_or_default();
-        Ok((end == End::Exited(0)).then_some(Profile { answer, counts, time: wall }))
+        Ok(Some(Self { mutants, switched, records }))
     }
 
     /// Whether so many inputs kill a mutant that any test set will.

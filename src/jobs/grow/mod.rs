@@ -8,7 +8,9 @@ mod exploring;
 mod guides;
 mod observer;
 mod packs;
+mod profiler;
 mod reasons;
+mod reruns;
 mod result;
 mod solutions;
 mod trials;
@@ -120,9 +122,9 @@ fn search(
     observer.corpus.lock().mark_records();
     let (checked, most_plans) =
         (explorer.checked.lock().take(), if has_grown { 0 } else { options.max_tests });
-    let mut plans = drawer.trials.best(most_plans);
-    plans.iter_mut().for_each(|(own, _)| *own = own.with_share(drawer.share.load(Relaxed).into()));
-    let tests = choosing::choose_tests(&observer, &agreement, checked, plans, has_grown)?;
+    let plans = (drawer.trials.best(most_plans), drawer.share.load(Relaxed).into());
+    let mut tests = choosing::choose_tests(&observer, &agreement, checked, plans, has_grown)?;
+    reruns::drop_unsteady_tests(context, &agreement, &mut tests)?;
     let disputes = agreement.disputes(|| !context.is_past(1.1))?;
     let (input_count, is_interrupted) =
         (observer.valid_count.load(Relaxed), host.progress.is_interrupted());
@@ -189,7 +191,7 @@ fn warn_of_gaps(
             false => "an accepted solution",
         };
         progress.warn(&format!(
-            "{who} is too slow at full size, so the large tests have {percent}% of it"
+            "{who} is too slow at full size, so large tests were cut to {percent}% of it"
         ));
     } else if !has_grown && !has_large {
         progress.warn("no plain input of full size was made, so slow solutions may pass; `rinkside infer` shows what is known of the format");

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::context::Context;
-use super::guides::{Guide, Profile, fails};
+use super::guides::fails;
+use super::profiler::{Answered, Cost, NoAnswer, Profile, Profiler};
 use super::solutions::Solutions;
 use super::validity::{Guesser, QUICK_BYTES};
 use crate::input::spec::Scale;
@@ -89,7 +90,7 @@ pub struct Observer<'a> {
     quickest: OnceLock<usize>,
     on_mutants: Mutex<Duration>,
     bytes: AtomicUsize,
-    started: Instant,
+    profiler: Profiler<'a>,
 }
 
 impl<'a> Observer<'a> {
@@ -103,7 +104,7 @@ impl<'a> Observer<'a> {
             solutions,
             storage: Storage::new(context.helpers.host.cache.scratch()),
             guesser: Guesser::new(context.helpers)?,
-            vocabulary: Vec::from_iter(sources).concat(),
+            vocabulary: Vec::from_iter(sources).concat().to_ascii_lowercase(),
             corpus,
             doubted,
             valid_count,
@@ -112,7 +113,7 @@ impl<'a> Observer<'a> {
             quickest,
             on_mutants,
             bytes,
-            started: Instant::now(),
+            profiler: Profiler::new(context.helpers, &solutions.guides),
         })
     }
 
@@ -161,15 +162,18 @@ impl<'a> Observer<'a> {
         }
         let Some((input, bounds)) = self.if_valid(input, &new)? else { return Ok(Seen::Invalid) };
         let NewInput { origin, planned, edit, is_test, is_pack, answer, .. } = new;
-        let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
-        self.context.helpers.host.progress.step();
         let is_full = planned.as_ref().is_some_and(|own| own.plan.scale == Scale::Full);
         let is_costly = answer.is_some();
         let answered = match answer {
-            Some(answer) => Some((answer, Vec::new())),
+            Some(answer) => Ok((answer, Vec::new())),
             None => self.answer(&input, is_full || is_test || is_pack)?,
         };
-        let Some((answer, profiles)) = answered else {
+        if let Err(NoAnswer::TooCostly) = answered {
+            return Ok(Seen::Invalid);
+        }
+        let turn = self.valid_count.fetch_add(usize::from(!is_test), Relaxed);
+        self.context.helpers.host.progress.step();
+        let Ok((answer, profiles)) = answered else {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         };
@@ -181,7 +185,9 @@ impl<'a> Observer<'a> {
             features::of_answer(&input, &answer, size, &self.vocabulary);
         let kind = || features::kind_of_answer(&answer, &self.vocabulary);
         let edited = edit.map(|how| Feature::Edited(how, kind()));
-        all.extend(of_answer.into_iter().chain(bounds).chain(edited));
+        let drawn = planned.as_ref().filter(|_| !is_full && size != Size::Large);
+        let drawn = drawn.map(|own| Feature::Drawn(size, own.plan.figure.is_some(), kind()));
+        all.extend(of_answer.into_iter().chain(bounds).chain(edited).chain(drawn));
         for (guide, own) in &counts {
             let reached = Vec::from_iter((0..own.len()).filter(|&site| own[site] > 0));
             all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
@@ -202,7 +208,7 @@ impl<'a> Observer<'a> {
         }
         let has_time = !is_pack
             && *self.on_mutants.lock()
-                <= self.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
+                <= self.profiler.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
         if is_quick && has_time {
             all.extend(self.killed_mutants(&case, &profiles, turn)?);
         }
@@ -220,21 +226,26 @@ impl<'a> Observer<'a> {
     }
 
     /// For a valid input of no great size: its answer, and the runs of the first `count` guides.
-    pub fn quick_runs(&self, input: &[u8], count: usize) -> Option<(Vec<u8>, Vec<Profile>)> {
+    pub fn quick_runs(
+        &self,
+        input: &[u8],
+        count: usize,
+        cost: Cost,
+    ) -> Option<(Vec<u8>, Vec<Profile>)> {
         let helpers = self.context.helpers;
         let count = if helpers.problem.rules.kind.has_answers() { count } else { 0 };
         (!self.context.is_past(1.0)).then_some(())?;
-        let run = |guide: &Guide| guide.profile(helpers, input, SMALL_INPUT_TIME).ok()?;
+        let run = |guide| self.profiler.run(guide, input, (SMALL_INPUT_TIME, cost)).ok()?.ok();
         let profiles: Vec<_> =
-            self.solutions.guides.iter().take(count).map(run).collect::<Option<_>>()?;
+            (0..self.solutions.guides.len()).take(count).map(run).collect::<Option<_>>()?;
         match profiles.first() {
             Some(first) => Some((first.answer.clone(), profiles)),
-            None => Some((self.answer(input, false).ok()??.0, profiles)),
+            None => Some((self.answer(input, false).ok()?.ok()?.0, profiles)),
         }
     }
 
     pub fn quick_answer(&self, input: &[u8]) -> Option<Answer> {
-        let (text, profiles) = self.quick_runs(input, 1)?;
+        let (text, profiles) = self.quick_runs(input, 1, Cost::Low)?;
         let steps = profiles.into_iter().flat_map(|own| own.counts).reduce(u64::saturating_add);
         Some(Answer { kind: features::kind_of_answer(&text, &self.vocabulary), text, steps })
     }
@@ -246,22 +257,20 @@ impl<'a> Observer<'a> {
         open.filter(|(_, own)| !own.is_mutant).map(|(_, own)| own.name.as_str()).collect()
     }
 
-    /// Of all the jobs, since the search began.
-    fn time_so_far(&self) -> Duration {
-        self.started.elapsed() * self.context.helpers.host.jobs as u32
-    }
-
-    /// With the guides' runs. `None` if a solution that should be right gave no answer.
+    /// With the guides' runs.
     #[expect(clippy::type_complexity)]
     fn answer(
         &self,
         input: &[u8],
         may_be_slow: bool,
-    ) -> Result<Option<(Vec<u8>, Vec<(usize, Profile)>)>> {
+    ) -> Result<Answered<(Vec<u8>, Vec<(usize, Profile)>)>> {
         let (helpers, is_large) = (self.context.helpers, input.len() > QUICK_BYTES);
         let limit = helpers.problem.rules.limits.time;
         let start = self.solutions.accepted.iter().map(|own| own.start).min().unwrap_or_default();
-        let time = if is_large || may_be_slow { 3 * limit } else { 3 * start + SMALL_INPUT_TIME };
+        let allowed = match is_large || may_be_slow {
+            true => (3 * limit, Cost::Any),
+            false => (3 * start + SMALL_INPUT_TIME, Cost::Low),
+        };
         let (only, mut profiles) = (self.quickest.get().filter(|_| is_large), Vec::new());
         for (index, guide) in self.solutions.guides.iter().enumerate() {
             // Counting its steps makes Python several times as slow.
@@ -270,8 +279,10 @@ impl<'a> Observer<'a> {
                 && is_quick
                 && only.is_none_or(|only| *only == index)
             {
-                let Some(profile) = guide.profile(helpers, input, time)? else { return Ok(None) };
-                profiles.push((index, profile));
+                match self.profiler.run(index, input, allowed)? {
+                    Ok(profile) => profiles.push((index, profile)),
+                    Err(why) => return Ok(Err(why)),
+                }
             }
         }
         if let Some(quickest) = profiles.iter().min_by_key(|(_, own)| own.time).filter(|_| is_large)
@@ -280,11 +291,11 @@ impl<'a> Observer<'a> {
             profiles.retain(|(index, _)| *index == quickest);
         }
         if let Some((_, first)) = profiles.first() {
-            return Ok(Some((first.answer.clone(), profiles)));
+            return Ok(Ok((first.answer.clone(), profiles)));
         }
         match Oracle::for_new_tests(helpers).answer(input.to_vec(), String::new()) {
-            Err(error) if error.kind != ErrorKind::Host => Ok(None),
-            candidate => Ok(Some((candidate?.answer, profiles))),
+            Err(error) if error.kind != ErrorKind::Host => Ok(Err(NoAnswer::Failed)),
+            candidate => Ok(Ok((candidate?.answer, profiles))),
         }
     }
 
@@ -319,8 +330,8 @@ impl<'a> Observer<'a> {
             let is_open = |own: &usize| self.corpus.lock().holders(&Feature::Stops(*own)).len() < 2;
             let open_count = (0..targets.len()).filter(is_open).count().max(1);
             let share = if target.is_mutant { TARGET_SHARE / 6.0 } else { TARGET_SHARE };
-            let has_time =
-                *target.spent.lock() <= self.time_so_far().mul_f64(share / open_count as f64);
+            let has_time = *target.spent.lock()
+                <= self.profiler.time_so_far().mul_f64(share / open_count as f64);
             if !is_open(&index)
                 || !has_time
                 || target.is_slow && !is_large

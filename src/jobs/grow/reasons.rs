@@ -59,6 +59,8 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape, _) => ("shape", format!("has {shape}")),
-        Feature::Path(_) | Feature::Edited(..) | Feature::Spends(..) => return None,
+        Feature::Path(_) | Feature::Edited(..) | Feature::Drawn(..) | Feature::Spends(..) => {
+            return None;
+        }
     })
 }

@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::guides::Profile;
 use super::observer::Observer;
+use super::profiler::{Cost, Profile};
 use super::reasons::explain;
 use crate::generators::Sampler;
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
@@ -97,7 +97,7 @@ impl<'a> Trials<'a> {
         let answer = observer
             .guesser
             .is_valid_by_spec(&input)?
-            .then(|| observer.quick_runs(&input, usize::MAX));
+            .then(|| observer.quick_runs(&input, usize::MAX, Cost::Any));
         let Some((answer, profiles)) = answer.flatten() else { return Ok(()) };
         let (mut all, largest_answer) =
             features::of_answer(&input, &answer, Size::Large, &observer.vocabulary);

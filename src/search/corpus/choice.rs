@@ -1,6 +1,6 @@
 //! Choosing tests one by one, each for what it adds to those so far.
 
-use super::entries::Corpus;
+use super::entries::{Corpus, Entry};
 use super::features::{Feature, Size};
 
 /// A size's tests are worth half as much once there are this many of them.
@@ -17,6 +17,8 @@ pub struct Choice<'a> {
     /// For each feature: what one more test with it is worth, and how many tests have it.
     worths: Vec<(f64, usize)>,
     is_taken: Vec<bool>,
+    /// Of any entry.
+    most_bytes: usize,
     /// For each entry. A large input that is not the largest finds less and costs as much.
     weights: Vec<f64>,
     taken_by_size: [usize; 4],
@@ -44,6 +46,8 @@ impl<'a> Choice<'a> {
             Size::Large => {
                 let (bytes, steps) =
                     (own.bytes as f64 / most_bytes, own.steps() as f64 / most_steps);
+                // A short input that is costly for the guide is seldom so for another program.
+                let steps = steps * (0.2 + 10.0 * bytes).min(1.0);
                 let lists =
                     own.planned.as_ref().map_or(0, |own| own.plan.repetitive_lists(&own.spec));
                 (0.1 + (3.0 * bytes).max(2.0 * steps).min(1.0)) * REPETITIVE.powi(lists as i32)
@@ -54,6 +58,7 @@ impl<'a> Choice<'a> {
             corpus,
             worths: corpus.features.iter().map(worth).collect(),
             is_taken: vec![false; corpus.entries.len()],
+            most_bytes: corpus.entries.iter().map(|own| own.bytes).max().unwrap_or(0),
             weights: weights.collect(),
             taken_by_size: [0; 4],
             is_strict: false,
@@ -87,11 +92,16 @@ impl<'a> Choice<'a> {
         (sum + CHANCE) * self.weights[entry] / (1.0 + (like_it / PER_SIZE).powi(2))
     }
 
+    /// Where the format allows no long input, its longest ones still must not crowd out the small.
+    pub fn is_large(&self, entry: usize) -> bool {
+        let Entry { size, bytes, .. } = self.corpus.entries[entry];
+        size == Size::Large || size == Size::Medium && 3 * bytes >= self.most_bytes
+    }
+
     /// Among equals, the longest.
     pub fn best(&self, is_large: bool) -> Option<usize> {
         let entries = &self.corpus.entries;
-        let wanted =
-            (0..entries.len()).filter(|&own| (entries[own].size == Size::Large) == is_large);
+        let wanted = (0..entries.len()).filter(|&own| self.is_large(own) == is_large);
         let gains = wanted.map(|own| (self.gain(own), own)).filter(|(gain, _)| *gain > 0.0);
         let best = gains.max_by(|a, b| {
             a.0.total_cmp(&b.0)
@@ -135,7 +145,6 @@ impl<'a> Choice<'a> {
 mod tests {
     use super::*;
     use crate::problem::Stored;
-    use crate::search::corpus::entries::Entry;
 
     fn corpus(inputs: &[(bool, &[Feature])]) -> Corpus {
         let mut corpus = Corpus::default();
@@ -159,6 +168,15 @@ mod tests {
         let corpus = corpus(&[(true, &no), (false, &no), (false, &yes), (false, &no)]);
         assert_eq!(order(Choice::new(&corpus, |_| false))[0], 2);
         assert_eq!(order(Choice { is_strict: true, ..Choice::new(&corpus, |_| false) }), [2]);
+    }
+
+    #[test]
+    fn the_longest_inputs_count_as_large_though_they_are_cheap() {
+        let mut corpus = corpus(&[(false, &[][..]); 3]);
+        for (entry, bytes) in corpus.entries.iter_mut().zip([700, 2000, 3000]) {
+            (entry.size, entry.bytes) = (Size::Medium, bytes);
+        }
+        assert_eq!(order(Choice::new(&corpus, |_| false)), [0]);
     }
 
     #[test]

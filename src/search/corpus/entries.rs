@@ -10,6 +10,7 @@ use crate::search::planned_input::PlannedInput;
 
 /// An input is new enough to keep while fewer than this many others share one of its features.
 const ENOUGH: usize = 3;
+const ENOUGH_DRAWS: usize = 20;
 const MOST_ENTRIES: usize = 20_000;
 /// In tenths of the record.
 const NEAR_RECORD: u64 = 8;
@@ -72,7 +73,12 @@ impl Corpus {
 
     pub fn is_new(&self, features: &[Feature], counts: &[(usize, Vec<u64>)]) -> bool {
         let is_rare = |feature: &Feature| {
-            self.holders(feature).len() < if feature.is_essential() { ENOUGH } else { 1 }
+            let enough = match feature {
+                Feature::Drawn(..) => ENOUGH_DRAWS,
+                _ if feature.is_essential() => ENOUGH,
+                _ => 1,
+            };
+            self.holders(feature).len() < enough
         };
         self.entries.len() < MOST_ENTRIES
             && (features.iter().any(is_rare)

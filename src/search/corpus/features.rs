@@ -41,6 +41,8 @@ pub enum Feature {
     Threshold(usize, String, bool),
     /// It comes from this edit, and has this kind of answer.
     Edited(&'static str, String),
+    /// It is a plan's own draw, with or without a figure, and has this kind of answer. Edits are much like their origins.
+    Drawn(Size, bool, String),
     Bound(String),
     Bounds(String, String),
     /// The flag says whether it is a usual worst case.
@@ -57,12 +59,14 @@ pub enum Size {
 }
 
 impl Size {
+    pub const MOST_MEDIUM_STEPS: u64 = 300_000;
+
     /// `steps` are a guide's.
     pub fn of(input: &[u8], steps: u64) -> Self {
         match (input.len(), tokens::split(input).take(MOST_TOKENS).count()) {
             (..=120, ..=12) if steps <= 5000 => Self::Tiny,
             (..=600, ..=60) if steps <= 30_000 => Self::Small,
-            (..=30_000, _) if steps <= 300_000 => Self::Medium,
+            (..=30_000, _) if steps <= Self::MOST_MEDIUM_STEPS => Self::Medium,
             _ => Self::Large,
         }
     }
@@ -87,11 +91,14 @@ impl Feature {
             Self::MostWork => (5.0, 0.6),
             Self::LargestAnswer => (8.0, 0.4),
             Self::Path(_) => (0.3, 0.1),
+            // A program may be slow, or give up, only when there is no solution, or only when there is one.
+            Self::Answer(Size::Large, kind) if is_verdict(kind) => (25.0, 0.4),
             Self::Answer(..) => (3.0, 0.55),
             Self::AnswerHas(_) => (2.0, 0.5),
             Self::AnswerUpTo(..) => (3.0, 0.4),
             Self::Threshold(..) => (5.0, 0.6),
             Self::Edited(..) => (2.0, 0.6),
+            Self::Drawn(..) => (1.5, 0.8),
             Self::Bound(_) => (3.0, 0.3),
             Self::Bounds(..) => (0.4, 0.0),
             Self::Shape(_, true) => (2.5, 0.3),
@@ -111,6 +118,7 @@ impl Feature {
                 | Self::Bounds(..)
                 | Self::Shape(..)
                 | Self::Edited(..)
+                | Self::Drawn(..)
                 | Self::Loads(..)
                 | Self::Spends(..)
                 | Self::Basic(_)
@@ -119,13 +127,19 @@ impl Feature {
     }
 }
 
+/// Whether a kind of answer is a word, or -1.
+fn is_verdict(kind: &str) -> bool {
+    kind.strip_prefix('`').is_some_and(|own| !own.starts_with(|first: char| first.is_ascii_digit()))
+}
+
 fn number(token: &[u8]) -> Option<f64> {
     std::str::from_utf8(token).ok()?.parse().ok().filter(|own: &f64| own.is_finite())
 }
 
-/// A word counts as itself only if `vocabulary` has it, since others are just data.
+/// A word counts as itself only if `vocabulary` has it in lower case, since others are just data.
 fn kind_of(token: &[u8], vocabulary: &[u8]) -> String {
     let Some(value) = number(token) else {
+        let token = &token.to_ascii_lowercase();
         let is_known = token.len() > 1 && memchr::memmem::find(vocabulary, token).is_some();
         return if is_known {
             format!("`{}`", text::snippet(token, 30))
@@ -201,6 +215,7 @@ mod tests {
     fn answers_are_told_apart_by_their_words_and_their_magnitudes() {
         for (token, kind) in [
             ("impossible", "`impossible`"),
+            ("IMPOSSIBLE", "`impossible`"),
             ("abcab", "text"),
             ("-0.000", "`0`"),
             ("2147483647", "a number below 2^31"),
