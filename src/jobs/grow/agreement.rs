@@ -24,9 +24,6 @@ pub const MOST_TIME: f64 = 0.8;
 /// Times what a sample takes.
 const LIKE_A_SAMPLE: f64 = 1.2;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
-/// For telling whether a failure repeats.
-const RERUN_TIME: Duration = Duration::from_millis(500);
-const MOST_RERUNS: usize = 8;
 
 pub enum Checked {
     Agreed(Candidate),
@@ -175,22 +172,12 @@ impl<'a> Agreement<'a> {
         }
     }
 
-    /// Those that have failed an input, and do not always do the same on it.
-    pub fn unsteady_solutions(&self) -> Result<Vec<Tester<'a>>> {
-        let (disputes, mut all) = (self.disputes.lock(), Vec::new());
-        for (&solution, case) in disputes.iter() {
-            let tester = self.tester(solution);
-            let is_quick = case.outcome.verdict != Verdict::TimeLimit;
-            let runs = (RERUN_TIME.as_millis() / (case.outcome.run.wall.as_millis() + 1)) as usize;
-            for _ in 0..if is_quick { runs.clamp(1, MOST_RERUNS) } else { 0 } {
-                let outcome = tester.outcome(&case.candidate)?;
-                if !case.is_like(&outcome) || outcome.run.stdout != case.outcome.run.stdout {
-                    all.push(tester);
-                    break;
-                }
-            }
-        }
-        Ok(all)
+    /// For each solution: its tester, and the smallest input that it has failed other than by its time.
+    pub fn failures(&self) -> Vec<(Tester<'a>, Option<Case>)> {
+        let disputes = self.disputes.lock();
+        let failure =
+            |own| disputes.get(&own).filter(|own| own.outcome.verdict != Verdict::TimeLimit);
+        (0..self.accepted.len()).map(|own| (self.tester(own), failure(own).cloned())).collect()
     }
 
     /// Shrunk for as long as `may_shrink` holds.

@@ -136,11 +136,16 @@ fn number(token: &[u8]) -> Option<f64> {
     std::str::from_utf8(token).ok()?.parse().ok().filter(|own: &f64| own.is_finite())
 }
 
-/// A word counts as itself only if `vocabulary` has it in lower case, since others are just data.
+/// A word counts as itself only if a string in `vocabulary` starts with it, in lower case, since others are just data.
 fn kind_of(token: &[u8], vocabulary: &[u8]) -> String {
     let Some(value) = number(token) else {
         let token = &token.to_ascii_lowercase();
-        let is_known = token.len() > 1 && memchr::memmem::find(vocabulary, token).is_some();
+        let starts_string = |at: usize| {
+            matches!(vocabulary[..at], [.., b'"' | b'\''])
+                && !vocabulary.get(at + token.len()).is_some_and(u8::is_ascii_alphanumeric)
+        };
+        let is_known =
+            token.len() > 1 && memchr::memmem::find_iter(vocabulary, token).any(starts_string);
         return if is_known {
             format!("`{}`", text::snippet(token, 30))
         } else {
@@ -217,6 +222,8 @@ mod tests {
             ("impossible", "`impossible`"),
             ("IMPOSSIBLE", "`impossible`"),
             ("abcab", "text"),
+            ("imp", "text"),
+            ("puts", "text"),
             ("-0.000", "`0`"),
             ("2147483647", "a number below 2^31"),
             ("2147483648", "a number below 2^53"),
