@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::generator::Generator;
 use super::plan::{GraphShape, Order, Plan, WHOLE_SHARE};
+use super::recall::{Recall, Which};
 use crate::generators::geometry::Point;
 use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
@@ -55,6 +56,41 @@ impl Generator<'_> {
         let series = if self.is_retrying { Series::PLAIN } else { plan.choices };
         let index = self.next_of(None, series, (0, count as i128 - 1)) as usize;
         (index + plan.choices.salt as usize % count) % count
+    }
+
+    /// The alternative to take when `block` was drawn. Nothing can be recalled before something is added.
+    pub fn recall(&mut self, plan: &Plan, block: BlockId) -> BlockId {
+        let Some(Recall { blocks: [from, _], which, removes }) =
+            plan.recall.filter(|own| own.blocks[1] == block)
+        else {
+            return block;
+        };
+        let added = &mut self.cursors.added;
+        let place = match which {
+            _ if added.is_empty() => return from,
+            Which::Any => self.sampler.index(added.len()),
+            Which::Latest => added.len() - 1,
+            Which::Earliest => 0,
+        };
+        for (id, &value) in self.spec.operands(block).into_iter().zip(&added[place]) {
+            self.cursors.ends.insert(id, vec![value]);
+        }
+        match which {
+            _ if !removes => {}
+            Which::Earliest => drop(added.pop_front()),
+            _ => drop(added.swap_remove_back(place)),
+        }
+        block
+    }
+
+    /// After a pass through an alternative.
+    pub fn remember(&mut self, plan: &Plan, block: BlockId) {
+        if plan.recall.is_some_and(|own| own.blocks[0] == block) {
+            let value = |id: FieldId| self.lookahead.values[self.spec.fields[id].slot];
+            self.cursors
+                .added
+                .push_back(self.spec.operands(block).into_iter().map(value).collect());
+        }
     }
 
     /// The arrays and strings of one field are alike in half of the plans.

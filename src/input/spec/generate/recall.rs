@@ -1,7 +1,5 @@
 //! Making one kind of operation name what another kind has added, as a removal has to and a lookup should.
 
-use super::generator::Generator;
-use super::plan::Plan;
 use crate::generators::Sampler;
 use crate::input::spec::model::{BlockId, FieldId, Item, Kind, Spec, Statement};
 
@@ -23,7 +21,7 @@ pub enum Which {
 
 impl Spec {
     /// Those on the first line of an alternative.
-    fn operands(&self, block: BlockId) -> Vec<FieldId> {
+    pub fn operands(&self, block: BlockId) -> Vec<FieldId> {
         let Some(Statement::Line(items)) = self.blocks[block].statements.first() else {
             return Vec::new();
         };
@@ -74,42 +72,5 @@ impl Recall {
             Which::Earliest => "the earliest",
         };
         format!("each `{to}` with the numbers of {which} `{from}`")
-    }
-}
-
-impl Generator<'_> {
-    /// The alternative to take when `block` was drawn. Nothing can be recalled before something is added.
-    pub fn recall(&mut self, plan: &Plan, block: BlockId) -> BlockId {
-        let Some(Recall { blocks: [from, _], which, removes }) =
-            plan.recall.filter(|own| own.blocks[1] == block)
-        else {
-            return block;
-        };
-        let added = &mut self.cursors.added;
-        let place = match which {
-            _ if added.is_empty() => return from,
-            Which::Any => self.sampler.index(added.len()),
-            Which::Latest => added.len() - 1,
-            Which::Earliest => 0,
-        };
-        for (id, &value) in self.spec.operands(block).into_iter().zip(&added[place]) {
-            self.cursors.ends.insert(id, vec![value]);
-        }
-        match which {
-            _ if !removes => {}
-            Which::Earliest => drop(added.pop_front()),
-            _ => drop(added.swap_remove_back(place)),
-        }
-        block
-    }
-
-    /// After a pass through an alternative.
-    pub fn remember(&mut self, plan: &Plan, block: BlockId) {
-        if plan.recall.is_some_and(|own| own.blocks[0] == block) {
-            let value = |id: FieldId| self.lookahead.values[self.spec.fields[id].slot];
-            self.cursors
-                .added
-                .push_back(self.spec.operands(block).into_iter().map(value).collect());
-        }
     }
 }
