@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fcntl_setfl};
 
 use super::control::{IDLE_CHECKS, REPORT_BYTES, STOP};
-use super::pipes::{Pipes, Wiring, order, pipe};
+use super::pipes::{Pipe, Pipes, Wiring, order, pipe};
 use super::streams::PIPE_CAPACITY;
 use super::usage::Activity;
 
@@ -98,7 +98,14 @@ fn reopen(pipe: &impl AsRawFd, flags: OFlags) -> io::Result<OwnedFd> {
 impl Link {
     /// Also returns the manager's paths: from the process, and to it.
     pub fn new() -> io::Result<(Self, [OwnedFd; 2])> {
-        let ((reads, _), (hears, writes)) = (pipe()?, pipe()?);
+        Self::of(pipe()?, pipe()?)
+    }
+
+    fn of((mut reads, unused): Pipe, (hears, writes): Pipe) -> io::Result<(Self, [OwnedFd; 2])> {
+        // A program that another thread is starting holds a copy of this end until its `exec`.
+        // `is_open` would take that for the manager's, so wait until all copies are closed.
+        drop(unused);
+        reads.read_to_end(&mut Vec::new())?;
         let paths = [reopen(&hears, OFlags::PATH)?, reopen(&reads, OFlags::PATH)?];
         let [input, output] = [&reads, &hears].map(|end| reopen(end, OFlags::NONBLOCK));
         let link = Self {
@@ -128,5 +135,24 @@ impl Link {
         for (end, _) in ends.into_iter().filter(|(_, is_unread)| *is_unread) {
             let _ = end.read(&mut [0; PIPE_CAPACITY]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_writing_end_that_closes_late_is_not_taken_for_the_manager() {
+        let input = pipe().unwrap();
+        let copy = input.1.try_clone().unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(100));
+            drop(copy);
+        });
+        let (link, [_, to_process]) = Link::of(input, pipe().unwrap()).unwrap();
+        assert!(!link.is_open());
+        let _managers_end = reopen(&to_process, OFlags::WRONLY).unwrap();
+        assert!(link.is_open());
     }
 }

@@ -34,7 +34,7 @@ pub struct Connection {
     pub control: PipeWriter,
 }
 
-type Pipe = (PipeReader, PipeWriter);
+pub type Pipe = (PipeReader, PipeWriter);
 
 /// The program may be another user, and may want to open `/dev/stdin` or `/dev/stdout`.
 pub fn pipe() -> io::Result<Pipe> {
