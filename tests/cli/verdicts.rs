@@ -201,5 +201,6 @@ fn a_tighter_limit_of_the_shell_is_named() {
         .exits(0)
         .says("`ulimit -d`")
         .says("`ulimit -Ht`");
+    work.paste(&format!("ulimit -v 64000000; {judge}")).exits(0).says("`ulimit -v` is set");
     work.paste(&judge).exits(0).never_says("`ulimit -d`");
 }

@@ -14,10 +14,33 @@ const SPECS: [&str; 9] = [
     "n: int 1..99, q: int 1..200; repeat q { choose { 'add', i: int 1..n; 'sum', l: int 1..n, r: int l..n } }",
 ];
 
+fn parsed(text: &str) -> Spec {
+    Spec::parse("input.spec".as_ref(), text).unwrap()
+}
+
+fn full_draws(spec: &Spec, count: u64) -> impl Iterator<Item = (Plan, String)> {
+    (0..count).filter_map(|seed| {
+        let plan = Plan::random(spec, Scale::Full, &mut Sampler::new("plans", seed));
+        spec.follow(&plan, seed).map(|input| (plan, String::from_utf8(input).unwrap()))
+    })
+}
+
+#[test]
+fn the_basic_plans_have_small_items_for_a_large_budget_and_queries_from_end_to_end() {
+    let spec =
+        parsed("n: int 1..3, b: int 1..99; a: int[n] 1..9; repeat 2 { l: int 1..n, r: int l..n }");
+    let all = Vec::from_iter(Plan::basics(&spec).iter().map(|own| spec.follow(own, 0).unwrap()));
+    for start in ["3 99\n9 9 9\n", "3 1\n1 1 1\n", "3 99\n1 1 1\n"] {
+        assert!(all.iter().any(|own| own.starts_with(start.as_bytes())), "{start}");
+    }
+    assert!(all.iter().any(|own| own.ends_with(b"\n1 3\n1 3\n")));
+    assert_eq!(Plan::basics(&parsed("n: int 1..9; a: int[n] 1..9")).len(), 3);
+}
+
 #[test]
 fn most_plans_give_an_input_and_every_input_is_valid() {
     for text in SPECS {
-        let (spec, mut made) = (Spec::parse("input.spec".as_ref(), text).unwrap(), 0);
+        let (spec, mut made) = (parsed(text), 0);
         for seed in 0..300 {
             let scale = [Scale::Small, Scale::Medium, Scale::Full][seed as usize % 3];
             let sampler = &mut Sampler::new("plans", seed);
@@ -33,11 +56,8 @@ fn most_plans_give_an_input_and_every_input_is_valid() {
 
 #[test]
 fn plans_reach_structures_that_chance_does_not() {
-    let spec = Spec::parse("input.spec".as_ref(), "n: int 1..100; p: parents(n) from 0").unwrap();
-    let draw = |seed| {
-        spec.follow(&Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", seed)), seed)
-    };
-    let all = Vec::from_iter((0..600).filter_map(draw).map(|own| String::from_utf8(own).unwrap()));
+    let spec = parsed("n: int 1..100; p: parents(n) from 0");
+    let all = Vec::from_iter(full_draws(&spec, 600).map(|(_, own)| own));
     let parents = |step: i32| {
         let list = Vec::from_iter((1..100).map(|child| (child - step).max(0).to_string()));
         format!("100\n{}\n", list.join(" "))
@@ -50,7 +70,7 @@ fn plans_reach_structures_that_chance_does_not() {
 #[test]
 fn a_trial_shortens_the_lists_and_keeps_the_small_sizes() {
     let text = "n: int 1..102400, c: int 1..7, k: int 1..n; a: int[n] 1..9; b: int[c] 1..9";
-    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
+    let spec = parsed(text);
     let input = spec.follow(&Plan::full(&spec, Window::Whole).for_trial(WHOLE_SHARE / 1024), 0);
     let input = String::from_utf8(input.unwrap()).unwrap();
     let first =
@@ -65,26 +85,21 @@ fn a_trial_shortens_the_lists_and_keeps_the_small_sizes() {
 #[test]
 fn a_star_that_lacks_one_edge_is_among_a_few_plans() {
     let text = "n: int 1..50, m: int 0..200; e: graph(n, m) simple";
-    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
-    let draw = |seed| {
-        spec.follow(&Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", seed)), seed)
-    };
+    let spec = parsed(text);
     let is_wanted = |input: &String| {
         let edges = input.strip_prefix("50 48\n").unwrap_or_default();
         let degree = |vertex| edges.split_whitespace().filter(|own| *own == vertex).count();
         edges.split_whitespace().take(2).any(|vertex| degree(vertex) == 48)
     };
-    let all = (0..1000).filter_map(draw).map(|own| String::from_utf8(own).unwrap());
+    let all = full_draws(&spec, 1000).map(|(_, own)| own);
     assert!(all.filter(is_wanted).count() >= 10);
 }
 
 #[test]
 fn long_bars_that_do_not_overlap_are_among_a_few_plans() {
     let text = "n: int 1..60; repeat n { a: int 0..999998, b: int 0..999998, c: int a + 1..1e6, d: int b + 1..1e6 }";
-    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
-    let is_wanted = |seed: &u64| {
-        let plan = Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", *seed));
-        let input = String::from_utf8(spec.follow(&plan, *seed).unwrap_or_default()).unwrap();
+    let spec = parsed(text);
+    let is_wanted = |(plan, input): &(Plan, String)| {
         let numbers = input.split_whitespace().skip(1).map(|own| own.parse::<i64>().unwrap());
         let mut boxes = Vec::from_iter(numbers).as_chunks::<4>().0.to_vec();
         boxes.sort_unstable();
@@ -93,16 +108,14 @@ fn long_bars_that_do_not_overlap_are_among_a_few_plans() {
             && boxes.iter().filter(|own| own[3] - own[1] > 50_000).count() > 30
             && plan.phrases(&spec).iter().any(|own| own.text.starts_with("(a, b, c, d) as bars"))
     };
-    assert!((0..600).filter(is_wanted).count() >= 2);
+    assert!(full_draws(&spec, 600).filter(is_wanted).count() >= 2);
 }
 
 #[test]
 fn operations_that_remove_only_what_was_added_are_among_a_few_plans() {
     let text = "q: int 1..300; repeat q { choose { '+', a: int 1..1e9, b: int 1..1e9; '-', c: int 1..1e9, d: int 1..1e9; '?', e: int 1..9 } }";
-    let spec = Spec::parse("input.spec".as_ref(), text).unwrap();
-    let is_wanted = |seed: &u64| {
-        let plan = Plan::random(&spec, Scale::Full, &mut Sampler::new("plans", *seed));
-        let input = String::from_utf8(spec.follow(&plan, *seed).unwrap()).unwrap();
+    let spec = parsed(text);
+    let is_wanted = |(_, input): &(Plan, String)| {
         let mut present = Vec::new();
         let is_possible = |line| match str::split_once(line, ' ') {
             Some(("+", item)) => (present.push(item), true).1,
@@ -113,5 +126,5 @@ fn operations_that_remove_only_what_was_added_are_among_a_few_plans() {
         };
         input.lines().all(is_possible) && input.matches('-').count() > 50
     };
-    assert!((0..200).filter(is_wanted).count() >= 10);
+    assert!(full_draws(&spec, 200).filter(is_wanted).count() >= 10);
 }

@@ -9,20 +9,17 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::context::Context;
+use super::margins::Margin;
 use super::solutions::Accepted;
 use crate::host::End;
 use crate::jobs::harden::{Hole, Suspect, SuspectKind};
-use crate::judge::CheckerResult;
+use crate::judge::{CheckerResult, Outcome};
 use crate::problem::TestCase;
 use crate::search::{
     Candidate, Case, Ending, Oracle, Tester, can_shrink, run_unjudged, shrink_case,
 };
 use crate::util::{ErrorKind, Result, Verdict};
 
-/// Of the time limit. A test that takes an accepted solution longer could fail it on another day.
-pub const MOST_TIME: f64 = 0.8;
-/// Times what a sample takes.
-const LIKE_A_SAMPLE: f64 = 1.2;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 pub enum Checked {
@@ -61,10 +58,12 @@ impl<'a> Agreement<'a> {
         Tester::new(Oracle::for_new_tests(self.context.helpers), &self.accepted[solution].program)
     }
 
-    /// A solution that is near the limit on a sample is no worse off for tests that take it as long.
-    fn most_time(&self, solution: usize) -> Duration {
-        let limit = self.context.helpers.problem.rules.limits.time;
-        self.accepted[solution].start.mul_f64(LIKE_A_SAMPLE).clamp(limit.mul_f64(MOST_TIME), limit)
+    fn margin(&self, solution: usize) -> Margin {
+        Margin {
+            limit: self.context.helpers.problem.rules.limits.time,
+            start: self.accepted[solution].start,
+            has_failed: self.records.lock()[solution].0 > 0,
+        }
     }
 
     /// What it takes to run them all on a large input, judged by those that have been run on one.
@@ -102,7 +101,7 @@ impl<'a> Agreement<'a> {
         origin: String,
         is_late: impl Fn() -> bool,
     ) -> Result<Checked> {
-        let (candidate, is_settled) = self.answer(input, origin, self.most_time(0))?;
+        let (candidate, is_settled) = self.answer(input, origin)?;
         let (candidate, mut order) = (Arc::new(candidate), Vec::from_iter(0..self.accepted.len()));
         let records = self.records.lock().clone();
         order.sort_by_key(|&own| (own > 0, std::cmp::Reverse(records[own])));
@@ -110,15 +109,8 @@ impl<'a> Agreement<'a> {
             if is_late() {
                 return Ok(Checked::Refused);
             }
-            let outcome = self.tester(solution).outcome(&candidate)?;
+            let (outcome, has_passed) = self.outcome(solution, &candidate)?;
             let verdict = outcome.verdict;
-            let has_passed =
-                verdict == Verdict::Accepted && outcome.run.cpu <= self.most_time(solution);
-            {
-                let (failures, longest) = &mut self.records.lock()[solution];
-                *failures += usize::from(!has_passed);
-                *longest = outcome.run.cpu.max(*longest);
-            }
             if has_passed {
                 continue;
             }
@@ -135,8 +127,25 @@ impl<'a> Agreement<'a> {
         Ok(Arc::into_inner(candidate).map_or(Checked::Refused, Checked::Agreed))
     }
 
+    /// With whether it passes with time to spare. A close pass is repeated, since it may have been luck.
+    fn outcome(&self, solution: usize, candidate: &Candidate) -> Result<(Outcome, bool)> {
+        let (tester, margin) = (self.tester(solution), self.margin(solution));
+        let passes = |own: &Outcome| own.verdict == Verdict::Accepted && margin.allows(own.run.cpu);
+        let mut outcome = tester.outcome(candidate)?;
+        for _ in 0..margin.repeats(outcome.run.cpu) {
+            if passes(&outcome) {
+                outcome = tester.outcome(candidate)?;
+            }
+        }
+        let has_passed = passes(&outcome);
+        let (failures, longest) = &mut self.records.lock()[solution];
+        *failures += usize::from(!has_passed);
+        *longest = outcome.run.cpu.max(*longest);
+        Ok((outcome, has_passed))
+    }
+
     /// With whether that run already shows that the reference passes. If it gives no answer, judging it tells why.
-    fn answer(&self, input: Vec<u8>, origin: String, spare: Duration) -> Result<(Candidate, bool)> {
+    fn answer(&self, input: Vec<u8>, origin: String) -> Result<(Candidate, bool)> {
         let (helpers, problem) = (self.context.helpers, self.context.helpers.problem);
         if !problem.rules.kind.has_answers() {
             return match self.tester(0).oracle.answer(input.clone(), origin.clone()) {
@@ -146,13 +155,13 @@ impl<'a> Agreement<'a> {
                 candidate => Ok((candidate?, false)),
             };
         }
-        let run =
-            run_unjudged(helpers, &self.accepted[0].program, &input, problem.rules.limits.time)?;
+        let margin = self.margin(0);
+        let run = run_unjudged(helpers, &self.accepted[0].program, &input, margin.limit)?;
         let case = TestCase::new(&input, &run.stdout, &problem.settings.run);
         let fits = run.stdout.len() as u64
-            <= problem.rules.solution_limits(spare, run.stdout.len()).output;
+            <= problem.rules.solution_limits(margin.limit, run.stdout.len()).output;
         let is_settled = run.end == End::Exited(0)
-            && run.cpu <= spare
+            && margin.repeats(run.cpu) == 0
             && fits
             && matches!(
                 helpers.evaluator.checkers.check(&case, &run.stdout)?,

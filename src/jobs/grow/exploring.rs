@@ -11,7 +11,6 @@ use super::agreement::{Agreement, Checked};
 use super::drawing::Drawer;
 use super::observer::{NewInput, Observer, Seen};
 use crate::generators::iteration_seed;
-use crate::generators::series::Window;
 use crate::input::spec::{Plan, Scale, WHOLE_SHARE};
 use crate::problem::TestSet;
 use crate::search::corpus::Feature;
@@ -35,7 +34,6 @@ const COSTLY_SHARE: f64 = 0.05;
 const TRIALS_SHARE: f64 = 0.45;
 /// Of the time. Trials get this much, however late they can start.
 const LEAST_TRIALS_SHARE: f64 = 0.05;
-const BASIC_WINDOWS: [Window; 3] = [Window::Whole, Window::Greatest(0), Window::Least(0)];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
@@ -134,9 +132,10 @@ impl<'a> Explorer<'a> {
                 && !context.is_past(1.0 - CHECKING_SHARES.0);
             return (is_owed && trials.wants_more()).then_some(Task::Trial);
         }
+        let may_have_trials = trials.has_started() || self.large_check.lock().is_none();
         // The package's own slow solutions fail only at full size.
         let is_left_to_trials =
-            self.is_costly() && trials.has_started() && self.observer.open_targets().is_empty();
+            self.is_costly() && may_have_trials && self.observer.open_targets().is_empty();
         Some(if self.drawer.full_specs.get().is_none() || large + trial >= small {
             Task::Small
         } else if trials.wants_more() && (is_left_to_trials || trial <= small.mul_f64(TRIALS_SHARE))
@@ -174,14 +173,12 @@ impl<'a> Explorer<'a> {
             *observer.guesser.spec.lock() = Some(spec.clone());
         }
         let _ = self.drawer.full_specs.set(specs);
-        for (number, window) in BASIC_WINDOWS.into_iter().enumerate() {
-            for spec in self.drawer.specs() {
-                let (plan, seed) = (Plan::full(spec, window), self.draws.fetch_add(1, Relaxed));
-                // Where all values are indices, the windows change nothing.
-                if number > 0 && plan.phrases(spec).is_empty() {
-                    break;
-                }
-                let seed = iteration_seed(context.options.seed, seed);
+        let specs = self.drawer.specs();
+        let basics = Vec::from_iter(specs.iter().map(|own| Plan::basics(own)));
+        for number in 0..basics.iter().map(Vec::len).max().unwrap_or(0) {
+            for (spec, plans) in specs.iter().zip(&basics) {
+                let Some(plan) = plans.get(number).cloned() else { continue };
+                let seed = iteration_seed(context.options.seed, self.draws.fetch_add(1, Relaxed));
                 if self.add_basic(number, &PlannedInput { spec: spec.clone(), plan, seed })? {
                     break;
                 }

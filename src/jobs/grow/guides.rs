@@ -20,6 +20,8 @@ const SPARE_STEPS: u64 = 5000;
 const SPARE_TIME: Duration = Duration::from_millis(30);
 /// A solution that sets up large tables is no guide.
 const SLOW_START: Duration = Duration::from_millis(3);
+/// One that is no more than this behind the quickest comes first, since each mutant's run pays for the start.
+const QUICK_START: Duration = Duration::from_micros(500);
 const STRIDE: usize = 97;
 /// A mutant that has passed this many inputs is tried half as often, since it is probably right.
 const PATIENCE: u32 = 20;
@@ -76,7 +78,9 @@ pub fn candidates(helpers: &Helpers<'_>, solutions: &[(&Path, Duration)]) -> Vec
     let best =
         all.iter().map(|(own, start)| (cost_of(own.language), *start)).min().unwrap_or_default();
     all.retain(|(own, start)| cost_of(own.language) == best.0 && *start <= 2 * best.1 + SLOW_START);
-    all.sort_by_key(|(own, _)| own.all.len().abs_diff(USUAL_MUTANTS));
+    all.sort_by_key(|(own, start)| {
+        (*start > best.1 + best.1 / 2 + QUICK_START, own.all.len().abs_diff(USUAL_MUTANTS))
+    });
     all.into_iter().map(|(own, _)| own).collect()
 }
 

@@ -43,17 +43,22 @@ pub fn tighter_host_limits(limits: &super::call::Limits) -> Vec<String> {
     let [stack, space, data, cpu, file] = host_limits();
     let all = [
         ("-Hs", stack, limits.memory, "deep recursion"),
-        ("-v", space, limits.memory, "a program that needs much memory"),
         ("-d", data, limits.memory, "a program that needs much memory"),
         ("-Ht", cpu, limits.cpu.as_secs() + 1, "a slow program"),
         ("-Hf", file, limits.file_size(), "a compiler that writes a large file"),
     ];
     let tighter =
         all.into_iter().filter(|(_, own, needed, _)| own.is_some_and(|own| own < *needed));
+    // No value is safe, since runtimes such as Haskell's reserve far more addresses than they use.
+    let of_space = space.map(|_| {
+        "`ulimit -v` is set, so a program may crash with less memory than this problem allows"
+            .into()
+    });
     tighter
         .map(|(flag, .., what)| {
             format!("`ulimit {flag}` is below this problem's limit, so {what} will crash early")
         })
+        .chain(of_space)
         .collect()
 }
 

@@ -4,6 +4,7 @@
 //! the current pass, or else the whole input, is tried again, within a fixed amount of work.
 //! Released seeds pin all of this; `spec/golden.txt` guards it.
 
+mod basics;
 mod choices;
 mod distinct;
 mod elements;

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::recall::Recall;
-use super::roles::{is_alone, is_text};
+use super::roles::{is_alone, is_index, is_text};
 use crate::generators::figures::Figure;
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
@@ -89,7 +89,7 @@ const fn at(window: Window) -> Series {
 }
 
 pub const GREATEST: Series = at(Window::Greatest(0));
-const LEAST: Series = at(Window::Least(0));
+pub const LEAST: Series = at(Window::Least(0));
 
 #[rustfmt::skip]
 const SEQUENCES: [Shape; 22] = {
@@ -220,8 +220,9 @@ impl Drawing<'_> {
                 return self.ordered_index(field, order);
             }
             Some(order) => {
-                use Window::{Dense, Greatest, Whole};
-                let window = pick(self.sampler, [Whole, Whole, Whole, Dense, Dense, Greatest(0)]);
+                use Window::{Dense, Greatest, Least, Whole};
+                let end = pick(self.sampler, [Greatest(0), Greatest(0), Least(0)]);
+                let window = pick(self.sampler, [Whole, Whole, Whole, Dense, Dense, end]);
                 return self.ordered(order, window);
             }
             None => {}
@@ -316,7 +317,7 @@ impl Plan {
                 }
                 Window::Whole if is_alone(field) => GREATEST,
                 _ if is_alone(field) => at(window),
-                _ if field.high.constant().is_none() && !is_text(field) => Series::PLAIN,
+                _ if is_index(field) => Series::PLAIN,
                 _ => at(window),
             },
             size: if spec.counts_cases(field) && field.block == ROOT { LEAST } else { GREATEST },

@@ -15,6 +15,11 @@ pub fn is_alone(field: &Field) -> bool {
     field.block == ROOT && field.is_single() && !is_text(field)
 }
 
+/// Whether another number bounds it, as a size bounds an index.
+pub fn is_index(field: &Field) -> bool {
+    field.high.constant().is_none() && !is_text(field)
+}
+
 impl Spec {
     /// How many sizes multiply to give the number of its elements, at most.
     pub fn depth(&self) -> u32 {
