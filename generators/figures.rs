@@ -51,6 +51,11 @@ impl Figure {
         Self { arrangement, pairing, salt: sampler.between(0, u64::MAX) }
     }
 
+    /// Only a line with four coordinates has room for a second point.
+    pub fn for_coordinates(self, count: usize) -> Self {
+        Self { pairing: self.pairing.filter(|_| count == 4), ..self }
+    }
+
     pub fn words(self) -> String {
         let what = match self.pairing {
             None => "",

@@ -92,10 +92,9 @@ impl Examiner<'_> {
         })
     }
 
-    /// Most mutants die on a quick test, so none of them waits for the search for a survivor.
-    pub fn screen_quickly(&self) -> Result<()> {
-        let (context, mut families) =
-            (self.prover.context, Vec::<(&Arc<Family>, Vec<usize>)>::new());
+    /// Each with the places of its mutants that have no result yet. Java comes last, since it is slow.
+    fn families_to_switch(&self) -> Vec<(&Arc<Family>, Vec<usize>)> {
+        let mut families = Vec::<(&Arc<Family>, Vec<usize>)>::new();
         for (place, suspect) in self.suspects.iter().enumerate() {
             let SuspectKind::Mutant { family, .. } = &suspect.kind else { continue };
             // Python needs no compiling, and the switches would only slow it down.
@@ -112,6 +111,12 @@ impl Examiner<'_> {
         families.sort_by_key(|(family, _)| {
             (family.mutants.language == Language::Java, family.mutants.path.clone())
         });
+        families
+    }
+
+    /// Most mutants die on a quick test, so none of them waits for the search for a survivor.
+    pub fn screen_quickly(&self) -> Result<()> {
+        let (context, families) = (self.prover.context, self.families_to_switch());
         // A job compiles the next family only when no mutant is ready to run.
         let (jobs, ready) = (context.helpers.host.jobs, Mutex::new(VecDeque::new()));
         let run_ready = || -> Result<()> {

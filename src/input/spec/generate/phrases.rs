@@ -2,7 +2,6 @@
 
 use super::plan::{GREATEST, GraphShape, ORDERS, Order, Plan};
 use super::roles::{is_alone, is_text};
-use crate::generators::figures::Figure;
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{FEW, Series, Shape, Window};
 use crate::generators::{structured_graphs, trees};
@@ -46,8 +45,8 @@ impl Plan {
         let mut ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
         for (ids, figure) in spec.all_coordinates().filter_map(|own| Some((own, self.figure?))) {
             let names = Vec::from_iter(ids.iter().map(|&id| spec.fields[id].name.as_str()));
-            let figure = Figure { pairing: figure.pairing.filter(|_| ids.len() == 4), ..figure };
-            let text = format!("({}) {}", names.join(", "), figure.words());
+            let text =
+                format!("({}) {}", names.join(", "), figure.for_coordinates(ids.len()).words());
             all.push(Phrase { text, is_usual_worst_case: true });
             ends.extend(ids);
         }

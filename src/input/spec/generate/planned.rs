@@ -217,8 +217,8 @@ impl Generator<'_> {
     /// Before a block's first pass, lays out the coordinates that its passes start with, if the plan has a figure.
     pub fn plan_figure(&mut self, block: BlockId, count: usize) -> Option<()> {
         let plan = self.plan?;
-        let (mut figure, ids) = (plan.figure?, self.spec.coordinates_in(block)?);
-        figure.pairing = figure.pairing.filter(|_| ids.len() == 4);
+        let ids = self.spec.coordinates_in(block)?;
+        let figure = plan.figure?.for_coordinates(ids.len());
         let [x, y] = [ids[0], ids[1]].map(|id| {
             let (series, range) = (plan.fields[id].values, self.range_of(&self.spec.fields[id])?);
             let (unit, range) = self.unit(id, Series { salt: figure.salt, ..series }, range);
