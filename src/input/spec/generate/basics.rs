@@ -1,12 +1,14 @@
 //! The few plans of full size that are tried before any random one.
 
+use std::collections::HashSet;
+
 use super::plan::{GREATEST, LEAST, Plan};
 use super::roles::{is_alone, is_index};
 use crate::generators::series::Window;
 use crate::input::spec::model::Spec;
 
 impl Plan {
-    /// The first is plain. None is there twice.
+    /// The first is plain. Any two differ in a part that the spec uses.
     pub fn basics(spec: &Spec) -> Vec<Self> {
         let [plain, greatest, least] =
             [Window::Whole, Window::Greatest(0), Window::Least(0)].map(|own| Self::full(spec, own));
@@ -20,12 +22,11 @@ impl Plan {
                 at_ends.fields[id].values = if ends_range { GREATEST } else { LEAST };
             }
         }
-        let mut all = Vec::new();
-        for plan in [plain, greatest, least, small_items, at_ends] {
-            if !all.contains(&plan) {
-                all.push(plan);
-            }
-        }
+        let (mut all, mut seen) =
+            (vec![plain, greatest, least, small_items, at_ends], HashSet::new());
+        all.retain(|own| {
+            seen.insert(Vec::from_iter(own.phrases(spec).into_iter().map(|own| own.text)))
+        });
         all
     }
 }
