@@ -260,6 +260,17 @@ mod tests {
     use crate::input::guess::guess_parsers;
 
     #[test]
+    fn long_words_are_not_repeated_beyond_the_room() {
+        let input = format!("2\n{0} {0}\n", "a".repeat(500));
+        for parser in guess_parsers(input.as_bytes(), &[], true) {
+            let layout = parser(input.as_bytes()).unwrap();
+            let all =
+                (0..layout.dimensions.len()).filter_map(|own| layout.repeated(own, 100, 1000));
+            assert_eq!(all.filter(|own| own.len() > 3000).count(), 0);
+        }
+    }
+
+    #[test]
     fn lists_grids_permutations_and_trees_keep_their_form_as_they_grow() {
         for (input, grown) in [
             ("3\n70 80 90\n", "5\n70 80 90 70 80\n"),

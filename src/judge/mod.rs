@@ -9,6 +9,7 @@ mod evidence;
 mod generators;
 mod grader;
 mod groups;
+mod guess_time;
 mod helpers;
 mod interactor;
 mod manager;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde::Serialize;
 
+use super::guess_time::GuessTime;
 use super::programs::{Caching, Programs};
 use crate::host::{CacheKey, Call, End, Limits, Program};
 use crate::input::spec::Fault;
@@ -71,11 +72,18 @@ pub struct Validators<'a> {
     programs: Arc<Programs<'a>>,
     unusable: OnceLock<Vec<PathBuf>>,
     most_time: Mutex<Duration>,
+    guess_time: Option<Mutex<GuessTime>>,
 }
 
 impl<'a> Validators<'a> {
     pub fn new(problem: &'a Problem, programs: Arc<Programs<'a>>) -> Self {
-        Self { problem, programs, unusable: OnceLock::new(), most_time: Mutex::new(Duration::MAX) }
+        let (unusable, most_time) = (OnceLock::new(), Mutex::new(Duration::MAX));
+        Self { problem, programs, unusable, most_time, guess_time: None }
+    }
+
+    /// Then a program that has run out of time once is stopped much sooner.
+    pub fn for_guesses(self) -> Self {
+        Self { guess_time: Some(Mutex::default()), ..self }
     }
 
     /// For a search, which cannot wait as long for one input as the package allows.
@@ -241,6 +249,9 @@ impl<'a> Validators<'a> {
 
     fn rejection(&self, validator: &Program, call: Call<'_>) -> Result<Option<String>> {
         let (run, path, input) = (validator.run(call)?, &validator.path, call.stdin);
+        if let Some(time) = self.guess_time.as_ref().and_then(|own| own.lock().after(&run)) {
+            self.give_up_after(time);
+        }
         match run.end {
             End::Exited(42) => Ok(None),
             End::Exited(0) if !self.problem.policy.validators_exit_with_42 => Ok(None),

@@ -130,6 +130,11 @@ pub const MOST_CASES_APART: usize = 50_000;
 impl Grammar {
     /// `None` unless the grammar accounts for exactly these lines.
     pub fn place(&self, lines: &Lines) -> Option<Placement> {
+        self.place_counting(lines, &mut 0)
+    }
+
+    /// Adds to `steps` the items that it went through, whether or not it fits.
+    pub fn place_counting(&self, lines: &Lines, steps: &mut usize) -> Option<Placement> {
         let cover = |item: usize, start: usize, variables: &mut Vec<usize>| {
             let covered = lines.cover(self.items[item], start, variables)?;
             if let Shape::Header(_) = self.items[item].shape {
@@ -146,6 +151,7 @@ impl Grammar {
         for case in 0..Some(cases).filter(|&cases| cases <= lines.tokens.len())? {
             placement.case_starts.push(end);
             variables.truncate(outer);
+            *steps += self.items.len();
             for item in 1..self.items.len() {
                 let lines = cover(item, end, &mut variables)?;
                 end = lines.end;

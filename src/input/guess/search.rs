@@ -12,6 +12,8 @@ const MAX_STATES: usize = 100_000;
 const MAX_FOUND: usize = 200;
 /// Each grammar that is found is fitted to every line, so a long input gets fewer.
 const MAX_FITTED_LINES: usize = 4_000_000;
+/// A grammar of cases may fail only at the last line, and there are thousands of those.
+const MAX_STEPS: usize = 20_000_000;
 
 #[derive(Clone, Default)]
 struct State {
@@ -24,15 +26,17 @@ struct State {
 
 /// The cheapest first. The costs favour the formats that contests use.
 pub fn grammars(lines: &Lines) -> Vec<Grammar> {
-    let (mut states, mut found) = (vec![State::default()], Vec::new());
+    let (mut states, mut found, mut steps) = (vec![State::default()], Vec::new(), 0);
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let most = (MAX_FITTED_LINES / lines.tokens.len().max(1)).clamp(1, MAX_FOUND);
-    while let Some(Reverse((cost, number))) = queue.pop().filter(|_| found.len() < most) {
+    while let Some(Reverse((cost, number))) =
+        queue.pop().filter(|_| found.len() < most && steps < MAX_STEPS)
+    {
         let state = std::mem::take(&mut states[number]);
         let Grammar { items, has_cases } = &state.grammar;
         let is_at_end = !items.is_empty() && state.line == lines.tokens.len();
         let may_end = if *has_cases { items.len() > 1 } else { is_at_end };
-        if may_end && state.grammar.place(lines).is_some() {
+        if may_end && state.grammar.place_counting(lines, &mut steps).is_some() {
             found.push(state.grammar.clone());
         }
         if items.len() < MAX_ITEMS && states.len() < MAX_STATES {

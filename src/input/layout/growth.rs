@@ -5,6 +5,11 @@ use std::collections::HashMap;
 use super::document::{Document, Piece};
 use super::model::{Items, Layout};
 
+fn least_bytes<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> usize {
+    let size = |piece: &Piece| if let Piece::Text(text) = piece { text.len() + 1 } else { 2 };
+    pieces.into_iter().map(size).sum()
+}
+
 impl Layout {
     /// A permutation goes on counting, and a tree grows a path. `None` if that would add much more
     /// than `most_bytes`.
@@ -19,7 +24,7 @@ impl Layout {
         for tree in dimension.graphs.iter().filter(|graph| graph.counted_by.is_none()) {
             let &[start, end] = tree.edges.last_chunk()?;
             let rest = pieces.get(start + 2..end)?;
-            take(extra.checked_mul(2 * (end - start))?)?;
+            take(extra.checked_mul(4 + least_bytes(rest))?)?;
             let edge = |vertex| {
                 [integer(vertex - 1), integer(vertex)].into_iter().chain(rest.iter().cloned())
             };
@@ -29,11 +34,9 @@ impl Layout {
             let count = extra.checked_mul(sequence.stride)?;
             match &sequence.items {
                 Items::Tokens(span) => {
-                    take(2 * count)?;
-                    inserted
-                        .entry(span.end)
-                        .or_default()
-                        .extend(pieces[span.clone()].iter().cycle().take(count).cloned());
+                    let tokens = pieces[span.clone()].iter().cycle().take(count);
+                    take(least_bytes(tokens.clone()))?;
+                    inserted.entry(span.end).or_default().extend(tokens.cloned());
                 }
                 Items::Characters(piece) => {
                     take(count)?;
@@ -46,10 +49,7 @@ impl Layout {
                 Items::Blocks(bounds) => {
                     for block in bounds.windows(2).cycle().take(count) {
                         let block = &pieces[block[0]..block[1]];
-                        let size = |piece: &Piece| {
-                            if let Piece::Text(text) = piece { text.len() } else { 2 }
-                        };
-                        take(block.iter().map(size).sum())?;
+                        take(least_bytes(block))?;
                         inserted.entry(*bounds.last()?).or_default().extend_from_slice(block);
                     }
                 }

@@ -103,7 +103,7 @@ impl Sources {
         let mut programs = Programs::new(rules, programs::Sources::OnDisk(&problem.build), host)?;
         (programs.uses_fork_servers, programs.kept_warnings) =
             (self.is_python, Some(Mutex::default()));
-        Ok(Validators::new(problem, Arc::new(programs)))
+        Ok(Validators::new(problem, Arc::new(programs)).for_guesses())
     }
 }
 
