@@ -12,7 +12,7 @@ use super::programs::{Caching, Programs};
 use crate::host::{CacheKey, Call, End, Limits, Program};
 use crate::input::spec::Fault;
 use crate::problem::{Helper, PlannedTest, Problem, TestSettings, Validator};
-use crate::util::{Digest, Error, Place, Result, text};
+use crate::util::{Digest, Error, ErrorKind, Place, Result, text};
 
 /// A validator's reason for rejecting an input.
 #[derive(Debug)]
@@ -136,28 +136,44 @@ impl<'a> Validators<'a> {
         caching: Caching,
     ) -> Result<Validity> {
         for validator in self.usable() {
-            let validity = match validator {
-                Validator::Spec(spec) => {
-                    let spec = spec.in_group(group).unwrap_or(spec);
-                    spec.validate(input).map(drop).map_err(Invalid::BySpec)
-                }
-                Validator::Checktestdata(script) => self.unless_known_valid(
-                    caching,
-                    || KnownValid::ByScript { script: &script.text, input: Digest::of(input) },
-                    || {
-                        script.rejection(
-                            input,
-                            self.limits(self.problem.rules.limits.for_helper()).cpu,
-                        )
-                    },
-                )?,
-                Validator::Program(path) => self.run_program(path, settings, input, caching)?,
-            };
+            let validity = self.by_one(validator, input, (group, settings), caching)?;
             if validity.is_err() {
                 return Ok(validity);
             }
         }
         Ok(Ok(()))
+    }
+
+    /// For each validator: why it refuses the input, if it does.
+    pub fn reasons(&self, input: &[u8]) -> Result<Vec<Option<String>>> {
+        let settings = &self.problem.settings;
+        let reason =
+            |validator| match self.by_one(validator, input, (None, settings), Caching::None) {
+                Err(error) if error.kind == ErrorKind::TooSlow => Ok(Some(String::new())),
+                validity => Ok(validity?.err().map(|why| why.error("it").message)),
+            };
+        self.usable().map(reason).collect()
+    }
+
+    fn by_one(
+        &self,
+        validator: &Validator,
+        input: &[u8],
+        (group, settings): (Option<&str>, &TestSettings),
+        caching: Caching,
+    ) -> Result<Validity> {
+        match validator {
+            Validator::Spec(spec) => {
+                let spec = spec.in_group(group).unwrap_or(spec);
+                Ok(spec.validate(input).map(drop).map_err(Invalid::BySpec))
+            }
+            Validator::Checktestdata(script) => self.unless_known_valid(
+                caching,
+                || KnownValid::ByScript { script: &script.text, input: Digest::of(input) },
+                || script.rejection(input, self.limits(self.problem.rules.limits.for_helper()).cpu),
+            ),
+            Validator::Program(path) => self.run_program(path, settings, input, caching),
+        }
     }
 
     pub fn usable(&self) -> impl Iterator<Item = &Validator> {
@@ -180,7 +196,7 @@ impl<'a> Validators<'a> {
                 true => programs
                     .helper(Helper::Validator, path)
                     .err()
-                    .filter(|error| error.kind != crate::util::ErrorKind::Host)
+                    .filter(|error| error.kind != ErrorKind::Host)
                     .map(|_| "it lacks the file behind a broken link".to_owned()),
                 false => programs
                     .toolchains

@@ -30,12 +30,12 @@ const SMALL_BYTES: usize = 20_000;
 /// Says whether an input is valid.
 pub type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<bool> + Sync);
 
-/// Says why an input is invalid, if it is.
-pub type Reason<'a> = &'a dyn Fn(&[u8]) -> Result<Option<String>>;
+/// For each validator: why it refuses an input, if it does.
+pub type Reasons<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<Option<String>>>;
 
 pub struct Learner<'a> {
     pub check: Check<'a>,
-    pub reason: Reason<'a>,
+    pub reasons: Reasons<'a>,
     pub hints: &'a Hints,
     pub draft: Draft,
     /// The small inputs that are known to be valid.

@@ -8,6 +8,7 @@ mod drawing;
 mod example;
 mod from_samples;
 mod guesses;
+mod held_bounds;
 mod inferred;
 mod learner;
 mod limit_search;
@@ -16,6 +17,7 @@ mod names;
 mod print;
 mod probing;
 mod ranges;
+mod readings;
 mod rule_search;
 mod rules;
 mod size_probing;
@@ -35,10 +37,9 @@ pub use drawing::{Drawer, Drawn, SMALL_SIZE, repaired};
 use example::Example;
 pub use guesses::Guess;
 pub use inferred::Inferred;
-use learner::Learner;
-pub use learner::{Check, Reason, SPEC_NAME};
+pub use learner::{Check, Reasons, SPEC_NAME};
+use learner::{Learner, Trial};
 pub use source_hints::Hints;
-use structure_search::find_structure;
 
 const SMALL_BYTES: usize = 20_000;
 const MOST_GIVEN: usize = 16;
@@ -48,15 +49,15 @@ const WINDOWS: [i128; 6] = [3, 5, 2, 8, 4, 12];
 /// Starts of inputs with large numbers show the bounds that small ones hide.
 const WIDE_WINDOWS: [i128; 6] = [100, 3000, 100_000, 1 << 24, 1 << 40, 1 << 62];
 const READS_OF_A_START: usize = 40;
-/// The fewest lines that count as a block of fixed length: at first, and if that gives invalid inputs.
-const LEAST_FIXED: [usize; 2] = [3, 7];
+const LARGEST_BYTES: usize = 20_000_000;
+const HELD_BOUND_ROUNDS: usize = 3;
 const TRIAL_DRAWS: usize = 32;
 const MIDDLE_SIZE: &str = "size=40 style=random";
 
 pub struct Evidence<'a> {
     /// Inputs that are meant to be valid, the shortest first.
     pub inputs: &'a [Vec<u8>],
-    pub validator: Option<(Check<'a>, Reason<'a>)>,
+    pub validator: Option<(Check<'a>, Reasons<'a>)>,
     pub tracer: Option<&'a dyn Tracer>,
     pub hints: &'a Hints,
     /// How many runs of the validator to spend on small inputs.
@@ -77,73 +78,84 @@ pub enum Depth {
 }
 
 pub fn infer(evidence: &Evidence<'_>) -> Result<Inferred> {
-    let mut gathered = Inferred::default();
-    let examples = gather(evidence, &mut gathered)?;
-    let Some(draft) = first_draft(&examples, evidence, LEAST_FIXED[0]) else { return Ok(gathered) };
-    let nodes = draft.structure.nodes.clone();
-    let first = from_draft(draft, evidence, gathered.clone())?;
-    let refusals = |own: &Inferred| own.accepted.map_or(0, |(accepted, _)| TRIAL_DRAWS - accepted);
-    // A few lines that look alike may still mean different things.
-    let other =
-        (refusals(&first) > 0).then(|| first_draft(&examples, evidence, LEAST_FIXED[1])).flatten();
-    let Some(other) = other.filter(|own| own.structure.nodes != nodes) else { return Ok(first) };
-    let second = from_draft(other, evidence, gathered)?;
-    Ok(if refusals(&second) < refusals(&first) { second } else { first })
-}
-
-fn from_draft(
-    mut draft: Draft,
-    evidence: &Evidence<'_>,
-    mut inferred: Inferred,
-) -> Result<Inferred> {
-    let large = evidence.inputs.iter().rev().filter(|_| evidence.depth != Depth::Small);
-    let large_valid =
-        Vec::from_iter(large.filter(|input| draft.widen(&Example::new(input))).cloned());
-    let Some((check, reason)) = evidence.validator else {
+    let mut inferred = Inferred::default();
+    let mut examples = gather(evidence, &mut inferred)?;
+    if let Some((check, _)) = evidence.validator {
+        let count = examples.len();
+        readings::add_counterexamples(&mut examples, evidence, check)?;
+        inferred.valid.extend(examples[count..].iter().map(|own| own.text.clone()));
+    }
+    let Some(mut draft) = readings::first_draft(&examples, evidence) else { return Ok(inferred) };
+    let Some(validator) = evidence.validator else {
+        widen_by_large(&mut draft, evidence);
         let whole = Vec::from_iter(evidence.inputs.iter().map(|input| Example::new(input)));
         draft.guess_from(&whole, if let Depth::Room(room) = evidence.depth { room } else { 0 });
         (inferred.spec, inferred.guesses) =
             draft.commented(false).map_or_else(Default::default, |(a, b)| (Some(a), b));
         return Ok(inferred);
     };
-    let valid = inferred.valid.iter().map(|input| Example::new(input)).collect();
-    let (hints, runs, seed, known) = (evidence.hints, evidence.runs, 0, Default::default());
-    let bytes_per_run = evidence.bytes_per_run;
-    let mut learner = Learner {
-        check,
-        reason,
-        hints,
-        draft,
-        valid,
-        large_valid,
-        runs,
-        bytes_per_run,
-        seed,
-        known,
-    };
-    learn(&mut learner, evidence, &mut inferred)?;
+    let learn = |draft| learn_from_small(draft, evidence, validator, &inferred.valid);
+    let mut best = learn(draft.clone())?;
+    if best.trial.accepted < TRIAL_DRAWS {
+        for other in readings::other_drafts(&draft, &examples, evidence) {
+            let other = learn(other)?;
+            if other.trial.accepted > best.trial.accepted {
+                best = other;
+            }
+        }
+    }
+    let Learnt { mut learner, trial, has_all_bounds } = best;
+    inferred.has_all_bounds = has_all_bounds;
+    finish(&mut learner, trial, evidence, &mut inferred)?;
     (inferred.spec, inferred.guesses) =
         learner.draft.commented(true).map_or_else(Default::default, |(a, b)| (Some(a), b));
     inferred.valid = learner.valid.into_iter().map(|own| own.text).take(4 * DRAWN).collect();
     Ok(inferred)
 }
 
+/// Returns the inputs that have the draft's structure.
+fn widen_by_large(draft: &mut Draft, evidence: &Evidence<'_>) -> Vec<Vec<u8>> {
+    let large = evidence.inputs.iter().rev().filter(|_| evidence.depth != Depth::Small);
+    large.filter(|input| draft.widen(&Example::new(input))).cloned().collect()
+}
+
+fn has_open_bounds(draft: &Draft) -> bool {
+    let mut bases =
+        draft.fields.iter().flat_map(|own| own.bases.into_iter().chain([own.kind_basis]));
+    bases.any(|basis| basis == draft::Basis::Seen)
+}
+
+/// What small inputs have shown of one draft.
+struct Learnt<'a> {
+    learner: Learner<'a>,
+    trial: Trial,
+    /// Whether the validator stated them.
+    has_all_bounds: bool,
+}
+
 /// Each step has its own share of the runs, so that a hard one does not starve the next.
-fn learn(
-    learner: &mut Learner<'_>,
-    evidence: &Evidence<'_>,
-    inferred: &mut Inferred,
-) -> Result<()> {
-    let (share, is_full) = (evidence.runs / 4, evidence.depth == Depth::Full);
-    let is_open = |draft: &Draft| {
-        let mut bases =
-            draft.fields.iter().flat_map(|own| own.bases.into_iter().chain([own.kind_basis]));
-        bases.any(|basis| basis == draft::Basis::Seen)
+fn learn_from_small<'a>(
+    mut draft: Draft,
+    evidence: &Evidence<'a>,
+    (check, reasons): (Check<'a>, Reasons<'a>),
+    valid: &[Vec<u8>],
+) -> Result<Learnt<'a>> {
+    let large_valid = widen_by_large(&mut draft, evidence);
+    let (share, has_all_bounds) = (evidence.runs / 4, !has_open_bounds(&draft));
+    let mut learner = Learner {
+        check,
+        reasons,
+        hints: evidence.hints,
+        draft,
+        valid: valid.iter().map(|input| Example::new(input)).collect(),
+        large_valid,
+        runs: share,
+        bytes_per_run: evidence.bytes_per_run,
+        seed: 0,
+        known: Default::default(),
     };
-    inferred.has_all_bounds = !is_open(&learner.draft);
-    if is_open(&learner.draft) {
+    if !has_all_bounds {
         learner.probe_by_reasons()?;
-        learner.runs = share;
         learner.probe_values(200)?;
         learner.runs = share;
         let values = Vec::from_iter(learner.draft.ids().filter(|&id| !learner.draft.is_size(id)));
@@ -161,15 +173,37 @@ fn learn(
     }
     learner.runs = 2 * share;
     learner.find_rules()?;
+    for _ in 0..if has_all_bounds { 0 } else { HELD_BOUND_ROUNDS } {
+        learner.runs = share;
+        if !learner.probe_held_bounds(SMALL_BYTES)? {
+            break;
+        }
+        learner.runs = share;
+        learner.find_rules()?;
+    }
     learner.runs = share / 4;
     learner.probe_lower_bounds_again()?;
-    if is_full && is_open(&learner.draft) {
+    learner.runs = evidence.runs;
+    let trial = learner.try_out(&learner.draft.clone(), None, TRIAL_DRAWS)?;
+    Ok(Learnt { learner, trial, has_all_bounds })
+}
+
+/// Finds what only large inputs show, and a narrower spec if one is needed.
+fn finish(
+    learner: &mut Learner<'_>,
+    mut trial: Trial,
+    evidence: &Evidence<'_>,
+    inferred: &mut Inferred,
+) -> Result<()> {
+    let (share, is_full) = (evidence.runs / 4, evidence.depth == Depth::Full);
+    if is_full && !inferred.has_all_bounds {
         learner.runs = 10_000;
         learner.probe_sizes(6_000_000)?;
         learner.probe_values(10_000_000)?;
+        learner.probe_held_bounds(LARGEST_BYTES)?;
+        learner.runs = evidence.runs;
+        trial = learner.try_out(&learner.draft.clone(), None, TRIAL_DRAWS)?;
     }
-    learner.runs = evidence.runs;
-    let trial = learner.try_out(&learner.draft.clone(), None, TRIAL_DRAWS)?;
     inferred.accepted = Some((trial.accepted, trial.accepted + trial.refused.len()));
     let mut narrower = learner.draft.clone();
     if is_full {
@@ -236,23 +270,4 @@ fn gather(evidence: &Evidence<'_>, inferred: &mut Inferred) -> Result<Vec<Exampl
         examples.push(example);
     }
     Ok(examples)
-}
-
-/// If no structure fits all the examples, the likeliest to be odd are left out.
-fn first_draft(examples: &[Example], evidence: &Evidence<'_>, least_fixed: usize) -> Option<Draft> {
-    let whole = Vec::from_iter(examples.iter().filter(|own| own.is_whole && !own.lines.is_empty()));
-    let is_given = |own: &&Example| evidence.inputs.contains(&own.text);
-    let given = Vec::from_iter(whole.iter().copied().filter(is_given));
-    let mut choices =
-        vec![whole.clone(), given.clone(), Vec::from_iter(given.last().or(whole.last()).copied())];
-    choices.dedup_by_key(|own| own.len());
-    let structure = choices
-        .iter()
-        .filter(|own| !own.is_empty())
-        .find_map(|own| find_structure(own, least_fixed))?;
-    let fits = |own: &&Example| !own.is_whole || structure.place(own, &mut |_, _, _, _| {});
-    let examples = Vec::from_iter(examples.iter().filter(fits).cloned());
-    let mut draft = Draft::new(structure, &examples);
-    draft.name_fields(&ranges::sightings(&draft.structure, &examples), &evidence.hints.names);
-    Some(draft)
 }

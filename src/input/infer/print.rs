@@ -52,6 +52,9 @@ impl Draft {
             (Op::Max, _) => return format!("max({}, {})", self.formula(left), self.formula(right)),
             (Op::Add, Expr::Constant(value @ ..0)) => ("-", 1, &Expr::Constant(-value)),
             (Op::Add, _) => ("+", 1, right),
+            (Op::Subtract, _) if outer == 0 && *left == Expr::Constant(0) => {
+                return format!("-{}", self.term(right, 3));
+            }
             (Op::Subtract, _) => ("-", 1, right),
             (Op::Multiply, _) => ("*", 2, right),
             (Op::Divide, _) => ("/", 2, right),

@@ -15,6 +15,8 @@ use crate::util::Result;
 /// One edit can break another rule, so this many places are tried.
 const PLACES: usize = 3;
 const MOST_PLACES: u32 = 15;
+/// In digits. No number in a spec is so long.
+const LONG_NUMBER: usize = 35;
 const CLASSES: [std::ops::RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
 
 impl Learner<'_> {
@@ -83,15 +85,19 @@ impl Prober<'_, '_> {
         })
     }
 
+    /// Whether only the samples speak for its type, and no bound depends on that.
+    fn is_open_integer(&self) -> bool {
+        let (fields, id) = (&self.learner.draft.fields, self.id);
+        let is_bound =
+            fields.iter().flat_map(|own| &own.bounds).any(|own| own.slots().contains(&id));
+        fields[id].kind == Kind::Integer && fields[id].bases == [Basis::Seen; 2] && !is_bound
+    }
+
     /// The samples can have only whole numbers where any are allowed.
     fn fractions(&mut self) -> Result<()> {
-        let is_open = self.field().kind == Kind::Integer && self.field().bases == [Basis::Seen; 2];
-        let (draft, id) = (&self.learner.draft, self.id);
-        let is_bound =
-            draft.fields.iter().flat_map(|own| &own.bounds).any(|own| own.slots().contains(&id));
         let values = Vec::from_iter(self.seen.iter().filter_map(|own| own.token.piece.integer()));
         let (Some(&low), Some(&high), true) =
-            (values.iter().min(), values.iter().max(), is_open && !is_bound)
+            (values.iter().min(), values.iter().max(), self.is_open_integer())
         else {
             return Ok(());
         };
@@ -107,8 +113,27 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
+    /// The samples can have only short numbers where a line may hold any number of digits.
+    fn long_numbers(&mut self) -> Result<()> {
+        let position = &self.learner.draft.positions[self.id];
+        let is_open =
+            position.line == [self.id] && position.length.is_none() && self.is_open_integer();
+        let longer = |own: &Sighting| {
+            let digits = own.token.piece.to_bytes().into_iter().cycle().take(LONG_NUMBER);
+            Some(Piece::Text(digits.collect()))
+        };
+        let negative = |_: &Sighting| Some(Piece::Number { value: -1, places: 0 });
+        if is_open && self.allows(longer)? && !self.allows(negative)? {
+            let field = self.field();
+            field.bounds = [1, LONG_NUMBER as i128].map(Expr::Constant);
+            field.kind = Kind::Text(BTreeSet::from_iter(b'0'..=b'9'));
+        }
+        Ok(())
+    }
+
     fn kind(&mut self) -> Result<()> {
         self.fractions()?;
+        self.long_numbers()?;
         if self.field().kind_basis != Basis::Seen
             || self.learner.draft.positions[self.id].is_sentence
         {
@@ -218,12 +243,13 @@ impl Prober<'_, '_> {
         self.seen.dedup_by_key(|own| own.example);
         self.seen.reverse();
         self.seen.extend(all.iter().take(PLACES));
-        for bound in self.learner.draft.index_bounds(id, &values).into_iter().filter(|_| end == 1) {
-            let far = |own: &Sighting| 2 * bound.value(&own.values) + 3;
-            if !self.allows_value(|own| bound.value(&own.values) + 1)? && !self.allows_value(far)? {
+        for bound in self.learner.draft.possible_bounds(id, end, &values) {
+            let next = |own: &Sighting| bound.value(&own.values) + sign;
+            let far = |own: &Sighting| 2 * bound.value(&own.values) + 3 * sign;
+            if !self.allows_value(next)? && !self.allows_value(far)? {
                 let field = self.field();
-                (field.bounds[1], field.bases[1]) = (bound, Basis::Probed);
-                field.greatest_seen = Some(furthest);
+                (field.bounds[end], field.bases[end]) = (bound, Basis::Probed);
+                field.greatest_seen = field.greatest_seen.or((end == 1).then_some(furthest));
                 return Ok(());
             }
         }

@@ -16,6 +16,15 @@ const LARGEST: i128 = 10_i128.pow(30);
 /// A stated bound that varies and gets this large is no index into a small example.
 const LARGE: i128 = 1000;
 
+/// When a text's length is taken for a formula of the fields before it, if the examples fit one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lengths {
+    /// Unless a few texts are merely as long as other texts.
+    Likely,
+    Tied,
+    Free,
+}
+
 /// One token of a field.
 pub struct Sighting {
     pub token: Token,
@@ -52,11 +61,11 @@ impl Kind {
 }
 
 impl Draft {
-    pub fn new(structure: Structure, examples: &[Example]) -> Self {
+    pub fn new(structure: Structure, examples: &[Example], lengths: Lengths) -> Self {
         let (seen, positions) = (sightings(&structure, examples), structure.positions());
         let mut draft = Self { structure, positions, fields: Vec::new(), rules: Vec::new() };
         for (id, seen) in seen.iter().enumerate() {
-            let (kind, kind_basis) = draft.kind(id, seen, examples);
+            let (kind, kind_basis) = draft.kind(id, seen, examples, lengths);
             let (name, bounds) = (String::new(), [1, 1].map(Expr::Constant));
             draft.fields.push(Field {
                 name,
@@ -75,14 +84,20 @@ impl Draft {
                 Some((_, count)) => {
                     (if end == 0 { Expr::Constant(1) } else { count.clone() }, Basis::Stated)
                 }
-                None => draft.bound(id, end, &seen[id], examples),
+                None => draft.bound((id, end), &seen[id], examples, lengths),
             };
             (draft.fields[id].bounds[end], draft.fields[id].bases[end]) = (bound, basis);
         }
         draft
     }
 
-    fn kind(&self, id: Id, seen: &[Sighting], examples: &[Example]) -> (Kind, Basis) {
+    fn kind(
+        &self,
+        id: Id,
+        seen: &[Sighting],
+        examples: &[Example],
+        lengths: Lengths,
+    ) -> (Kind, Basis) {
         let valid = Vec::from_iter(
             seen.iter().filter(|own| examples[own.example].is_whole || own.token.read.is_some()),
         );
@@ -95,6 +110,7 @@ impl Draft {
             (&self.positions[id], valid.iter().map(|own| own.token.piece.to_bytes()));
         let is_row = |&size: &Id| valid.iter().all(|own| own.token.length() == own.values[size]);
         let is_digit_row = wanted().next().is_none()
+            && lengths != Lengths::Free
             && position.line == [id]
             && !position.is_size
             && valid.iter().any(|own| own.token.length() > 2)
@@ -152,7 +168,13 @@ impl Draft {
         (Kind::Text(letters), if patterns.is_empty() { Basis::Seen } else { Basis::Stated })
     }
 
-    fn bound(&self, id: Id, end: usize, seen: &[Sighting], examples: &[Example]) -> (Expr, Basis) {
+    fn bound(
+        &self,
+        (id, end): (Id, usize),
+        seen: &[Sighting],
+        examples: &[Example],
+        lengths: Lengths,
+    ) -> (Expr, Basis) {
         let (kind, scope) = (&self.fields[id].kind, self.scope(id));
         let whole = seen.iter().filter(|own| examples[own.example].is_whole);
         let values = Vec::from_iter(
@@ -162,7 +184,7 @@ impl Draft {
             seen.iter()
                 .filter_map(|own| Some((stated_bound(kind, &own.token, end)?, &own.values[..]))),
         );
-        if self.is_text(id) {
+        if self.is_text(id) && lengths != Lengths::Free {
             let is_telling = values.iter().any(|own| own.0 != values[0].0)
                 || stated.is_empty() && values.iter().any(|own| own.0 > 1);
             let mut usual =
@@ -172,6 +194,7 @@ impl Draft {
             }) {
                 let others = self.positions[id].scope.iter().filter(|&&own| !self.is_text(own));
                 if examples.len() > 3
+                    || lengths == Lengths::Tied
                     || exact.slots().iter().all(|own| others.clone().any(|other| other == own))
                 {
                     return (exact, Basis::Stated);
@@ -214,17 +237,23 @@ impl Draft {
                     || other.blocks.len() < own.blocks.len()
                     || own.length.is_some())
         };
-        let sizes = self.scope(id).into_iter().filter(is_outer);
-        let mut all =
-            Vec::from_iter(sizes.flat_map(|size| [Expr::Slot(size).plus(-1), Expr::Slot(size)]));
-        all.retain(|bound| values.iter().all(|(value, at)| *value <= bound.value(at)));
-        // Of two sizes that both fit, the earlier is more often the one that is meant.
-        all.sort_by_cached_key(|bound| {
-            let is_near =
-                values.iter().any(|(value, at)| bound.value(at) - value <= 1 + bound.value(at) / 3);
-            (!is_near, bound.slots())
-        });
-        all
+        bounds_among(self.scope(id).into_iter().filter(is_outer), values)
+    }
+
+    /// The earlier numbers that may bound these values at this end, for a validator to confirm.
+    pub fn possible_bounds(&self, id: Id, end: usize, values: &[(i128, &[i128])]) -> Vec<Expr> {
+        let is_signed = values.iter().any(|own| own.0 < -1);
+        if !self.is_integer(id) || self.is_size(id) || end == 0 && !is_signed {
+            return Vec::new();
+        }
+        let sizes = Vec::from_iter(values.iter().map(|&(value, at)| (value.abs(), at)));
+        let mut all = self.index_bounds(id, if is_signed { &sizes } else { values });
+        if all.is_empty() && self.positions[id].blocks.is_empty() {
+            // The first number may count vertices, though it counts no lines.
+            all = bounds_among(self.scope(id).into_iter().take(1), &sizes);
+        }
+        let mirrored = |own| Expr::new(Op::Subtract, Expr::Constant(0), own);
+        all.into_iter().map(|own| if end == 0 { mirrored(own) } else { own }).collect()
     }
 
     /// Moving one end of an edge often breaks a rule, so a probe can stop short. Two indices side by side get
@@ -276,6 +305,20 @@ impl Draft {
         }
         fits
     }
+}
+
+/// Those of the sizes, and of the numbers just below them, that no value exceeds.
+fn bounds_among(sizes: impl Iterator<Item = Id>, values: &[(i128, &[i128])]) -> Vec<Expr> {
+    let mut all =
+        Vec::from_iter(sizes.flat_map(|size| [Expr::Slot(size).plus(-1), Expr::Slot(size)]));
+    all.retain(|bound| values.iter().all(|(value, at)| *value <= bound.value(at)));
+    // Of two sizes that both fit, the earlier is more often the one that is meant.
+    all.sort_by_cached_key(|bound| {
+        let is_near =
+            values.iter().any(|(value, at)| bound.value(at) - value <= 1 + bound.value(at) / 3);
+        (!is_near, bound.slots())
+    });
+    all
 }
 
 fn stated_bound(kind: &Kind, token: &Token, end: usize) -> Option<i128> {

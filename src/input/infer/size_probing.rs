@@ -1,6 +1,7 @@
 //! Asking a validator for the bounds of the sizes.
 
-use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use super::draft::Basis;
 use super::learner::Learner;
@@ -15,6 +16,22 @@ const LARGEST_SIZE: i128 = 10_000_000;
 const HIGHEST_LOW: i128 = 20;
 const SIZE_RECIPES: [&str; 3] =
     ["size=1..3 style=random", "size=2..4 style=small", "size=1..2 style=min"];
+
+/// The greatest value that is not too large, if that is a step of the ladder or just below one.
+fn limit_near(
+    ladder: &[i128],
+    mut is_too_large: impl FnMut(i128) -> Result<bool>,
+) -> Result<Option<i128>> {
+    let (mut low, mut high) = (0, ladder.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_too_large(ladder[middle] - 2)? { high = middle } else { low = middle + 1 }
+    }
+    match low.checked_sub(1).map(|last| ladder[last]) {
+        Some(near) if is_too_large(near + 1)? => Ok(Some(near - i128::from(is_too_large(near)?))),
+        _ => Ok(None),
+    }
+}
 
 impl Learner<'_> {
     /// A number that is too large is refused with the same words however large it is. One that is
@@ -40,27 +57,26 @@ impl Learner<'_> {
                     .copied()
                     .filter(|own| (start + 1..=LARGEST_SIZE).contains(own)),
             );
-            let reason = |value: i128| {
-                let said =
-                    (self.reason)(&example.with(seen.at, Piece::Number { value, places: 0 }))?;
-                Ok(said.map(|said| said.replace(&value.to_string(), "")))
+            let mut known = HashMap::new();
+            let mut reasons = |value: i128| {
+                if let Entry::Vacant(free) = known.entry(value) {
+                    let input = example.with(seen.at, Piece::Number { value, places: 0 });
+                    let all = (self.reasons)(&input)?.into_iter();
+                    let without_value = |said: String| said.replace(&value.to_string(), "");
+                    free.insert(Vec::from_iter(all.map(|own| own.map(without_value))));
+                }
+                Result::Ok(known[&value].clone())
             };
             let Some(&top) = ladder.last() else { continue };
-            let (too_large, mut low, mut high) = (reason(top + 17)?, 0, ladder.len());
-            let is_too_large =
-                |value: i128| reason(value).map(|own: Option<String>| own == too_large);
-            while low < high {
-                let middle = low.midpoint(high);
-                if is_too_large(ladder[middle] - 2)? { high = middle } else { low = middle + 1 }
+            // One validator may check only the format, and another only a rule.
+            let mut limits = Vec::new();
+            for (place, too_large) in reasons(top + 17)?.into_iter().enumerate() {
+                let is_too_large = |value| Ok(reasons(value)?.get(place) == Some(&too_large));
+                limits.extend(limit_near(&ladder, is_too_large)?);
             }
-            let Some(&near) = low.checked_sub(1).and_then(|last| ladder.get(last)) else {
-                continue;
-            };
-            if is_too_large(near + 1)? {
-                let is_allowed = !is_too_large(near)?;
+            if let Some(limit) = limits.into_iter().min() {
                 let field = &mut self.draft.fields[id];
-                (field.bounds[1], field.bases[1]) =
-                    (Expr::Constant(near - i128::from(!is_allowed)), Basis::Probed);
+                (field.bounds[1], field.bases[1]) = (Expr::Constant(limit), Basis::Probed);
             }
         }
         Ok(())

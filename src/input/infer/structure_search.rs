@@ -1,7 +1,8 @@
-//! Finding the simplest structure that all the examples have, by going through them side by side.
+//! Finding the simplest structures that all the examples have, by going through them side by side.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::{BinaryHeap, HashMap};
+use std::hash::Hash;
 
 use super::example::Example;
 use super::line_shapes::{Context, Line, shapes};
@@ -39,44 +40,57 @@ struct State<'e> {
     least_fixed: usize,
 }
 
-/// A block with a fixed count has at least `least_fixed` lines.
-pub fn find_structure(examples: &[&Example], least_fixed: usize) -> Option<Structure> {
+/// The cheapest first, each with its cost. A block with a fixed count has at least `least_fixed` lines.
+/// Of the ways that lead to one place in the examples, only the first `most_ways` are followed.
+pub fn structures<'e>(
+    examples: &'e [&'e Example],
+    least_fixed: usize,
+    most_ways: usize,
+) -> impl Iterator<Item = (usize, Structure)> + 'e {
     let cursors = examples.iter().map(|example| Cursor { example, line: 0, values: Vec::new() });
     let mut states = vec![State { cursors: cursors.collect(), least_fixed, ..State::default() }];
     let mut queue = BinaryHeap::from([Reverse((0, 0, false))]);
-    let (mut seen, mut work) = (HashSet::new(), 0);
-    while let Some(Reverse((cost, number, is_final))) = queue.pop() {
-        let state = states[number].clone();
-        if is_final {
-            return Some(state.closed());
-        }
-        let lines = Vec::from_iter(state.cursors.iter().map(|cursor| cursor.line));
-        let counts = Vec::from_iter(state.open.iter().map(|(_, count, _)| format!("{count:?}")));
-        // Within a block, the first pass does not show which of two readings is right.
-        let shape = if counts.is_empty() { String::new() } else { format!("{:?}", state.nodes) };
-        if work > WORK || !seen.insert((lines, state.scope.len(), state.used.len(), counts, shape))
-        {
-            continue;
-        }
-        let has_body = state.nodes.len() > state.open.last().map_or(0, |(start, ..)| *start);
-        let whole = state.closed();
-        if has_body && examples.iter().all(|example| whole.place(example, &mut |_, _, _, _| {})) {
-            // The first number of an input nearly always counts something.
-            let is_idle = !state.used.is_empty() && !state.used.contains(&0);
-            queue.push(Reverse((cost + usize::from(is_idle), number, true)));
-        }
-        work += 10;
-        if state.nodes.len() < MOST_NODES {
-            for (extra, next) in state.successors(&mut work) {
-                queue.push(Reverse((cost + extra, states.len(), false)));
-                states.push(next);
+    let (mut seen, mut work) = (HashMap::new(), 0);
+    std::iter::from_fn(move || {
+        while let Some(Reverse((cost, number, is_final))) = queue.pop() {
+            let state = states[number].clone();
+            if is_final {
+                return Some((cost, state.closed()));
+            }
+            let ways: &mut usize = seen.entry(state.place()).or_default();
+            *ways += 1;
+            if work > WORK || *ways > most_ways {
+                continue;
+            }
+            let has_body = state.nodes.len() > state.open.last().map_or(0, |(start, ..)| *start);
+            let whole = state.closed();
+            if has_body && examples.iter().all(|own| whole.place(own, &mut |_, _, _, _| {})) {
+                // The first number of an input nearly always counts something.
+                let is_idle = !state.used.is_empty() && !state.used.contains(&0);
+                queue.push(Reverse((cost + usize::from(is_idle), number, true)));
+            }
+            work += 10;
+            if state.nodes.len() < MOST_NODES {
+                for (extra, next) in state.successors(&mut work) {
+                    queue.push(Reverse((cost + extra, states.len(), false)));
+                    states.push(next);
+                }
             }
         }
-    }
-    None
+        None
+    })
 }
 
 impl<'e> State<'e> {
+    /// Two states at one place go on alike.
+    fn place(&self) -> impl Hash + Eq + use<> {
+        let lines = Vec::from_iter(self.cursors.iter().map(|cursor| cursor.line));
+        let counts = Vec::from_iter(self.open.iter().map(|(_, count, _)| format!("{count:?}")));
+        // Within a block, the first pass does not show which of two readings is right.
+        let shape = if counts.is_empty() { String::new() } else { format!("{:?}", self.nodes) };
+        (lines, self.scope.len(), self.used.len(), counts, shape)
+    }
+
     fn closed(&self) -> Structure {
         let mut nodes = self.nodes.clone();
         for (start, count, counter) in self.open.iter().cloned().rev() {

@@ -24,7 +24,7 @@ fn as_black_box(text: &str, samples: &[&str]) -> Option<String> {
     hints.add(text);
     let inputs = Vec::from_iter(samples.iter().map(|own| own.replace(',', "\n").into_bytes()));
     let check = |input: &[u8]| Ok(truth.validate(input).is_ok());
-    let reason = |input: &[u8]| Ok(truth.validate(input).err().map(|_| String::new()));
+    let reason = |input: &[u8]| Ok(vec![truth.validate(input).err().map(|_| String::new())]);
     let evidence = Evidence {
         inputs: &inputs,
         validator: Some((&check, &reason)),
@@ -95,7 +95,7 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
 fn by_script(script: &Script, check: Check<'_>, inputs: &[Vec<u8>], hints: &Hints) -> Inferred {
     let evidence = Evidence {
         inputs,
-        validator: Some((check, &|_| Ok(None))),
+        validator: Some((check, &|_| Ok(Vec::new()))),
         tracer: Some(script),
         hints,
         runs: 1200,

@@ -251,11 +251,8 @@ impl<'a> Auto<'a> {
                 self.stop_if_late()?;
                 sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
             };
-            let reason = |input: &[u8]| match self.validators.validate(input, Caching::None) {
-                Err(error) if error.kind == ErrorKind::TooSlow => Ok(Some(error.message)),
-                validity => Ok(validity?.err().map(|why| why.error("it").message)),
-            };
-            let validator = self.validators.exist().then_some((&check as _, &reason as _));
+            let reasons = |input: &[u8]| self.stop_if_late().and_then(|()| quick.reasons(input));
+            let validator = self.validators.exist().then_some((&check as _, &reasons as _));
             let (tracer, hints, runs) = (sources.tracer.as_deref(), &sources.hints, sources.runs);
             let bytes_per_run = sources.bytes_per_run;
             infer(&Evidence {
