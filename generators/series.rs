@@ -31,6 +31,8 @@ pub enum Shape {
     TopPower,
     /// Zeros, as many as a power of two, and then random numbers.
     ZerosAtFirst,
+    /// Written with zeros and one or two other digits.
+    FewDigits,
     Primes,
     Composite,
     /// Of one small number, so that most sums cannot be made.
@@ -87,6 +89,7 @@ impl Shape {
             Self::PowersOfTwo => "at powers of two",
             Self::TopPower => "at its greatest power of two",
             Self::ZerosAtFirst => "zero at first",
+            Self::FewDigits => "of few different digits",
             Self::Primes => "prime",
             Self::Composite => "highly composite",
             Self::Multiples => "with a common factor",
@@ -143,6 +146,8 @@ pub struct Series {
     pub window: Window,
     /// Decides what the shape leaves open, such as a period.
     pub salt: u64,
+    /// Makes one item differ from the shape, and decides which and how.
+    pub flaw: Option<u64>,
 }
 
 /// How far a series has got.
@@ -172,7 +177,8 @@ impl Cursor {
 }
 
 impl Series {
-    pub const PLAIN: Self = Self { shape: Shape::Random, window: Window::Whole, salt: 0 };
+    pub const PLAIN: Self =
+        Self { shape: Shape::Random, window: Window::Whole, salt: 0, flaw: None };
 
     /// The same for the same salt and `key`.
     fn fixed(self, key: usize, below: u128) -> u128 {
@@ -199,7 +205,23 @@ impl Series {
         let (low, high) = self.window.of(range, at.count, 1);
         at.previous = self.value(at, low, high, sampler).clamp(low, high);
         at.index += 1;
-        at.previous
+        let Some(flaw) = self.flaw_at(at.index - 1, at.count) else { return at.previous };
+        let share = (range.1 - range.0) / 1024 * flaw.fixed(2, 1024) as i128;
+        let values = [range.0, range.1, range.0 + share, at.previous - 1, at.previous + 1];
+        flaw.one_of(1, values).clamp(range.0, range.1)
+    }
+
+    /// Its place in proportion is the same at every length.
+    fn flaw_at(self, index: usize, count: usize) -> Option<Self> {
+        let flaw = Self { salt: self.flaw?, ..self };
+        let last = count.checked_sub(1)?;
+        (index % count == flaw.one_of(0, [0, last / 3, last / 2, last, last])).then_some(flaw)
+    }
+
+    /// For items that do not come from its shape: the flawed one, and one whose value it is to take.
+    pub fn flawed_pair(self, count: usize) -> Option<[usize; 2]> {
+        let (index, flaw) = (0..count).find_map(|own| Some((own, self.flaw_at(own, count)?)))?;
+        Some([index, (index + flaw.one_of(1, [1, 2, 7, count / 3, count - 1])) % count])
     }
 
     fn value(self, at: &mut Cursor, low: i128, high: i128, sampler: &mut Sampler) -> i128 {
@@ -260,6 +282,15 @@ impl Series {
             Shape::TopPower => 1 << high.max(1).ilog2(),
             Shape::ZerosAtFirst if index < 1 << last.max(1).ilog2() => zero,
             Shape::ZerosAtFirst => sampler.integer(low, high),
+            Shape::FewDigits => {
+                let most = high.max(1).ilog10() as usize + 1;
+                let length =
+                    1 + sampler.index(most).min(sampler.index(most.min(self.one_of(2, [3, 40]))));
+                let digits = [self.one_of(0, [1, 1, 9, 2]), self.one_of(1, [1, 9, 0, 5]), 0];
+                let number =
+                    (1..length).fold(digits[0], |own, _| 10 * own + digits[sampler.index(3)]);
+                if number > high { number / 10 } else { number }
+            }
             Shape::Primes | Shape::Composite if at.found.len() == MOST_FOUND => {
                 at.found[sampler.index(MOST_FOUND)]
             }
@@ -372,6 +403,30 @@ mod tests {
         assert_eq!(list(Shape::Root, 1, 1, (1, 100_000)), [316]);
         assert!(list(Shape::Middle, 50, 1, (0, 100)).iter().all(|own| (40..=60).contains(own)));
         assert_eq!(list(Shape::Snake, 12, 3, (0, 1)), [0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1, 1]);
+    }
+
+    #[test]
+    fn numbers_of_few_digits_have_at_most_three() {
+        let all = list(Shape::FewDigits, 200, 1, (1, 1_000_000_000));
+        let digits = all.iter().flat_map(|own| own.to_string().into_bytes());
+        assert!((2..=3).contains(&std::collections::BTreeSet::from_iter(digits).len()));
+        assert!(all.iter().any(|own| *own > 100));
+    }
+
+    #[test]
+    fn a_flaw_changes_one_item_at_most() {
+        let changed = |flaw| {
+            let series = Series { shape: Shape::Ascending, flaw: Some(flaw), ..Series::PLAIN };
+            let all = series
+                .list(Cursor::new(50, 50), (1, 50), &mut Sampler::new("flaw", 1))
+                .collect::<Vec<_>>();
+            all.into_iter().zip(1..).filter(|(own, usual)| own != usual).count()
+        };
+        let counts = Vec::from_iter((0..40).map(changed));
+        assert!(
+            counts.iter().all(|own| *own <= 1) && counts.iter().sum::<usize>() > 20,
+            "{counts:?}"
+        );
     }
 
     #[test]

@@ -42,6 +42,11 @@ impl PlannedInput {
         Self { spec: self.spec.clone(), plan, seed }
     }
 
+    /// The same input but for one item.
+    pub fn flawed(&self, seed: u64) -> Self {
+        Self { plan: self.plan.flawed(&self.spec, &mut Sampler::new("flaw", seed)), ..self.clone() }
+    }
+
     /// `spec` may have wider bounds than its own. `None` if it has other fields.
     pub fn enlarged(&self, spec: &Arc<Spec>, seed: u64) -> Option<Self> {
         let enlarge = || self.plan.enlarged(spec, &mut Sampler::new("plan", seed));

@@ -83,7 +83,7 @@ pub fn spec_to_draw_from(text: &str) -> Option<Spec> {
 
 pub fn generate(spec: &Spec, recipe: &str, seed: u64) -> Option<Vec<u8>> {
     let arguments = Vec::from_iter(recipe.split(' ').map(String::from));
-    spec.generate(&SpecOptions::parse(spec, &arguments).ok()?, seed).ok()
+    spec.try_to_generate(&SpecOptions::parse(spec, &arguments).ok()?, seed)
 }
 
 impl Learner<'_> {

@@ -9,6 +9,8 @@ use super::ranges::{Lengths, sightings};
 use super::structure::Structure;
 use super::structure_search::structures;
 use crate::generators::Sampler;
+use crate::input::edits::{self, edit};
+use crate::input::layout::LayoutParser;
 use crate::input::spec::{Plan, Scale};
 use crate::util::Result;
 
@@ -24,8 +26,8 @@ const ROUNDS: usize = 3;
 /// Of the validator's runs, one in this many.
 const RUNS_SHARE: usize = 5;
 const ROOM: i128 = 7;
-const DRAWS: u64 = 16;
-const CHECKED_DRAWS: usize = 5;
+const DRAWS: u64 = 60;
+const CHECKED_DRAWS: usize = 8;
 
 /// If no structure fits all the examples, the likeliest to be odd are left out. Returns the others too.
 fn likeliest<'e>(
@@ -86,12 +88,11 @@ pub fn add_counterexamples(
     check: Check<'_>,
 ) -> Result<()> {
     let mut runs = evidence.runs / RUNS_SHARE;
-    let mut valid_among = |drawn: &[Example], unknown_to: &Draft| {
-        let new = drawn.iter().filter(|own| !unknown_to.can_read(own)).take(CHECKED_DRAWS);
+    let mut valid_among = |inputs: Vec<Example>| {
         let mut valid = Vec::new();
-        for example in new.take(runs) {
+        for example in inputs.into_iter().take(runs) {
             runs -= 1;
-            valid.extend(check(&example.text)?.then(|| example.clone()));
+            valid.extend(check(&example.text)?.then_some(example));
         }
         Result::Ok(valid)
     };
@@ -101,7 +102,7 @@ pub fn add_counterexamples(
             break;
         };
         let first = draft_of(structure.clone(), examples, evidence, Lengths::Tied);
-        let (own_draws, mut found) = (first.draws_near(examples), Vec::new());
+        let mut found = Vec::new();
         let others = structures(&fitting, LEAST_FIXED[0], MOST_WAYS)
             .take_while(|(cost, _)| *cost <= least + RIVAL_COST)
             .filter(|(_, own)| own.nodes != structure.nodes)
@@ -110,9 +111,11 @@ pub fn add_counterexamples(
             [(structure.clone(), Lengths::Free)].into_iter().chain(others).take(MOST_RIVALS)
         {
             let rival = draft_of(own, examples, evidence, lengths);
-            let valid = valid_among(&rival.draws_near(examples), &first)?;
+            let valid = valid_among(rival.inputs_unknown_to(&first, examples))?;
             // A validator that ignores line ends, or what comes last, accepts both.
-            if !valid.is_empty() && valid_among(&own_draws, &rival)?.is_empty() {
+            if !valid.is_empty()
+                && valid_among(first.inputs_unknown_to(&rival, examples))?.is_empty()
+            {
                 found = valid;
                 break;
             }
@@ -141,17 +144,31 @@ impl Draft {
         is_placed && fits
     }
 
-    /// Small inputs of other sizes than the examples, with the rules that those suggest and without.
-    fn draws_near(&self, examples: &[Example]) -> Vec<Example> {
+    /// Small inputs that `other` cannot read. Some are drawn, with the rules that the examples suggest or
+    /// without, and some are edits of the examples.
+    fn inputs_unknown_to(&self, other: &Self, examples: &[Example]) -> Vec<Example> {
         let mut guessed = self.clone();
         guessed.guess_from(examples, ROOM);
-        let specs = [guessed.spec(), Self { rules: Vec::new(), ..guessed }.spec()];
-        let draw = |seed: u64| {
-            let spec = specs[usize::from(seed % 3 == 2)].as_ref()?;
-            spec.follow(&Plan::random(spec, Scale::Small, &mut Sampler::new("rival", seed)), seed)
+        let (Some(strict), Some(loose)) =
+            (guessed.spec(), Self { rules: Vec::new(), ..guessed }.spec())
+        else {
+            return Vec::new();
         };
-        let mut all = Vec::from_iter((0..DRAWS).filter_map(draw));
-        all.dedup();
-        all.iter().map(|own| Example::new(own)).collect()
+        let parsers: [LayoutParser<'_>; 1] = [Box::new(|input| loose.layout(input))];
+        let is_new = |input: &[u8]| !other.can_read(&Example::new(input));
+        let make = |seed: u64| {
+            let sampler = &mut Sampler::new("rival", seed);
+            let spec = match seed % 4 {
+                0 | 2 => &strict,
+                1 => &loose,
+                _ => {
+                    let example = examples.get(sampler.index(examples.len()))?;
+                    let is_wanted = |own: &[u8]| is_new(own) && loose.validate(own).is_ok();
+                    return edit(&example.text, &parsers, edits::Scale::Small, seed, &is_wanted);
+                }
+            };
+            spec.follow(&Plan::random(spec, Scale::Small, sampler), seed).filter(|own| is_new(own))
+        };
+        (0..DRAWS).filter_map(make).take(CHECKED_DRAWS).map(|own| Example::new(&own)).collect()
     }
 }

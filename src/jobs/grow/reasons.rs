@@ -55,7 +55,9 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::AnswerUpTo(_, kind) => {
             ("answer", format!("has {kind} as the largest in its answer"))
         }
-        Feature::Threshold(..) => ("threshold", "is one step from another answer".to_owned()),
+        Feature::Threshold(..) | Feature::NearMiss(_) => {
+            ("threshold", "is one step from another answer".to_owned())
+        }
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape, _) => ("shape", format!("has {shape}")),

@@ -77,8 +77,14 @@ impl<'a> Trials<'a> {
             2 => corpus.busiest_at_some_site(sampler),
             _ => None,
         };
+        let decided = parent.is_none().then(|| corpus.with_a_verdict(sampler)).flatten();
         drop(corpus);
         let is_early = self.count.fetch_add(1, Relaxed) < BEFORE_VARYING;
+        if let Some((Entry { planned: Some(planned), .. }, kind)) =
+            decided.filter(|_| !is_early && sampler.index(3) == 0)
+        {
+            return self.add(planned.flawed(seed), Some(Feature::NearMiss(kind)), false);
+        }
         let varied = parent.filter(|_| !is_early).and_then(|own| Some(own.planned?.varied(seed)));
         let spec = sampler.pick(&Vec::from_iter(&*self.specs.lock())).map(|(own, _)| own.clone());
         let planned = varied.or_else(|| Some(PlannedInput::random(&spec?, Scale::Full, seed)));
@@ -101,6 +107,10 @@ impl<'a> Trials<'a> {
         let Some((answer, profiles)) = answer.flatten() else { return Ok(()) };
         let (mut all, largest_answer) =
             features::of_answer(&input, &answer, Size::Large, &observer.vocabulary);
+        let kind = features::kind_of_answer(&answer, &observer.vocabulary);
+        if feature == Some(Feature::NearMiss(kind)) {
+            return Ok(());
+        }
         all.extend(feature.into_iter().chain(self.slowed(&input, &answer, &profiles)?));
         let entry = Entry {
             input: Stored::InMemory(Vec::new()),

@@ -206,7 +206,7 @@ impl<'a> Auto<'a> {
 
     /// The validators with a short time limit, and for Python with fork servers. Their results are guesses.
     pub fn quick_validators(&self) -> Result<Validators<'a>> {
-        self.sources()?.quick_validators(self.problem, self.programs.host)
+        self.sources()?.quick_validators(self.problem, self.programs.host, false)
     }
 
     fn sources(&self) -> Result<&Sources> {
@@ -251,7 +251,8 @@ impl<'a> Auto<'a> {
                 self.stop_if_late()?;
                 sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
             };
-            let reasons = |input: &[u8]| self.stop_if_late().and_then(|()| quick.reasons(input));
+            let plain = sources.quick_validators(self.problem, self.programs.host, true)?;
+            let reasons = |input: &[u8]| self.stop_if_late().and_then(|()| plain.reasons(input));
             let validator = self.validators.exist().then_some((&check as _, &reasons as _));
             let (tracer, hints, runs) = (sources.tracer.as_deref(), &sources.hints, sources.runs);
             let bytes_per_run = sources.bytes_per_run;

@@ -92,17 +92,19 @@ impl Sources {
         })
     }
 
+    /// A fork server is quicker still, and keeps no word of why an input was refused.
     pub fn quick_validators<'a>(
         &self,
         problem: &'a Problem,
         host: &'a Host<'a>,
+        needs_reasons: bool,
     ) -> Result<Validators<'a>> {
         let mut rules = problem.rules.clone();
         rules.limits.helper_time =
             Some(SMALL_INPUT_TIME * if self.runs == QUICK_RUNS { 1 } else { 5 });
         let mut programs = Programs::new(rules, programs::Sources::OnDisk(&problem.build), host)?;
         (programs.uses_fork_servers, programs.kept_warnings) =
-            (self.is_python, Some(Mutex::default()));
+            (self.is_python && !needs_reasons, Some(Mutex::default()));
         Ok(Validators::new(problem, Arc::new(programs)).for_guesses())
     }
 }

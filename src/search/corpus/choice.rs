@@ -9,6 +9,8 @@ const DOUBT: f64 = 0.5;
 /// What is left of a large input's worth for each list in it that repeats a few values. A slow program
 /// that remembers its results passes those, and a wrong one has few chances to show it.
 const REPETITIVE: f64 = 0.7;
+/// The power of its share of the most steps by which a large input's worth goes. A hundredth leaves about half.
+const EFFORT: f64 = 0.15;
 /// Any input is worth this, since a wrong program need not be wrong as a mutant is.
 const CHANCE: f64 = 1e-3;
 
@@ -46,11 +48,14 @@ impl<'a> Choice<'a> {
             Size::Large => {
                 let (bytes, steps) =
                     (own.bytes as f64 / most_bytes, own.steps() as f64 / most_steps);
+                let effort = if own.steps() == 0 { 1.0 } else { steps.powf(EFFORT) };
                 // A short input that is costly for the guide is seldom so for another program.
                 let steps = steps * (0.2 + 10.0 * bytes).min(1.0);
                 let lists =
                     own.planned.as_ref().map_or(0, |own| own.plan.repetitive_lists(&own.spec));
-                (0.1 + (3.0 * bytes).max(2.0 * steps).min(1.0)) * REPETITIVE.powi(lists as i32)
+                (0.1 + (3.0 * bytes).max(2.0 * steps).min(1.0))
+                    * effort
+                    * REPETITIVE.powi(lists as i32)
             }
             _ => 1.1,
         });

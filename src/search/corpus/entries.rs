@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::features::{Feature, Size};
+use super::features::{Feature, Size, is_verdict};
 use crate::generators::Sampler;
 use crate::input::spec::Scale;
 use crate::problem::Stored;
@@ -123,6 +123,16 @@ impl Corpus {
             self.entries.get(entry).filter(|own| is_wanted(own))
         };
         (0..30).find_map(|_| draw()).cloned()
+    }
+
+    /// An entry whose answer starts with a word, and that word. Rare words come as often as common ones.
+    pub fn with_a_verdict(&self, sampler: &mut Sampler) -> Option<(Entry, String)> {
+        let verdicts = self.features.iter().filter_map(|(feature, holders)| match feature {
+            Feature::Answer(_, kind) if is_verdict(kind) => Some((kind, holders)),
+            _ => None,
+        });
+        let (kind, holders) = sampler.pick(&Vec::from_iter(verdicts))?;
+        Some((self.entries[sampler.pick(holders)?].clone(), kind.clone()))
     }
 
     /// The best of a few wanted entries, by the steps that a guide takes.

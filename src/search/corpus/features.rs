@@ -39,6 +39,8 @@ pub enum Feature {
     /// It is on this side of a change in the answer, which is of this kind. The flag says whether a guide takes
     /// the same steps on both sides.
     Threshold(usize, String, bool),
+    /// With one item changed back, it would have this answer, which is a word.
+    NearMiss(String),
     /// It comes from this edit, and has this kind of answer.
     Edited(&'static str, String),
     /// It is a plan's own draw, with or without a figure, and has this kind of answer. Edits are much like their origins.
@@ -97,6 +99,7 @@ impl Feature {
             Self::AnswerHas(_) => (2.0, 0.5),
             Self::AnswerUpTo(..) => (3.0, 0.4),
             Self::Threshold(..) => (5.0, 0.6),
+            Self::NearMiss(_) => (14.0, 0.5),
             Self::Edited(..) => (2.0, 0.6),
             Self::Drawn(..) => (1.5, 0.8),
             Self::Bound(_) => (3.0, 0.3),
@@ -107,7 +110,10 @@ impl Feature {
     }
 
     pub fn is_of_the_answer(&self) -> bool {
-        matches!(self, Self::Answer(..) | Self::AnswerHas(_) | Self::AnswerUpTo(..))
+        matches!(
+            self,
+            Self::Answer(..) | Self::AnswerHas(_) | Self::AnswerUpTo(..) | Self::NearMiss(_)
+        )
     }
 
     /// Whether one more test is justified just by having it.
@@ -128,7 +134,7 @@ impl Feature {
 }
 
 /// Whether a kind of answer is a word, or -1.
-fn is_verdict(kind: &str) -> bool {
+pub fn is_verdict(kind: &str) -> bool {
     kind.strip_prefix('`').is_some_and(|own| !own.starts_with(|first: char| first.is_ascii_digit()))
 }
 

@@ -18,6 +18,7 @@ pub const ATTEMPTS: usize = 60;
 pub const TRIES_FOR_A_PASS: i128 = 30;
 /// In rule evaluations and bytes. Work that ends up in the input earns more.
 pub const WORK_BUDGET: u64 = 30_000_000;
+const WORK_FOR_A_TRY: u64 = 500_000;
 const WORK_FOR_A_PLAN: u64 = 100_000;
 pub const WORK_PER_BYTE: u64 = 300;
 
@@ -57,6 +58,7 @@ pub struct Generator<'a> {
     pub forced: Vec<Option<i128>>,
     pub out: Vec<u8>,
     pub is_mid_line: bool,
+    work_budget: u64,
     /// Whether an attempt has broken a rule that seemed to hold.
     has_missed_a_rule: bool,
     /// Whether the last attempt settled for less than the recipe asks for.
@@ -77,12 +79,20 @@ impl Spec {
         Generator::new(self, options, seed).search(true).or(first)
     }
 
+    /// For experiments, many of which ask for what cannot be.
+    pub fn try_to_generate(&self, options: &SpecOptions, seed: u64) -> Option<Vec<u8>> {
+        let new =
+            || Generator { work_budget: WORK_FOR_A_TRY, ..Generator::new(self, options, seed) };
+        let mut generator = new();
+        let first = generator.search(false).ok();
+        first.or_else(|| generator.has_missed_a_rule.then(|| new().search(true).ok())?)
+    }
+
     /// It gives up soon, since another plan is cheaper than a search.
     pub fn follow(&self, plan: &Plan, seed: u64) -> Option<Vec<u8>> {
         let options = SpecOptions::default();
         let mut generator = Generator { plan: Some(plan), ..Generator::new(self, &options, seed) };
-        generator.style = Style::Random;
-        generator.lookahead.effort += WORK_BUDGET - WORK_FOR_A_PLAN;
+        (generator.style, generator.work_budget) = (Style::Random, WORK_FOR_A_PLAN);
         let attempts = if plan.scale == Scale::Full { 1 } else { 2 };
         (0..attempts).find_map(|attempt| generator.attempt(attempt, (1, 1)).ok())
     }
@@ -107,6 +117,7 @@ impl<'a> Generator<'a> {
             forced: vec![None; spec.fields.len()],
             out: Vec::new(),
             is_mid_line: false,
+            work_budget: WORK_BUDGET,
             has_missed_a_rule: false,
             has_given_way: false,
         }
@@ -171,7 +182,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.lookahead.effort > WORK_BUDGET + WORK_PER_BYTE * self.out.len() as u64
+        self.lookahead.effort > self.work_budget + WORK_PER_BYTE * self.out.len() as u64
     }
 
     pub fn explain(&self, dead_end: DeadEnd) -> Error {
@@ -404,7 +415,7 @@ impl<'a> Generator<'a> {
             (field.low.value(values).max(pin.low), field.high.value(values).min(pin.high));
         // Bounds that arithmetic has saturated leave no room to compute in.
         let (low, high) = (low.max(-HUGE), high.min(HUGE));
-        (low <= high).then(|| Interval::new(low, high))
+        (low <= high).then(|| self.trial_range(field, Interval::new(low, high)))
     }
 }
 

@@ -5,7 +5,7 @@ use super::roles::{is_alone, is_text};
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{FEW, Series, Shape, Window};
 use crate::generators::{structured_graphs, trees};
-use crate::input::spec::model::Spec;
+use crate::input::spec::model::{Field, Spec};
 
 pub struct Phrase {
     pub text: String,
@@ -41,6 +41,12 @@ impl Plan {
     /// What sets it apart from a random input at its scale, a phrase for each part.
     pub fn phrases(&self, spec: &Spec) -> Vec<Phrase> {
         let mut all = Vec::new();
+        for (Field { name, .. }, own) in spec.fields.iter().zip(&self.fields) {
+            let flaw = own.values.flaw.map(|_| format!("one odd item in {name}"));
+            let repeats = (own.repeats > 0).then(|| format!("{name} taken from earlier strings"));
+            all.extend(flaw.map(|text| Phrase { text, is_usual_worst_case: false }));
+            all.extend(repeats.map(|text| Phrase { text, is_usual_worst_case: true }));
+        }
         let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
         let mut ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
         for (ids, figure) in spec.all_coordinates().filter_map(|own| Some((own, self.figure?))) {

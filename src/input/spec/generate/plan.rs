@@ -4,7 +4,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::recall::Recall;
-use super::roles::{is_alone, is_index, is_text};
+use super::roles::{is_alone, is_index, is_list, is_text};
 use crate::generators::figures::Figure;
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
@@ -19,6 +19,8 @@ pub const WHOLE_SHARE: i128 = 1024;
 const LEAST_IN_A_TRIAL: i128 = 30;
 /// One plan in this many has powers of two throughout, since it takes two of them to overflow.
 const ONE_IN_FOR_POWERS: usize = 25;
+const ONE_IN_FOR_DIGITS: usize = 20;
+const ONE_IN_FOR_A_FLAW: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scale {
@@ -52,6 +54,8 @@ pub struct FieldPlan {
     /// For a size or a string's length, up to `cap`.
     pub size: Series,
     pub cap: i128,
+    /// In tenths: how many of its strings are taken from earlier ones.
+    pub repeats: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +84,8 @@ pub struct Cursors {
     pub ends: HashMap<FieldId, Vec<i128>>,
     /// The numbers of the passes that are there to be recalled.
     pub added: VecDeque<Vec<i128>>,
+    /// The strings so far, if some field repeats them.
+    pub texts: Vec<Vec<u8>>,
     /// The last single number that was drawn.
     pub latest: i128,
 }
@@ -145,7 +151,7 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn salted(&mut self, shape: Shape, window: Window) -> Series {
-        Series { shape, window, salt: self.sampler.between(0, u64::MAX) }
+        Series { shape, window, salt: self.sampler.between(0, u64::MAX), flaw: None }
     }
 
     fn any_window(&mut self) -> Window {
@@ -262,7 +268,11 @@ impl Drawing<'_> {
             true => pick(self.sampler, [2, 2, 2, 3, 5]),
             false => pick(self.sampler, [1, 1, 1, 1, 2, 4]),
         };
-        FieldPlan { values, size, cap: self.cap * stretch }
+        let repeats = match self.spec.may_repeat_texts(field) {
+            true => pick(self.sampler, [0, 0, 0, 5, 9, 10]),
+            false => 0,
+        };
+        FieldPlan { values, size, cap: self.cap * stretch, repeats }
     }
 
     /// Its fields get room for it.
@@ -322,6 +332,7 @@ impl Plan {
             },
             size: if spec.counts_cases(field) && field.block == ROOT { LEAST } else { GREATEST },
             cap: FULL_SIZE,
+            repeats: 0,
         };
         Self {
             scale: Scale::Full,
@@ -364,6 +375,11 @@ impl Plan {
                 own.values = drawing.salted(shape, Window::Whole);
             }
         }
+        if drawing.sampler.index(ONE_IN_FOR_DIGITS) == 0 {
+            let digits = drawing.salted(Shape::FewDigits, Window::Whole);
+            let numbers = fields.iter_mut().zip(&spec.fields).filter(|own| !is_text(own.1));
+            numbers.for_each(|(own, _)| own.values = digits);
+        }
         // Further edges would be random, and would hide the tree.
         if matches!(graph.0, GraphShape::Tree(_)) && drawing.sampler.index(3) > 0 {
             let counts = fields.iter_mut().zip(&spec.fields).filter(|own| spec.counts_edges(own.1));
@@ -382,7 +398,7 @@ impl Plan {
         let choices = drawing.salted(shape, Window::Whole);
         let (figure, is_square) = (drawing.figure(&mut fields), sampler.index(4) > 0);
         let recall = Recall::random(spec, sampler);
-        Self {
+        let plan = Self {
             scale,
             fields,
             graph,
@@ -392,12 +408,22 @@ impl Plan {
             is_square,
             share: WHOLE_SHARE,
             least_size: 0,
+        };
+        if sampler.index(ONE_IN_FOR_A_FLAW) == 0 { plan.flawed(spec, sampler) } else { plan }
+    }
+
+    /// With one item of one list out of its shape.
+    pub fn flawed(&self, spec: &Spec, sampler: &mut Sampler) -> Self {
+        let lists = Vec::from_iter((0..spec.fields.len()).filter(|&id| is_list(&spec.fields[id])));
+        let mut plan = self.clone();
+        if let Some(id) = sampler.pick(&lists) {
+            plan.fields[id].values.flaw = Some(sampler.between(0, u64::MAX));
         }
+        plan
     }
 
     /// How many of its lists repeat a few values.
     pub fn repetitive_lists(&self, spec: &Spec) -> usize {
-        let is_list = |field: &Field| !field.is_size && !field.is_counter && !is_alone(field);
         let fields = self.fields.iter().zip(&spec.fields);
         fields.filter(|(own, field)| is_list(field) && own.values.is_repetitive()).count()
     }

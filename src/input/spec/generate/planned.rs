@@ -9,8 +9,12 @@ use crate::generators::geometry::Point;
 use crate::generators::series::{Cursor, Series, Shape, make_distinct};
 use crate::generators::structured_graphs::{self, Edge, reached};
 use crate::generators::{Sampler, Traits, graphs, hard_graphs, trees};
+use crate::input::spec::expr::Expr;
 use crate::input::spec::interval::Interval;
-use crate::input::spec::model::{BlockId, FieldId};
+use crate::input::spec::model::{BlockId, Field, FieldId, Kind};
+
+const EARLIER_TEXTS: usize = 6;
+const SCALED_ENDS: std::ops::RangeInclusive<i128> = 5000..=2_000_000;
 
 impl Generator<'_> {
     /// After a dead end, a series keeps only its window, with room for every pass to differ.
@@ -137,11 +141,43 @@ impl Generator<'_> {
         at: Cursor,
         from: &[u8],
     ) -> Vec<u8> {
+        let repeats = !self.is_retrying
+            && plan.fields[id].repeats > 0
+            && self.sampler.index(10) < plan.fields[id].repeats;
+        if let Some(text) = repeats.then(|| self.earlier_text(at.count, from)).flatten() {
+            return text;
+        }
         let (series, count) = (self.resalted(plan.fields[id].values), from.len());
         let salt = plan.fields[id].values.salt;
         let first = if salt & 4 == 0 { 0 } else { (salt >> 8) as usize % count };
         let places = series.list(at, (0, count as i128 - 1), &mut self.sampler);
-        places.map(|place| from[(first + place as usize) % count]).collect()
+        let text = Vec::from_iter(places.map(|place| from[(first + place as usize) % count]));
+        if plan.fields.iter().any(|own| own.repeats > 0) {
+            self.cursors.texts.push(text.clone());
+        }
+        text
+    }
+
+    /// An earlier string of this length, or else a part of a longer one.
+    fn earlier_text(&mut self, length: usize, letters: &[u8]) -> Option<Vec<u8>> {
+        let (all, sampler) = (&self.cursors.texts, &mut self.sampler);
+        let some = (0..EARLIER_TEXTS).filter_map(|_| all.get(sampler.index(all.len())));
+        let text = some.filter(|own| own.len() >= length).min_by_key(|own| own.len() > length)?;
+        let start = if sampler.coin() { 0 } else { sampler.index(text.len() - length + 1) };
+        Some(text[start..start + length].to_vec())
+            .filter(|own| own.iter().all(|own| letters.contains(own)))
+    }
+
+    /// In a trial, values that are about as many as a list's items become fewer with those.
+    pub fn trial_range(&self, field: &Field, range: Interval) -> Interval {
+        let Some(plan) = self.plan.filter(|own| own.least_size > 0) else { return range };
+        let scaled = |end: &Expr| {
+            let end = end.constant().filter(|own| SCALED_ENDS.contains(&own.abs()))?;
+            (matches!(field.kind, Kind::Integer) && !field.is_size)
+                .then(|| end * plan.share / WHOLE_SHARE)
+        };
+        let low = scaled(&field.low).map_or(range.low, |own| own.clamp(range.low, range.high));
+        Interval::new(low, scaled(&field.high).map_or(range.high, |own| own.clamp(low, range.high)))
     }
 
     /// Points that repeat are drawn again at random. `None` if there is too little room.
@@ -226,7 +262,11 @@ impl Generator<'_> {
         });
         let axes = [x?, y?];
         let far = axes.map(|(_, (low, high))| high - low).into();
-        let pairs = figure.draw(count, far, &mut self.sampler);
+        let mut pairs = figure.draw(count, far, &mut self.sampler);
+        let flaw = ids.iter().find_map(|&id| plan.fields[id].values.flawed_pair(pairs.len()));
+        if let Some([flawed, other]) = flaw {
+            pairs[flawed] = [0, 1].map(|end| (pairs[flawed][end].0, pairs[other][end].1));
+        }
         let fields = if figure.pairing.is_some() { 4 } else { 2 };
         for (place, &id) in ids.iter().enumerate().take(fields) {
             let (unit, (low, _)) = axes[place % 2];

@@ -15,6 +15,11 @@ pub fn is_alone(field: &Field) -> bool {
     field.block == ROOT && field.is_single() && !is_text(field)
 }
 
+/// Whether an input has many values or letters of it.
+pub fn is_list(field: &Field) -> bool {
+    !field.is_size && !field.is_counter && !is_alone(field)
+}
+
 /// Whether another number bounds it, as a size bounds an index.
 pub fn is_index(field: &Field) -> bool {
     field.high.constant().is_none() && !is_text(field)
@@ -31,6 +36,13 @@ impl Spec {
             sizes.filter(varies).count() + usize::from(is_text(field))
         };
         self.fields.iter().map(of).max().unwrap_or(1).max(1) as u32
+    }
+
+    /// Whether it is a string that other strings can come before.
+    pub fn may_repeat_texts(&self, field: &Field) -> bool {
+        let has_earlier = self.fields.iter().any(|own| is_text(own) && own.slot < field.slot);
+        let has_many = field.block != ROOT || field.length.is_some();
+        is_text(field) && field.rows.is_none() && (has_many || has_earlier)
     }
 
     /// Two indices into one size at the start of a repeated line. They may be edges, though no rule says so.
