@@ -47,6 +47,8 @@ pub enum Shape {
     Root,
     /// At or next to the number before it in the input.
     Follows,
+    /// A short way above the number before it, as the end of a short interval.
+    JustAbove,
     /// A little below the number before it, as the edges of a tree, or of one that has lost an edge.
     JustBelow,
     /// As far from the top as the number before it is from the bottom.
@@ -98,6 +100,7 @@ impl Shape {
             Self::Middle => "in the middle of its range",
             Self::Root => "near the root of its greatest",
             Self::Follows => "close to the number before",
+            Self::JustAbove => "a short way above the number before",
             Self::JustBelow => "just below the number before",
             Self::Mirrors => "opposite the number before",
             Self::ThueMorse => "a Thue-Morse word",
@@ -311,6 +314,10 @@ impl Series {
             Shape::Middle => sampler.integer(low + span / 5 * 2, high - span / 5 * 2),
             Shape::Root => high.max(0).isqrt(),
             Shape::Follows => at.before + self.one_of(0, [0, 0, 1, -1, -2, sampler.integer(-3, 3)]),
+            Shape::JustAbove => {
+                let reach = self.one_of(0, [3, span.isqrt(), span / count as i128 * 4, span / 50]);
+                at.before + sampler.integer(1, 1 + reach)
+            }
             Shape::JustBelow => at.before - self.one_of(0, [1, 2]),
             Shape::Mirrors if low == at.before => high - index as i128,
             Shape::Mirrors => high + low - at.before,

@@ -1,6 +1,7 @@
 //! What an input is: how it is described, taken apart, edited, shrunk and drawn. Nothing here runs a program.
 
 pub mod checktestdata;
+pub mod constant_edits;
 pub mod edits;
 pub mod guess;
 pub mod infer;

@@ -61,7 +61,7 @@ fn copied_numbers(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
     Some(to.iter().copied().zip(values).collect())
 }
 
-fn indices(layout: &Layout) -> HashSet<usize> {
+pub(super) fn indices(layout: &Layout) -> HashSet<usize> {
     let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
     references.map(|own| own.piece()).collect()
 }

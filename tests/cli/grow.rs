@@ -190,6 +190,19 @@ fn large_tests_are_found_for_a_rule_that_no_spec_states() {
 }
 
 #[test]
+fn a_large_test_misses_the_rare_answer_by_one_item() {
+    needs!("gcc");
+    let rises = "#include <stdio.h>\nint main(void) { int n, x, last, falls = 0; scanf(\"%d%d\", &n, &last);\n for (int i = 1; i < n; i++) { scanf(\"%d\", &x); if (x <= last) falls++; last = x; }\n puts(falls ? \"no\" : \"yes\"); }\n";
+    with_enough_time(|grow| {
+        let work = first_day("");
+        work.write("p/submissions/accepted/a.c", rises).write("p/data/sample/1.ans", "no\n");
+        work.run(&grow(6, "p --apply --max-tests 20")).exits(0);
+        work.write("wrong.c", rises.replace("falls ?", "falls > (n > 5000) ?"));
+        work.run("judge wrong.c -p p").exits(1).says("WA");
+    });
+}
+
+#[test]
 fn the_package_s_own_wrong_solutions_are_stopped_or_named() {
     needs!("gcc");
     with_enough_time(|grow| {

@@ -1,4 +1,4 @@
-//! What the text of a validator suggests, in any language: limits, letters and names.
+//! What the text of a program suggests of its input, in any language: limits, words, letters and names.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,8 @@ pub struct Hints {
     pub constants: BTreeSet<i128>,
     /// The signs in its short quoted texts.
     pub letters: BTreeSet<u8>,
+    /// Its quoted texts that are no formats.
+    pub words: BTreeSet<String>,
     /// The variables that get their values from the input, in order.
     pub names: Vec<String>,
 }
@@ -33,6 +35,11 @@ impl Hints {
         let letters = quoted.iter().flat_map(|own| own.as_bytes()[1..own.len() - 1].iter());
         self.letters
             .extend(letters.filter(|own| own.is_ascii_punctuation() && !b"\\\"'".contains(own)));
+        let texts =
+            matches(r#""[^"\n]*"|'[^'\n]*'"#, source).into_iter().map(|own| &own[1..own.len() - 1]);
+        let is_word =
+            |own: &&str| !own.is_empty() && own.trim() == *own && !own.contains(['%', '\\', '{']);
+        self.words.extend(texts.filter(is_word).map(String::from));
         for line in source.lines().filter(|line| line.contains("int(") || line.contains("(int,")) {
             let targets = line.split_once('=').map_or("", |(targets, _)| targets);
             if targets.bytes().all(|own| own.is_ascii_alphanumeric() || b"_, \t()".contains(&own)) {
@@ -82,6 +89,7 @@ mod tests {
         for limit in [200_000, 1 << 20, 300_000, 2500, 1_000_000_007] {
             assert!(hints.constants.contains(&limit), "{limit} is not in {:?}", hints.constants);
         }
+        assert_eq!(hints.words, ["#".to_owned()].into());
         assert_eq!((hints.names, hints.letters), (vec!["n".into(), "m".into()], [b'#'].into()));
     }
 }

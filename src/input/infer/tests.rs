@@ -92,6 +92,81 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
     assert!(differences.is_empty(), "{differences}");
 }
 
+#[test]
+fn a_bound_is_found_though_a_rule_ties_it_to_another_value() {
+    let cases = [
+        (
+            "n: int 1..99; repeat n { l: int 0..1e9, r: int 0..1e9; require l <= r }",
+            &["3,1 4,2 6,5 7,"][..],
+        ),
+        (
+            "n: int 1..99; repeat n { l: int 1..1e6, r: int 1..1e6; require l < r }",
+            &["3,1 3,2 3,1 2,"],
+        ),
+        ("a: int 1..1e6, b: int 1..1e6, c: int 1..1e6; require a < b < c", &["3 5 9,", "1 20 30,"]),
+        ("k: int 1..500, n: int k..500; a: int[n] 1..99", &["2 5,1 4 2 8 5,", "3 3,7 7 1,"]),
+        (
+            "n: int 2..900, m: int 0..99; repeat m { x: int -n..n, y: int x..n }",
+            &["5 3,-3 -2,2 5,-1 1,", "3 1,-2 0,"],
+        ),
+        (
+            "n: int 1..99; repeat n { k: int 0..n - 1; a: int[k] 1..n distinct }",
+            &["3,2,2 3,1,1,1,2,"],
+        ),
+    ];
+    let differences =
+        String::from_iter(cases.iter().filter_map(|(text, own)| as_black_box(text, own)));
+    assert!(differences.is_empty(), "{differences}");
+}
+
+#[test]
+fn what_holds_in_the_samples_by_chance_is_not_taken_for_the_format() {
+    let cases = [
+        ("r: int 1..50, c: int 1..50; g: int[r][c] 0..1e9", &["3 3,1 2 3,4 5 6,7 8 9,"][..]),
+        ("n: int 2..50; d: int[n][n] 0..1e6 symmetric zero_diagonal", &["3,0 2 5,2 0 4,5 4 0,"]),
+        ("n: int 2..99, m: int 1..200; e: graph(n, m) simple connected", &["4 4,1 2,2 3,3 4,4 2,"]),
+        ("t: int 1..20; repeat t { n: int 1..99; a: int[n] 1..1e9 }", &["1,3,1 5 9,"]),
+        ("n: int 1..99; m: int 100..1e4; a: int[n] 0..m", &["3,500,20 100 350,"]),
+        ("n: int 1..99; repeat n { s: string 3 of 'A-Z' }", &["3,ICE,BOX,SKY,"]),
+        ("s: string 1..1000 of '0-9'", &["12345,", "907,"]),
+        (
+            "n: int 2..99, m: int 1..200, s: int 1..n, t: int 1..n; require s != t; e: graph(n, m) simple, w: int 1..1e9",
+            &["4 4 1 4,1 2 5,2 3 1,3 4 2,1 3 10,", "3 2 2 1,1 3 4,3 2 7,"],
+        ),
+        (
+            "n: int 3..20, m: int 0..190; e: graph(n, m) simple; f: graph(n, m) simple",
+            &["4 3,1 2,4 2,3 4,1 3,4 1,2 3,", "3 2,1 2,3 2,2 3,1 3,"],
+        ),
+    ];
+    let differences =
+        String::from_iter(cases.iter().filter_map(|(text, own)| as_black_box(text, own)));
+    assert!(differences.is_empty(), "{differences}");
+}
+
+#[test]
+fn a_validator_that_ignores_line_ends_does_not_change_how_the_lines_are_read() {
+    let check = |input: &[u8]| {
+        let mut numbers =
+            str::from_utf8(input).unwrap().split_whitespace().map(str::parse::<usize>);
+        let count =
+            numbers.next().and_then(std::result::Result::ok).filter(|own| (1..=50).contains(own));
+        Ok(count.is_some_and(|count| {
+            numbers.map_while(std::result::Result::ok).filter(|own| *own < 99).count() >= count
+        }))
+    };
+    let evidence = Evidence {
+        inputs: &[b"3\n3 1 2\n".to_vec()],
+        validator: Some((&check, &|_| Ok(Vec::new()))),
+        tracer: None,
+        hints: &Hints::default(),
+        runs: 1200,
+        bytes_per_run: 20_000,
+        depth: Depth::Small,
+    };
+    let spec = infer(&evidence).unwrap().spec.unwrap();
+    assert!(parse(&spec).validate(b"5\n1 2 3 2 1\n").is_ok(), "{spec}");
+}
+
 fn by_script(script: &Script, check: Check<'_>, inputs: &[Vec<u8>], hints: &Hints) -> Inferred {
     let evidence = Evidence {
         inputs,

@@ -128,3 +128,34 @@ fn operations_that_remove_only_what_was_added_are_among_a_few_plans() {
     };
     assert!(full_draws(&spec, 200).filter(is_wanted).count() >= 10);
 }
+
+#[test]
+fn strings_repeat_earlier_ones_and_parts_of_them() {
+    let spec = parsed("t: string 40 of 'a-z'; repeat 9 { s: string 6 of 'a-z' }");
+    let is_found = |(_, input): &(Plan, String)| {
+        let (text, queries) = input.split_once('\n').unwrap();
+        let is_varied = std::collections::HashSet::<char>::from_iter(text.chars()).len() > 12;
+        is_varied && queries.lines().all(|own| text.contains(own))
+    };
+    assert!(full_draws(&spec, 200).filter(is_found).count() >= 3);
+}
+
+#[test]
+fn a_trial_keeps_the_values_about_as_dense_as_at_full_size() {
+    let spec = parsed("n: int 1..64000, w: int 1..64000, k: int 1..1e9; a: int[n] 1..w");
+    let trial = Plan::full(&spec, Window::Whole).for_trial(WHOLE_SHARE / 64);
+    assert!(spec.follow(&trial, 0).unwrap().starts_with(b"1000 1000 1000000000\n"));
+}
+
+#[test]
+fn a_flaw_moves_one_point_of_a_figure() {
+    let spec = parsed("n: int 1..50; repeat n { x: int 0..1e9, y: int 0..1e9 }");
+    let with_figure = full_draws(&spec, 100).enumerate().filter(|(_, own)| own.0.figure.is_some());
+    let changed = Vec::from_iter(with_figure.map(|(seed, (plan, _))| {
+        let flawed = plan.flawed(&spec, &mut Sampler::new("flaw", seed as u64));
+        let [before, after] =
+            [plan, flawed].map(|own| String::from_utf8(spec.follow(&own, 0).unwrap()).unwrap());
+        before.lines().zip(after.lines()).filter(|(a, b)| a != b).count()
+    }));
+    assert!(changed.contains(&1) && changed.iter().all(|own| *own <= 2), "{changed:?}");
+}

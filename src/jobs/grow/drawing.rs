@@ -11,8 +11,10 @@ use parking_lot::Mutex;
 use super::observer::{NewInput, Observer, Seen};
 use super::trials::Trials;
 use crate::generators::{MAX_DERIVED_SEED, Sampler};
+use crate::input::constant_edits::with_constants;
 use crate::input::edits;
 use crate::input::guess::guess_parsers;
+use crate::input::infer::Hints;
 use crate::input::layout::LayoutParser;
 use crate::input::related_edits::{copied, magnified, with_digits, wrapped};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
@@ -21,7 +23,7 @@ use crate::judge::Caching;
 use crate::problem::Recipe;
 use crate::search::PlannedInput;
 use crate::search::corpus::{Entry, Feature, Size};
-use crate::util::{ErrorKind, Result};
+use crate::util::{ErrorKind, Result, text};
 
 /// A larger input takes too long to take apart.
 const LARGEST_EDITED: usize = 3 << 20;
@@ -41,6 +43,7 @@ enum Way {
     Magnify,
     Digits,
     Wrap,
+    Constants,
     /// Both sides of a change in the answer.
     Threshold,
     /// The items of a small input, again and again.
@@ -50,7 +53,7 @@ enum Way {
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 13] = [
+const SMALL_WAYS: [(Way, f64); 14] = [
     (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
     (Way::Plan(Scale::Medium, 0), 6.0),
@@ -61,6 +64,7 @@ const SMALL_WAYS: [(Way, f64); 13] = [
     (Way::Magnify, 1.5),
     (Way::Digits, 1.0),
     (Way::Wrap, 0.5),
+    (Way::Constants, 1.5),
     (Way::Threshold, 2.5),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
@@ -92,6 +96,8 @@ pub struct Drawer<'a> {
     /// Of the full sizes, out of `WHOLE_SHARE`. It is less where an accepted solution is too slow for those.
     pub share: AtomicI64,
     pub trials: Trials<'a>,
+    /// Of the accepted solutions.
+    constants: Hints,
     /// By whether it is for large inputs.
     records: Mutex<HashMap<(bool, Way), Record>>,
 }
@@ -99,7 +105,12 @@ pub struct Drawer<'a> {
 impl<'a> Drawer<'a> {
     pub fn new(observer: &'a Observer<'a>, small_specs: Vec<Arc<Spec>>) -> Self {
         let (full_specs, records) = Default::default();
+        let mut constants = Hints::default();
+        for own in &observer.solutions.accepted {
+            constants.add(&text::decode(&own.program.source.main().bytes));
+        }
         Self {
+            constants,
             observer,
             small_specs,
             full_specs,
@@ -166,6 +177,7 @@ impl<'a> Drawer<'a> {
             | Way::Magnify
             | Way::Digits
             | Way::Wrap
+            | Way::Constants
             | Way::Threshold
             | Way::Repeat => return self.edit(way, is_large, seed, sampler),
         };
@@ -285,6 +297,9 @@ impl<'a> Drawer<'a> {
             Way::Digits => layout()
                 .and_then(|own| with_digits(&own, sampler, &is_valid))
                 .map(|own| new(own, "with digits put into its numbers")),
+            Way::Constants => layout()
+                .and_then(|own| with_constants(&own, &self.constants, sampler, &is_valid))
+                .map(|own| new(own, "with constants from a solution")),
             Way::Wrap => layout()
                 .and_then(|own| wrapped(&own, sampler, &is_valid))
                 .map(|own| new(own, "with a modulus added to some values")),

@@ -134,8 +134,11 @@ impl<'a> Explorer<'a> {
         }
         let may_have_trials = trials.has_started() || self.large_check.lock().is_none();
         // The package's own slow solutions fail only at full size.
-        let is_left_to_trials =
-            self.is_costly() && may_have_trials && self.observer.open_targets().is_empty();
+        // Where no plain input was valid, nothing shows what a check costs.
+        let is_unknown = self.checked.lock().is_none() && trials.has_found_some();
+        let is_left_to_trials = (self.is_costly() || is_unknown)
+            && may_have_trials
+            && self.observer.open_targets().is_empty();
         Some(if self.drawer.full_specs.get().is_none() || large + trial >= small {
             Task::Small
         } else if trials.wants_more() && (is_left_to_trials || trial <= small.mul_f64(TRIALS_SHARE))

@@ -23,6 +23,7 @@ const BYTES: usize = 16_000;
 const LEAST_SAVING: usize = 4;
 /// A test that is shorter than this is not from a trial's plan.
 pub const LEAST_REAL_BYTES: usize = LEAST_SAVING * BYTES / 2;
+const SOME: usize = 10;
 const ENOUGH: usize = 2000;
 /// After this many, every other trial is a variation of an earlier one.
 const BEFORE_VARYING: usize = 60;
@@ -63,6 +64,10 @@ impl<'a> Trials<'a> {
 
     pub fn has_started(&self) -> bool {
         !self.specs.lock().is_empty()
+    }
+
+    pub fn has_found_some(&self) -> bool {
+        self.corpus.lock().entries.len() >= SOME
     }
 
     pub fn wants_more(&self) -> bool {

@@ -49,6 +49,8 @@ pub struct Auto<'a> {
     sources: OnceLock<Result<Sources>>,
     drawers: Mutex<HashMap<Depth, Slot>>,
     small_is_enough: OnceLock<Result<bool>>,
+    /// Inferring for large inputs starts with the same questions as for small ones.
+    guesses: Mutex<HashMap<Digest, bool>>,
     deadline: Mutex<Option<Instant>>,
     warned: Mutex<HashSet<&'static str>>,
 }
@@ -59,8 +61,18 @@ impl<'a> Auto<'a> {
         programs: Arc<Programs<'a>>,
         validators: Arc<Validators<'a>>,
     ) -> Self {
-        let (sources, drawers, small_is_enough, deadline, warned) = Default::default();
-        Self { problem, programs, validators, sources, drawers, small_is_enough, deadline, warned }
+        let (sources, drawers, small_is_enough, guesses, deadline, warned) = Default::default();
+        Self {
+            problem,
+            programs,
+            validators,
+            sources,
+            drawers,
+            small_is_enough,
+            guesses,
+            deadline,
+            warned,
+        }
     }
 
     /// Whether there is anything to go by.
@@ -249,7 +261,12 @@ impl<'a> Auto<'a> {
             let check = |input: &[u8]| {
                 self.programs.host.progress.stop_if_interrupted()?;
                 self.stop_if_late()?;
-                sources::guess_validity(&quick, input).map_or_else(|| self.is_valid(input), Ok)
+                let digest = Digest::of(input);
+                let known = self.guesses.lock().get(&digest).copied();
+                let guess = known.or_else(|| sources::guess_validity(&quick, input));
+                let is_valid = guess.map_or_else(|| self.is_valid(input), Ok)?;
+                self.guesses.lock().insert(digest, is_valid);
+                Ok(is_valid)
             };
             let plain = sources.quick_validators(self.problem, self.programs.host, true)?;
             let reasons = |input: &[u8]| self.stop_if_late().and_then(|()| plain.reasons(input));

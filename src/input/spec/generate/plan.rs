@@ -104,10 +104,10 @@ const SEQUENCES: [Shape; 22] = {
      Runs, Outlier, Few, Few, Ends, MostlyLow, MostlyLow, MostlyHigh, LowAtFirst, Palindrome, Walk]
 };
 #[rustfmt::skip]
-const NUMBERS: [Shape; 11] = {
+const NUMBERS: [Shape; 13] = {
     use Shape::*;
     [Magnitudes, Magnitudes, Doubling, PowersOfTwo, Primes, Composite, Follows, Follows, Mirrors,
-     Multiples, UpperHalf]
+     Multiples, UpperHalf, JustAbove, JustAbove]
 };
 #[rustfmt::skip]
 const SINGLES: [Shape; 10] = {
