@@ -150,7 +150,7 @@ pub struct Series {
     /// Decides what the shape leaves open, such as a period.
     pub salt: u64,
     /// Makes one item differ from the shape, and decides which and how.
-    pub flaw: Option<u64>,
+    pub flaw: Option<u16>,
 }
 
 /// How far a series has got.
@@ -216,7 +216,7 @@ impl Series {
 
     /// Its place in proportion is the same at every length.
     fn flaw_at(self, index: usize, count: usize) -> Option<Self> {
-        let flaw = Self { salt: self.flaw?, ..self };
+        let flaw = Self { salt: self.flaw?.into(), ..self };
         let last = count.checked_sub(1)?;
         (index % count == flaw.one_of(0, [0, last / 3, last / 2, last, last])).then_some(flaw)
     }

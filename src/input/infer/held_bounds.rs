@@ -10,7 +10,8 @@ use crate::util::Result;
 
 /// It is more than any size in these recipes, and so more than an index can be.
 const BEYOND_SIZES: i128 = 12;
-const RECIPES: [&str; 2] = ["size=1..3 style=small", "size=2..4 style=random"];
+const RECIPES: [&str; 3] =
+    ["size=1..3 style=small", "size=2..4 style=random", "size=1..6 style=mixed"];
 /// A size that is greater was not found by chance, and is costly to try again.
 const MOST_RETRIED_SIZE: i128 = 100;
 const EXACT_STEPS: usize = 12;
@@ -25,7 +26,8 @@ impl Learner<'_> {
         let highs = ids.iter().rev().map(|&id| (id, 1));
         for (id, end) in highs.chain(ids.iter().map(|&id| (id, 0))) {
             if self.draft.fields[id].bases[end] == Basis::Probed {
-                has_moved |= self.probe_held_bound(id, end, most_bytes)?;
+                has_moved |= self.probe_held_bound(id, end, most_bytes)?
+                    || end == 1 && self.probe_other_sizes(id)?;
             }
         }
         Ok(has_moved)
@@ -51,7 +53,7 @@ impl Learner<'_> {
         };
         let allows = |learner: &mut Self, value: i128| {
             let is_new = |own: &Vec<u8>| own.len() <= most_bytes && known.validate(own).is_err();
-            learner.accepts_some(&with(value), (id, sign * value), is_new)
+            learner.accepts_some(&with(value), (id, &(sign * value).to_string()), is_new)
         };
         if start >= most || !allows(self, start + 1)? {
             return Ok(false);
@@ -69,11 +71,30 @@ impl Learner<'_> {
         Ok(true)
     }
 
+    /// An index may have been tied to the wrong size.
+    fn probe_other_sizes(&mut self, id: Id) -> Result<bool> {
+        let before = self.draft.clone();
+        let is_index = before.is_integer(id) && before.fields[id].bounds[1].linear().is_some();
+        let Some(known) = before.spec().filter(|_| is_index) else { return Ok(false) };
+        for bound in before.index_bounds(id, &[]) {
+            let mut draft = before.clone();
+            draft.fields[id].bounds[1] = bound;
+            let is_new = |own: &Vec<u8>| known.validate(own).is_err();
+            if draft.spec().is_some_and(|own| self.is_sound(&own, &known))
+                && self.accepts_some(&draft, (id, "max"), is_new)?
+            {
+                self.draft = draft;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Whether the validator accepts a wanted draw in which a field has this value.
     fn accepts_some(
         &mut self,
         draft: &Draft,
-        (id, value): (Id, i128),
+        (id, value): (Id, &str),
         is_wanted: impl Fn(&Vec<u8>) -> bool,
     ) -> Result<bool> {
         let Some(spec) = draft.spec() else { return Ok(false) };

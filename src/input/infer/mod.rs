@@ -207,7 +207,10 @@ fn finish(
     inferred.accepted = Some((trial.accepted, trial.accepted + trial.refused.len()));
     let mut narrower = learner.draft.clone();
     if is_full {
-        narrower = learner.narrowed(narrower, MIDDLE_SIZE, 6)?;
+        // If every small draw is valid, a limit is likelier than a rule to refuse a larger one.
+        if !trial.refused.is_empty() {
+            narrower = learner.narrowed(narrower, MIDDLE_SIZE, 6)?;
+        }
         learner.runs = 12_000;
         let limits = learner.find_limits(&mut narrower)?;
         let limited = learner.draft.with_all(&limits);

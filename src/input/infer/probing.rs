@@ -246,7 +246,13 @@ impl Prober<'_, '_> {
         for bound in self.learner.draft.possible_bounds(id, end, &values) {
             let next = |own: &Sighting| bound.value(&own.values) + sign;
             let far = |own: &Sighting| 2 * bound.value(&own.values) + 3 * sign;
-            if !self.allows_value(next)? && !self.allows_value(far)? {
+            // A number that counts no lines may be far from a fixed bound that refuses all these.
+            let is_likely = bound.slots().iter().all(|&own| self.learner.draft.is_size(own))
+                || values.iter().any(|(value, at)| bound.value(at) == *value);
+            if !self.allows_value(next)?
+                && !self.allows_value(far)?
+                && (is_likely || self.allows_value(|own| bound.value(&own.values))?)
+            {
                 let field = self.field();
                 (field.bounds[end], field.bases[end]) = (bound, Basis::Probed);
                 field.greatest_seen = field.greatest_seen.or((end == 1).then_some(furthest));

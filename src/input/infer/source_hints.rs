@@ -35,8 +35,9 @@ impl Hints {
         let letters = quoted.iter().flat_map(|own| own.as_bytes()[1..own.len() - 1].iter());
         self.letters
             .extend(letters.filter(|own| own.is_ascii_punctuation() && !b"\\\"'".contains(own)));
-        let texts =
-            matches(r#""[^"\n]*"|'[^'\n]*'"#, source).into_iter().map(|own| &own[1..own.len() - 1]);
+        let texts = matches(r#""[^"\n]*"|(?-u:\B)'[^'\n]*'"#, source)
+            .into_iter()
+            .map(|own| &own[1..own.len() - 1]);
         let is_word =
             |own: &&str| !own.is_empty() && own.trim() == *own && !own.contains(['%', '\\', '{']);
         self.words.extend(texts.filter(is_word).map(String::from));

@@ -417,7 +417,7 @@ impl Plan {
         let lists = Vec::from_iter((0..spec.fields.len()).filter(|&id| is_list(&spec.fields[id])));
         let mut plan = self.clone();
         if let Some(id) = sampler.pick(&lists) {
-            plan.fields[id].values.flaw = Some(sampler.between(0, u64::MAX));
+            plan.fields[id].values.flaw = Some(sampler.index(1 << 16) as u16);
         }
         plan
     }
