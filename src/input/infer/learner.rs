@@ -25,7 +25,7 @@ const TRIAL_RECIPES: [&str; 8] = [
 const FAILED_DRAW: usize = 10;
 const MOST_VERTICES: i128 = 2_000_000;
 const MOST_VALID: usize = 400;
-const SMALL_BYTES: usize = 20_000;
+pub const SMALL_BYTES: usize = 20_000;
 
 /// Says whether an input is valid.
 pub type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<bool> + Sync);

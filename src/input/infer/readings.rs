@@ -1,8 +1,8 @@
 //! Choosing how to read the examples. A few samples often fit several ways, as when `n` and `m` are equal
 //! by chance, so the validator is asked about inputs that only one of the ways allows.
 
-use super::Evidence;
 use super::draft::{Draft, Kind};
+use super::evidence::Evidence;
 use super::example::Example;
 use super::learner::Check;
 use super::ranges::{Lengths, sightings};
