@@ -128,7 +128,8 @@ fn a_rule_that_no_spec_can_state_still_gives_inputs_and_is_named() {
 #[test]
 fn a_size_is_found_from_one_validator_though_another_refuses_nearly_every_draw() {
     needs!("python3");
-    let work = first_day("size.py", ARRAY, "3\n0 1 4\n");
+    let size = "import sys\nsize = int(input())\nassert 1 <= size <= 3000\nassert len(input().split()) == size\nsys.exit(42)\n";
+    let work = first_day("size.py", size, "3\n0 1 4\n");
     let squares = "import sys\ninput()\nassert all(x == str(i * i % 500) for i, x in enumerate(input().split()))\nsys.exit(42)\n";
     work.write("p/input_validators/a_rule.py", squares);
     work.run("infer p").exits(0).says("..3000");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::learner::generate;
+use super::learner::{Check, generate};
 use super::*;
 use crate::input::checktestdata::Script;
 use crate::input::spec::Spec;
