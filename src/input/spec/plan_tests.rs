@@ -34,7 +34,16 @@ fn the_basic_plans_have_small_items_for_a_large_budget_and_queries_from_end_to_e
         assert!(all.iter().any(|own| own.starts_with(start.as_bytes())), "{start}");
     }
     assert!(all.iter().any(|own| own.ends_with(b"\n1 3\n1 3\n")));
-    assert_eq!(Plan::basics(&parsed("n: int 1..9; a: int[n] 1..9")).len(), 3);
+    assert_eq!(Plan::basics(&parsed("n: int 1..9; a: int[n] 1..9")).len(), 5);
+}
+
+#[test]
+fn two_basic_plans_count_up_and_down_in_every_list() {
+    let spec = parsed("n: int 1..4; a: int[n] 1..1e9; repeat n { i: int 1..n }");
+    let all = Vec::from_iter(Plan::basics(&spec).iter().map(|own| spec.follow(own, 0).unwrap()));
+    for wanted in ["4\n1 2 3 4\n1\n2\n3\n4\n", "4\n4 3 2 1\n4\n3\n2\n1\n"] {
+        assert!(all.contains(&wanted.into()), "{wanted}");
+    }
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::plan::{GREATEST, LEAST, Plan};
-use super::roles::{is_alone, is_index};
-use crate::generators::series::Window;
+use super::roles::{is_alone, is_index, is_list};
+use crate::generators::series::{Series, Shape, Window};
 use crate::input::spec::model::Spec;
 
 impl Plan {
@@ -22,11 +22,23 @@ impl Plan {
                 at_ends.fields[id].values = if ends_range { GREATEST } else { LEAST };
             }
         }
-        let (mut all, mut seen) =
-            (vec![plain, greatest, least, small_items, at_ends], HashSet::new());
+        let [ascending, descending] =
+            [Shape::Ascending, Shape::Descending].map(|own| plain.in_order(spec, own));
+        let mut all = vec![plain, greatest, least, small_items, at_ends, ascending, descending];
+        let mut seen = HashSet::new();
         all.retain(|own| {
             seen.insert(Vec::from_iter(own.phrases(spec).into_iter().map(|own| own.text)))
         });
         all
+    }
+
+    /// Every list counts up or down without gaps, since a worst case often needs that of several at once.
+    fn in_order(&self, spec: &Spec, shape: Shape) -> Self {
+        let mut plan = self.clone();
+        for (own, field) in plan.fields.iter_mut().zip(&spec.fields).filter(|own| is_list(own.1)) {
+            let window = if is_index(field) { Window::Whole } else { Window::Dense };
+            own.values = Series { shape, window, ..Series::PLAIN };
+        }
+        plan
     }
 }
