@@ -168,3 +168,12 @@ fn a_flaw_moves_one_point_of_a_figure() {
     }));
     assert!(changed.contains(&1) && changed.iter().all(|own| *own <= 2), "{changed:?}");
 }
+
+#[test]
+fn a_shape_is_scaled_into_what_a_rule_leaves_of_its_range() {
+    let spec = parsed("n: int 1..1000; repeat n { i: int 0..1e9; require i <= n }");
+    let plan = Plan::full(&spec, Window::Whole);
+    let input = String::from_utf8(spec.follow(&plan, 0).unwrap()).unwrap();
+    let values = std::collections::HashSet::<&str>::from_iter(input.lines());
+    assert!(values.len() > 500, "{}", values.len());
+}

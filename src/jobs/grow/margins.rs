@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 /// Of the time limit. A test that takes an accepted solution longer could fail it on another day.
-pub const MOST_TIME: f64 = 0.8;
+pub const MOST_TIME: f64 = 0.7;
 /// Times what a sample takes. A solution that is near the limit on a sample is no worse off for tests that take it as long.
 const LIKE_A_SAMPLE: f64 = 1.2;
 /// Beyond a share of the limit, a pass is repeated so many times: for any solution, and for one that has
 /// failed an input. A JVM's times on one input can differ by half.
-const CLOSE: [(f64, usize); 2] = [(0.7, 1), (0.5, 2)];
+const CLOSE: [(f64, usize); 2] = [(0.62, 1), (0.5, 2)];
 
 #[derive(Clone, Copy)]
 pub struct Margin {
@@ -45,7 +45,7 @@ mod tests {
     #[test]
     fn a_close_pass_is_repeated_and_sooner_once_the_solution_has_failed() {
         let repeats =
-            |own: Margin| [400, 600, 750].map(|ms| own.repeats(Duration::from_millis(ms)));
+            |own: Margin| [400, 600, 650].map(|ms| own.repeats(Duration::from_millis(ms)));
         assert_eq!(repeats(margin(10, false)), [0, 0, 1]);
         assert_eq!(repeats(margin(10, true)), [0, 2, 2]);
         assert_eq!(repeats(margin(700, true)), [0, 0, 0]);
@@ -54,8 +54,8 @@ mod tests {
     #[test]
     fn a_solution_may_take_as_long_as_on_a_sample_but_never_beyond_the_limit() {
         let allowed =
-            |own: Margin| [790, 950, 1010].map(|ms| own.allows(Duration::from_millis(ms)));
-        assert_eq!(allowed(margin(10, false)), [true, false, false]);
-        assert_eq!(allowed(margin(900, false)), [true, true, false]);
+            |own: Margin| [690, 750, 950, 1010].map(|ms| own.allows(Duration::from_millis(ms)));
+        assert_eq!(allowed(margin(10, false)), [true, false, false, false]);
+        assert_eq!(allowed(margin(900, false)), [true, true, true, false]);
     }
 }

@@ -4,10 +4,14 @@ use super::generator::{Generator, Step};
 use super::lookahead::Stage;
 use super::options::{FieldOption, Style};
 use super::preference::{PLAIN, Preference};
+use crate::generators::series::Window;
 use crate::generators::{Kind as Number, Shape, arrays, numbers, strings};
 use crate::input::spec::expr::{Expr, SlotId};
 use crate::input::spec::interval::Interval;
 use crate::input::spec::model::{Field, FieldId, Kind, ROOT};
+
+/// A value that misses by no more than this is meant to be at the edge.
+const NEAR: i128 = 3;
 
 impl Generator<'_> {
     pub fn preference(&mut self, id: FieldId) -> Preference {
@@ -95,6 +99,10 @@ impl Generator<'_> {
             Some(plan) if is_size => Preference { is_square: plan.is_square, ..preference },
             Some(plan) => {
                 let wanted = self.planned_value(plan, id, range);
+                let wanted = match plan.fields[id].values.window {
+                    Window::Whole => self.scaled_to_fit(field.slot, range, wanted)?,
+                    _ => wanted,
+                };
                 return self.nearest_allowed(field.slot, range, wanted);
             }
             None => preference,
@@ -153,6 +161,19 @@ impl Generator<'_> {
         }
         self.lookahead.choose(field.slot, value);
         Ok(value)
+    }
+
+    /// Values far outside what a rule leaves of the range would otherwise all end up at its edge.
+    fn scaled_to_fit(&mut self, slot: SlotId, range: Interval, wanted: i128) -> Step<i128> {
+        if self.lookahead.obstacle(slot, Interval::point(wanted)).is_none() {
+            return Ok(wanted);
+        }
+        let share = (wanted - range.low) as f64 / (range.high - range.low).max(1) as f64;
+        let scaled = |Interval { low, high }| match (low - NEAR..=high + NEAR).contains(&wanted) {
+            true => wanted,
+            false => low + (share * (high - low) as f64).round() as i128,
+        };
+        Ok(self.lookahead.settle(slot, range, scaled)?)
     }
 
     fn nearest_allowed(&mut self, slot: SlotId, range: Interval, wanted: i128) -> Step<i128> {
