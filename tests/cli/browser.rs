@@ -50,7 +50,16 @@ impl Browser {
         self.value("window.isOld = true");
         let url = format!("file://{}", page.display()).replace('#', "%23");
         self.call("Page.navigate", json!({ "url": url }));
-        eventually(|| self.value("!window.isOld && document.readyState == 'complete'") == true);
+        self.wait_for_page("!window.isOld");
+    }
+
+    /// Chromium fails a question that the old page has not answered when it goes, so that is asked again.
+    pub fn wait_for_page(&mut self, condition: &str) {
+        let params =
+            json!({ "expression": format!("document.readyState == 'complete' && {condition}") });
+        eventually(|| {
+            self.reply("Runtime.evaluate", params.clone())["result"]["result"]["value"] == true
+        });
     }
 
     /// What pasting gives.
@@ -68,6 +77,12 @@ impl Browser {
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let message = self.reply(method, params);
+        assert!(message["error"].is_null(), "{method}: {message}");
+        message["result"].clone()
+    }
+
+    fn reply(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params).unwrap();
         loop {
             let mut bytes = Vec::new();
@@ -75,8 +90,7 @@ impl Browser {
             assert_eq!(bytes.pop(), Some(0), "Chromium ended");
             let message: Value = serde_json::from_slice(&bytes).unwrap();
             if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].clone();
+                return message;
             }
             self.events.push(message);
         }

@@ -131,9 +131,7 @@ fn a_contests_page_has_a_row_and_a_link_for_each_problem() {
             [("#problems tr:nth-child(2) a", "Twice p"), ("main > p > a", "50% & <b>")]
         {
             browser.click(link);
-            let is_there =
-                format!("document.readyState == 'complete' && document.title == '{title}: report'");
-            eventually(|| browser.value(&is_there) == true);
+            browser.wait_for_page(&format!("document.title == '{title}: report'"));
         }
     });
 }
