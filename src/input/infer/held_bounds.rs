@@ -59,8 +59,7 @@ impl Learner<'_> {
             return Ok(false);
         }
         let mut best = start + 1;
-        let small = [-2, -1, 0, 1].into_iter().filter(|own| (start + 2..=most).contains(own));
-        for value in small.chain(self.ladder(best.max(1), most)) {
+        for value in self.signed_ladder(best, most) {
             if !allows(self, value)? {
                 best = self.exactly(best, value, EXACT_STEPS, allows)?;
                 break;

@@ -268,8 +268,7 @@ impl Prober<'_, '_> {
         };
         // All this is in whole numbers, and mirrored for a lower bound.
         let start = furthest.div_euclid(unit);
-        let ladder = [-2, -1, 0, 1].into_iter().filter(|own| (start + 1..=most).contains(own));
-        let ladder = Vec::from_iter(ladder.chain(self.learner.ladder(start.max(1), most)));
+        let ladder = self.learner.signed_ladder(start, most);
         let (mut low, mut high) = (0, ladder.len());
         while low < high {
             // A long text is slow to check, so lengths go up a step at a time.

@@ -185,6 +185,12 @@ impl Learner<'_> {
         all.into_iter().filter(|own| (start.saturating_add(1)..=most).contains(own)).collect()
     }
 
+    /// The same, for a limit that may be zero or negative.
+    pub fn signed_ladder(&self, start: i128, most: i128) -> Vec<i128> {
+        let small = [-2, -1, 0, 1].into_iter().filter(|own| (start + 1..=most).contains(own));
+        small.chain(self.ladder(start.max(1), most)).collect()
+    }
+
     /// The last allowed value from `best` towards `refused`. It is usually next to one of the two.
     pub fn exactly(
         &mut self,

@@ -27,10 +27,12 @@ impl Hints {
     pub fn add(&mut self, source: &str) {
         const NUMBER: &str = r"[0-9][0-9_']*(\.[0-9]*)?([eE][0-9]+)?[uUlL]*";
         let chain = format!(r"(?-u:\b){NUMBER}( *(\*\*|\*|\^|<<) *{NUMBER})*");
-        for found in matches(&chain, source) {
-            let parts = matches(NUMBER, found).into_iter().filter_map(number);
-            self.constants.extend(parts.chain(product(found)).filter(|own| *own <= LARGEST));
-        }
+        let chains = matches(&chain, source);
+        // One search for all the parts, since a solution may hold a table of thousands.
+        let joined = chains.join(" ");
+        let parts = matches(NUMBER, &joined).into_iter().filter_map(number);
+        let products = chains.into_iter().filter_map(product);
+        self.constants.extend(parts.chain(products).filter(|own| *own <= LARGEST));
         let quoted = matches(r#""[^"\n]{1,20}"|'[^'\n]{1,20}'"#, source);
         let letters = quoted.iter().flat_map(|own| own.as_bytes()[1..own.len() - 1].iter());
         self.letters

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::learner::{Check, generate};
+use super::learner::{Check, Reasons, generate};
 use super::*;
 use crate::input::checktestdata::Script;
 use crate::input::spec::Spec;
@@ -18,6 +18,15 @@ fn draws(spec: &Spec) -> impl Iterator<Item = Vec<u8>> {
     (0..80).map(|seed| generate(spec, RECIPES[seed as usize % 4], 1000 + seed).unwrap())
 }
 
+fn asking<'a>(
+    inputs: &'a [Vec<u8>],
+    validator: (Check<'a>, Reasons<'a>),
+    hints: &'a Hints,
+) -> Evidence<'a> {
+    let (validator, depth) = (Some(validator), Depth::Full);
+    Evidence { inputs, validator, tracer: None, hints, runs: 1200, bytes_per_run: 20_000, depth }
+}
+
 /// How the inferred spec differs from the true one.
 fn as_black_box(text: &str, samples: &[&str]) -> Option<String> {
     let (truth, mut hints) = (parse(text), Hints::default());
@@ -25,15 +34,7 @@ fn as_black_box(text: &str, samples: &[&str]) -> Option<String> {
     let inputs = Vec::from_iter(samples.iter().map(|own| own.replace(',', "\n").into_bytes()));
     let check = |input: &[u8]| Ok(truth.validate(input).is_ok());
     let reason = |input: &[u8]| Ok(vec![truth.validate(input).err().map(|_| String::new())]);
-    let evidence = Evidence {
-        inputs: &inputs,
-        validator: Some((&check, &reason)),
-        tracer: None,
-        hints: &hints,
-        runs: 1200,
-        bytes_per_run: 20_000,
-        depth: Depth::Full,
-    };
+    let evidence = asking(&inputs, (&check, &reason), &hints);
     let inferred = infer(&evidence).unwrap().spec.unwrap();
     let spec = parse(&inferred);
     for (from, to) in [(&truth, &spec), (&spec, &truth)] {
@@ -154,29 +155,16 @@ fn a_validator_that_ignores_line_ends_does_not_change_how_the_lines_are_read() {
             numbers.map_while(std::result::Result::ok).filter(|own| *own < 99).count() >= count
         }))
     };
-    let evidence = Evidence {
-        inputs: &[b"3\n3 1 2\n".to_vec()],
-        validator: Some((&check, &|_| Ok(Vec::new()))),
-        tracer: None,
-        hints: &Hints::default(),
-        runs: 1200,
-        bytes_per_run: 20_000,
-        depth: Depth::Small,
-    };
+    let (inputs, hints) = ([b"3\n3 1 2\n".to_vec()], Hints::default());
+    let evidence =
+        Evidence { depth: Depth::Small, ..asking(&inputs, (&check, &|_| Ok(Vec::new())), &hints) };
     let spec = infer(&evidence).unwrap().spec.unwrap();
     assert!(parse(&spec).validate(b"5\n1 2 3 2 1\n").is_ok(), "{spec}");
 }
 
 fn by_script(script: &Script, check: Check<'_>, inputs: &[Vec<u8>], hints: &Hints) -> Inferred {
-    let evidence = Evidence {
-        inputs,
-        validator: Some((check, &|_| Ok(Vec::new()))),
-        tracer: Some(script),
-        hints,
-        runs: 1200,
-        bytes_per_run: 20_000,
-        depth: Depth::Full,
-    };
+    let evidence =
+        Evidence { tracer: Some(script), ..asking(inputs, (check, &|_| Ok(Vec::new())), hints) };
     infer(&evidence).unwrap()
 }
 

@@ -133,9 +133,9 @@ impl<'a> Explorer<'a> {
             return (is_owed && trials.wants_more()).then_some(Task::Trial);
         }
         let may_have_trials = trials.has_started() || self.large_check.lock().is_none();
-        // The package's own slow solutions fail only at full size.
         // Where no plain input was valid, nothing shows what a check costs.
         let is_unknown = self.checked.lock().is_none() && trials.has_found_some();
+        // The package's own slow solutions fail only at full size.
         let is_left_to_trials = (self.is_costly() || is_unknown)
             && may_have_trials
             && self.observer.open_targets().is_empty();

@@ -16,6 +16,7 @@ mod phrases;
 mod plan;
 mod planned;
 mod preference;
+mod random_plans;
 mod recall;
 mod roles;
 mod shapes;

@@ -1,6 +1,7 @@
 //! A plan in words.
 
-use super::plan::{GREATEST, GraphShape, ORDERS, Order, Plan};
+use super::plan::{GREATEST, GraphShape, Order, Plan};
+use super::random_plans::ORDERS;
 use super::roles::{is_alone, is_text};
 use crate::generators::hard_graphs::Against;
 use crate::generators::series::{FEW, Series, Shape, Window};
