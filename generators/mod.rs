@@ -11,6 +11,7 @@ pub mod graphs;
 pub mod hard_graphs;
 pub mod numbers;
 mod params;
+pub mod plane_graphs;
 mod rink;
 mod sampler;
 pub mod series;

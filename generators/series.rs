@@ -198,9 +198,10 @@ impl Series {
 
     /// Whether it has only a few values, however long it is.
     pub fn is_repetitive(self) -> bool {
-        use Shape::{Alternating, Ends, Equal, Few, Outlier, TopPower};
+        use Shape::*;
         use Window::{Greatest, Least, NearZero};
         matches!(self.shape, Equal | Alternating | Outlier | Few | Ends | TopPower)
+            || matches!(self.shape, FewDigits | PowersOfTwo | Doubling)
             || matches!(self.window, Least(..=FEW) | Greatest(..=FEW) | NearZero(..=FEW))
     }
 

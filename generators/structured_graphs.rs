@@ -78,7 +78,12 @@ pub fn edges(
 }
 
 /// Takes `count` edges at random from `all`, and first a spanning forest if the traits need one.
-fn choose(mut all: Vec<Edge>, count: usize, traits: Traits, sampler: &mut Sampler) -> Vec<Edge> {
+pub fn choose(
+    mut all: Vec<Edge>,
+    count: usize,
+    traits: Traits,
+    sampler: &mut Sampler,
+) -> Vec<Edge> {
     sampler.shuffle(&mut all);
     if traits.connected || traits.acyclic && !traits.directed {
         let size = all.iter().map(|&(_, to)| to as usize + 1).max().unwrap_or(0);

@@ -1,5 +1,6 @@
 use super::{Plan, Scale, Spec, WHOLE_SHARE};
 use crate::generators::Sampler;
+use crate::generators::geometry::{Point, turn};
 use crate::generators::series::Window;
 
 const SPECS: [&str; 9] = [
@@ -176,4 +177,50 @@ fn a_shape_is_scaled_into_what_a_rule_leaves_of_its_range() {
     let input = String::from_utf8(spec.follow(&plan, 0).unwrap()).unwrap();
     let values = std::collections::HashSet::<&str>::from_iter(input.lines());
     assert!(values.len() > 500, "{}", values.len());
+}
+
+#[test]
+fn a_graph_with_a_point_for_each_vertex_is_drawn_without_crossings() {
+    let points = "repeat n { x: int -1e6..1e6, y: int 0..1e9 }";
+    for text in [
+        format!(
+            "n: int 4..60, m: int 3..200; {points}; repeat m {{ u: int 1..n, v: int 1..n; require u < v }}"
+        ),
+        format!("n: int 4..60, m: int 3..70; e: graph(n, m) simple connected; {points}"),
+        format!("n: int 4..60, m: int 0..0; {points}; e: tree(n)"),
+    ] {
+        let spec = parsed(&text);
+        let drawn = full_draws(&spec, 200).filter(|(plan, _)| plan.drawn_graph(&spec).is_some());
+        let has_room =
+            |input: &String| input.split(' ').next().unwrap().parse::<u32>().unwrap() > 20;
+        let plain = Vec::from_iter(drawn.map(|(_, input)| input).filter(has_room));
+        assert!(plain.len() > 50, "{text}: {}", plain.len());
+        for input in plain {
+            let pair = |line: &str| {
+                line.split_once(' ').map(|(a, b)| (a.parse::<i128>().unwrap(), b.parse().unwrap()))
+            };
+            let mut lines = Vec::from_iter(input.lines().filter_map(pair));
+            let (count, _) = lines.remove(0);
+            if text.ends_with(points) {
+                lines.rotate_right(count as usize);
+            }
+            let (points, edges) = lines.split_at(count as usize);
+            let sides = edges.iter().map(|own| [own.0, own.1].map(|at| points[at as usize - 1]));
+            let parts = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
+                turn(a, b, c) as i8 * turn(a, b, d) as i8 == -1
+            };
+            let crosses = |one| sides.clone().any(|other| parts(one, other) && parts(other, one));
+            assert!(!sides.clone().any(crosses), "{text}: {input}");
+        }
+    }
+}
+
+#[test]
+fn a_small_plan_stays_small_where_a_size_may_be_negative() {
+    let spec = parsed("n: int -900..900; a: int[n * n] 0..9");
+    for seed in 0..60 {
+        let plan = Plan::random(&spec, Scale::Small, &mut Sampler::new("plan", seed));
+        let input = String::from_utf8(spec.follow(&plan, seed).unwrap()).unwrap();
+        assert!(input.len() < 20_000, "{}", &input[..20]);
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::plan::{GREATEST, LEAST, Plan};
+use super::plan::{GREATEST, GraphShape, LEAST, Plan};
 use super::roles::{is_alone, is_index, is_list};
+use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
 use crate::input::spec::model::Spec;
 
@@ -25,6 +26,11 @@ impl Plan {
         let [ascending, descending] =
             [Shape::Ascending, Shape::Descending].map(|own| plain.in_order(spec, own));
         let mut all = vec![plain, greatest, least, small_items, at_ends, ascending, descending];
+        // It comes early, since a validator that forbids crossings refuses all the others.
+        if spec.placed_graph().is_some() {
+            all.insert(1, all[0].clone());
+            all[1].graph.0 = GraphShape::Plane(Plane::PLAIN);
+        }
         let mut seen = HashSet::new();
         all.retain(|own| {
             seen.insert(Vec::from_iter(own.phrases(spec).into_iter().map(|own| own.text)))

@@ -157,7 +157,7 @@ impl Generator<'_> {
         if let Some(plan) = self.plan {
             // That was the most that there is room for.
             let wanted = self.planned_size(plan, id, (range.low, value));
-            return self.nearest_allowed(field.slot, range, wanted);
+            return self.nearest_allowed(field.slot, range, wanted.min(range.high).max(range.low));
         }
         self.lookahead.choose(field.slot, value);
         Ok(value)

@@ -303,7 +303,7 @@ impl<'a> Generator<'a> {
         let block = &self.spec.blocks[body];
         let count = block.count.as_ref().map_or(Ok(1), |count| self.amount(count, &block.span))?;
         self.cursors.added.clear();
-        self.plan_figure(body, count);
+        self.place_vertices(body, count).or_else(|| self.plan_figure(body, count));
         let columns = self.columns(body, count)?;
         self.plan_pairs(body, count);
         let (outer, mut seen) = (self.repetitions, HashSet::new());

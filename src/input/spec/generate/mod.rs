@@ -14,6 +14,7 @@ mod lookahead;
 mod options;
 mod phrases;
 mod plan;
+mod planes;
 mod planned;
 mod preference;
 mod random_plans;

@@ -50,7 +50,14 @@ impl Plan {
         }
         let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
         let mut ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
+        if let Some(graph) = self.drawn_graph(spec) {
+            let counts = (0..spec.fields.len()).filter(|&id| spec.counts_edges(&spec.fields[id]));
+            ends.extend(counts.filter(|&id| id != graph.size).chain(graph.axes));
+        }
         for (ids, figure) in spec.all_coordinates().filter_map(|own| Some((own, self.figure?))) {
+            if self.drawn_graph(spec).is_some_and(|own| own.axes[0] == ids[0]) {
+                continue;
+            }
             let names = Vec::from_iter(ids.iter().map(|&id| spec.fields[id].name.as_str()));
             let text =
                 format!("({}) {}", names.join(", "), figure.for_coordinates(ids.len()).words());
@@ -107,6 +114,10 @@ impl Plan {
     fn of_graph(&self, name: &str) -> Option<Phrase> {
         let (words, is_usual_worst_case) = match self.graph.0 {
             GraphShape::Random => return None,
+            GraphShape::Plane(plane) => {
+                let text = format!("{name} as {}", plane.words());
+                return Some(Phrase { text, is_usual_worst_case: true });
+            }
             GraphShape::Tree(index) => {
                 let (words, shape) = trees::SHAPES[index];
                 (words, matches!(shape, trees::Shape::Path | trees::Shape::Star))

@@ -9,6 +9,7 @@ use crate::generators::Sampler;
 use crate::generators::figures::Figure;
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
+use crate::generators::plane_graphs::{Plane, PlaneGraph};
 use crate::generators::series::{Cursor, Series, Shape, Window};
 use crate::input::spec::model::{Field, FieldId, ROOT, Spec};
 
@@ -31,6 +32,8 @@ pub enum GraphShape {
     Tree(usize),
     Structured(usize),
     Hard(Against),
+    /// For a spec that has a point for each vertex.
+    Plane(Plane),
 }
 
 /// Of a graph's labels and edges.
@@ -82,6 +85,8 @@ pub struct Cursors {
     pub added: VecDeque<Vec<i128>>,
     /// The strings so far, if some field repeats them.
     pub texts: Vec<Vec<u8>>,
+    /// Its edges go once they are used.
+    pub plane: PlaneGraph,
     /// The last single number that was drawn.
     pub latest: i128,
 }

@@ -52,8 +52,11 @@ impl Generator<'_> {
     }
 
     pub fn planned_size(&mut self, plan: &Plan, id: FieldId, (low, high): (i128, i128)) -> i128 {
+        // Only `high` has been cut down, and a length such as `n * n` is as great at the other end.
+        let low = low.max(-high.abs());
         let high = (high * plan.share / WHOLE_SHARE).max(low).max(high.min(plan.least_size));
-        self.next_of(Some(id), plan.fields[id].size, (low, high))
+        let wanted = self.next_of(Some(id), plan.fields[id].size, (low, high));
+        self.size_in_plane(plan, id, wanted).unwrap_or(wanted)
     }
 
     pub fn planned_choice(&mut self, plan: &Plan, count: usize) -> usize {
@@ -216,6 +219,9 @@ impl Generator<'_> {
         (traits, weight): (Traits, Option<(FieldId, Interval)>),
         (vertices, count): (u64, usize),
     ) -> (Vec<Edge>, Option<(FieldId, Vec<i128>)>) {
+        if let Some(list) = self.edges_in_plane(traits, (vertices, count)) {
+            return (list, None);
+        }
         let sampler = &mut self.sampler;
         if let (GraphShape::Hard(against), Some((field, range)), 1..) =
             (plan.graph.0, weight, count)
@@ -284,7 +290,8 @@ impl Generator<'_> {
         let (low, high) = (self.range_of(&self.spec.fields[from])?.low, &self.spec.fields[to].high);
         let vertices = u64::try_from(high.value(&self.lookahead.values) - low + 1).ok()?;
         let simple = Traits { simple: true, directed: true, ..Traits::default() };
-        let is_ascending = self.spec.fields[to].low.constant().is_none();
+        let Field { low: least, floors, .. } = &self.spec.fields[to];
+        let is_ascending = least.constant().is_none() || !floors.is_empty();
         let traits = Traits { acyclic: is_ascending || plan.choices.salt % 2 == 0, ..simple };
         (count as u128 <= traits.edge_bounds(vertices).1).then_some(())?;
         let weight = self.spec.weight_in(block, 2);

@@ -8,6 +8,7 @@ use super::roles::{is_alone, is_list, is_text};
 use crate::generators::figures::Figure;
 use crate::generators::graph_parts::Parts;
 use crate::generators::hard_graphs::Against;
+use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
 use crate::generators::{Sampler, structured_graphs, trees};
 use crate::input::spec::model::{Field, Kind, ROOT, Spec};
@@ -217,6 +218,9 @@ impl Drawing<'_> {
         // Where no rule speaks of a graph, the pairs may as well be queries.
         let choices = if self.spec.all_edges().next().is_some() { 10 } else { 14 };
         let shape = match self.sampler.index(choices) {
+            _ if self.spec.placed_graph().is_some() && self.sampler.coin() => {
+                GraphShape::Plane(Plane::random(self.sampler))
+            }
             0..4 => GraphShape::Tree(self.sampler.index(trees::SHAPES.len())),
             4..7 => GraphShape::Structured(self.sampler.index(structured_graphs::SHAPES.len())),
             7 | 8 if self.spec.has_weighted_graph() => {
