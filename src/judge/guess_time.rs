@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use crate::host::{End, Run};
 
+/// In bytes. A longer input may need the usual time.
+pub const SMALL_INPUT: usize = 20_000;
 const TIMES_THE_LONGEST: u32 = 4;
 const LEAST_TIME: Duration = Duration::from_millis(30);
 

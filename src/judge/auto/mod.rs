@@ -7,6 +7,8 @@ mod sources;
 mod tracer;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -51,6 +53,7 @@ pub struct Auto<'a> {
     small_is_enough: OnceLock<Result<bool>>,
     /// Inferring for large inputs starts with the same questions as for small ones.
     guesses: Mutex<HashMap<Digest, bool>>,
+    has_timed_out: AtomicBool,
     deadline: Mutex<Option<Instant>>,
     warned: Mutex<HashSet<&'static str>>,
 }
@@ -70,6 +73,7 @@ impl<'a> Auto<'a> {
             drawers,
             small_is_enough,
             guesses,
+            has_timed_out: false.into(),
             deadline,
             warned,
         }
@@ -99,10 +103,14 @@ impl<'a> Auto<'a> {
         let drawer = self.drawer(depth)?;
         let tracer =
             if self.problem.spec().is_some() { None } else { self.sources()?.tracer.as_deref() };
-        // Starting a fork server costs a run, so it waits until a draw has been refused.
+        // Starting a fork server costs a run, so it waits until a draw has been refused. A validator that
+        // has looped once is likely to loop again.
         let quick = OnceLock::new();
         let check = |input: &[u8]| {
             self.stop_if_late()?;
+            if quick.get().is_none() && self.has_timed_out.load(Relaxed) {
+                let _ = quick.set(self.quick_validators()?);
+            }
             let guess = quick.get().and_then(|quick| sources::guess_validity(quick, input));
             let is_valid = guess != Some(false) && self.is_valid(input)?;
             if !is_valid && quick.get().is_none() && self.sources()?.is_python {
@@ -211,7 +219,10 @@ impl<'a> Auto<'a> {
 
     fn is_valid(&self, input: &[u8]) -> Result<bool> {
         match self.validators.validate(input, Caching::None) {
-            Err(error) if error.kind == ErrorKind::TooSlow => Ok(false),
+            Err(error) if error.kind == ErrorKind::TooSlow => {
+                self.has_timed_out.store(true, Relaxed);
+                Ok(false)
+            }
             validity => Ok(validity?.is_ok()),
         }
     }

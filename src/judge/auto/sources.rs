@@ -10,6 +10,7 @@ use super::tracer::HookedValidator;
 use crate::host::{Host, Limits, Role};
 use crate::input::infer::Hints;
 use crate::input::trace::Tracer;
+use crate::judge::guess_time::SMALL_INPUT;
 use crate::judge::programs::{self, Caching, Programs};
 use crate::judge::validators::Validators;
 use crate::problem::{Generator, Helper, Input, Problem, Validator};
@@ -17,7 +18,6 @@ use crate::util::{ErrorKind, MIB, Result, text};
 
 /// A validator can loop on an input that its author never thought of.
 const SMALL_INPUT_TIME: Duration = Duration::from_secs(1);
-const SMALL_INPUT: usize = 20_000;
 const MOST_SMALL: usize = 200;
 const MOST_LARGE: usize = 12;
 const LARGEST_INPUT: usize = 16 << 20;

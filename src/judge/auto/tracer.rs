@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::hooks::add_hooks;
 use crate::host::{CacheKey, Call, End, Limits, Program, ReadProgram, Role};
 use crate::input::trace::{Ending, Mode, Read, Request, Trace, Tracer, Wanted, scaled_bound};
+use crate::judge::guess_time::{GuessTime, SMALL_INPUT};
 use crate::judge::programs::Programs;
 use crate::util::Result;
 
@@ -21,8 +23,9 @@ impl CacheKey for RefusesHooks<'_> {
 pub struct HookedValidator {
     program: Program,
     arguments: Vec<String>,
-    /// For small inputs, and for those to repair.
-    limits: [Limits; 2],
+    for_small: Mutex<(Limits, GuessTime)>,
+    /// For a long input that is repaired.
+    for_large: Limits,
 }
 
 impl HookedValidator {
@@ -31,7 +34,7 @@ impl HookedValidator {
         programs: &Programs<'_>,
         path: &Path,
         arguments: Vec<String>,
-        limits: [Limits; 2],
+        [small, for_large]: [Limits; 2],
     ) -> Result<Option<Self>> {
         let mut read = programs.read(path, Role::Helper)?;
         if read.language != "cpp" || read.source.units.len() > 1 || !add_hooks(&mut read.source) {
@@ -40,7 +43,8 @@ impl HookedValidator {
         let (cache, key) = (&programs.host.cache, RefusesHooks(&read));
         let is_known = cache.get(&key).is_some();
         if !is_known && let (Ok(program), _) = programs.build_leniently(&read, path)? {
-            return Ok(Some(Self { program, arguments, limits }));
+            let for_small = Mutex::new((small, GuessTime::default()));
+            return Ok(Some(Self { program, arguments, for_small, for_large }));
         }
         cache.put(&key, &());
         let path = path.display();
@@ -57,10 +61,15 @@ impl Tracer for HookedValidator {
             Mode::Extend { window, most_reads } => format!("E {seed} {window} {most_reads}\n"),
             Mode::Repair => format!("R {seed} 0 0\n"),
         };
-        let (stdin, limits) =
-            ([head.as_bytes(), input].concat(), self.limits[usize::from(mode == Mode::Repair)]);
+        let is_large = mode == Mode::Repair && input.len() > SMALL_INPUT;
+        let limits = if is_large { self.for_large } else { self.for_small.lock().0 };
+        let stdin = [head.as_bytes(), input].concat();
         let run =
             self.program.run(Call { arguments: &self.arguments, ..Call::new(&stdin, limits) })?;
+        if !is_large {
+            let (limits, time) = &mut *self.for_small.lock();
+            limits.cpu = time.after(&run).unwrap_or(limits.cpu).min(limits.cpu);
+        }
         let is_accepted = matches!(run.end, End::Exited(0 | 42));
         let ending = if is_accepted { Ending::Accepted } else { Ending::Refused };
         let (mut trace, mut rest) =
