@@ -61,18 +61,39 @@ fn copied_numbers(layout: &Layout, sampler: &mut Sampler) -> Option<Changes> {
     Some(to.iter().copied().zip(values).collect())
 }
 
+/// Two neighbours on a line change places. `None` if no line has two numbers.
+pub fn swapped(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<u8>> {
+    let document = &layout.document;
+    let has_neighbour = |&own: &usize| document.number(own).and(document.number(own + 1)).is_some();
+    let first = sampler.pick(&Vec::from_iter((0..document.len()).filter(has_neighbour)))?;
+    Some(document.print(&[(first, document.piece(first + 1)), (first + 1, document.piece(first))]))
+}
+
+/// Each whole number that is no index changes its sign.
+pub fn negated(layout: &Layout) -> Vec<u8> {
+    let integers =
+        free_integers(layout).into_iter().map(|(piece, own)| (piece, own.saturating_neg()));
+    with_integers(layout, &Vec::from_iter(integers))
+}
+
 pub(super) fn indices(layout: &Layout) -> HashSet<usize> {
     let references = layout.dimensions.iter().flat_map(|dimension| &dimension.references);
     references.map(|own| own.piece()).collect()
 }
 
-/// One or two neighbours among the whole numbers that are no indices, by their pieces.
-fn some_integers(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<(usize, i128)>> {
+/// The whole numbers that are no indices, by their pieces.
+fn free_integers(layout: &Layout) -> Vec<(usize, i128)> {
     let indices = indices(layout);
     let pieces = layout.columns.iter().flat_map(|column| column.numbers.pieces());
     let integer = |piece: usize| Some((piece, layout.document.piece(piece).integer()?));
     let mut all = Vec::from_iter(pieces.filter(|own| !indices.contains(own)).filter_map(integer));
     all.sort_unstable();
+    all
+}
+
+/// One of those, or two neighbours.
+fn some_integers(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<(usize, i128)>> {
+    let all = free_integers(layout);
     let count = all.len().min(1 + usize::from(sampler.index(4) > 0));
     sampler.pick(&Vec::from_iter(all.windows(count.max(1)))).map(<[_]>::to_vec)
 }

@@ -19,6 +19,7 @@ mod print;
 mod probing;
 mod ranges;
 mod readings;
+mod refuting;
 mod rule_search;
 mod rules;
 mod size_probing;

@@ -58,20 +58,19 @@ impl Learner<'_> {
     fn drop_lucky_rules(&mut self) -> Result<()> {
         self.runs += DRAWS;
         let trial = self.try_out(&self.draft.clone(), None, DRAWS)?;
-        for rule in self
-            .draft
-            .rules
-            .clone()
-            .into_iter()
-            .rev()
-            .filter(|_| trial.refused.len() > trial.accepted)
-        {
+        if trial.refused.len() <= trial.accepted {
+            return Ok(());
+        }
+        self.drop_refuted_rules()?;
+        for rule in self.draft.rules.clone().into_iter().rev() {
             let Some(with) = self.draft.spec() else { break };
             self.runs += 2 * DRAWS;
             let Trial { accepted, refused, .. } =
                 self.try_out(&self.draft.without(&rule), None, 2 * DRAWS)?;
             let explained = refused.iter().filter(|input| with.validate(input).is_err()).count();
-            if 2 * explained < refused.len() || 2 * accepted > 3 * trial.accepted {
+            // Half of any refused draws have an odd size.
+            let is_idle = trial.accepted == 0 && self.draft.only_limits_sizes(&rule);
+            if is_idle || 2 * explained < refused.len() || 2 * accepted > 3 * trial.accepted {
                 self.draft = self.draft.without(&rule);
             }
         }

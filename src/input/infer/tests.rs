@@ -240,3 +240,29 @@ fn a_limit_that_only_makes_an_unknown_rule_likely_is_not_guessed() {
     let largest = generate(&parse(&narrower), "size=max", 1).unwrap();
     assert!(largest.len() > 100_000 && check(&largest).unwrap(), "{narrower}");
 }
+
+#[test]
+fn a_rule_that_no_spec_states_does_not_make_others_seem_needed() {
+    let text =
+        "INT(3, 1000, n) NEWLINE REP(n) REP(4, SPACE) INT(-1000000, 1000000) END NEWLINE END";
+    let (script, mut hints) =
+        (Script::parse(Path::new("input.ctd"), text.into()).unwrap(), Hints::default());
+    hints.add(text);
+    // The segments make a closed figure.
+    let check = |input: &[u8]| {
+        let numbers = Vec::from_iter(str::from_utf8(input).unwrap().split_whitespace().skip(1));
+        let is_shared = |end| numbers.chunks(2).filter(|own| *own == end).count() > 1;
+        Ok(script.rejection(input, std::time::Duration::from_secs(9))?.is_none()
+            && numbers.chunks(2).all(is_shared)
+            && numbers.chunks(4).all(|own| own[..2] != own[2..]))
+    };
+    let sample = b"6\n-1 0 1 0\n1 0 2 1\n2 1 1 2\n1 2 0 3\n0 3 -2 1\n-2 1 -1 0\n".to_vec();
+    let (inputs, no_reasons) = ([sample], |_: &[u8]| Ok(Vec::new()));
+    let evidence = asking(&inputs, (&check, &no_reasons), &hints);
+    let evidence = Evidence { tracer: Some(&script), depth: Depth::Small, ..evidence };
+    let spec = infer(&evidence).unwrap().spec.unwrap();
+    for triangle in ["3,70 90 80 5,80 5 3 40,3 40 70 90,", "3,-7 -9 -8 -5,-8 -5 -3 -4,-3 -4 -7 -9,"]
+    {
+        assert!(parse(&spec).validate(triangle.replace(',', "\n").as_bytes()).is_ok(), "{spec}");
+    }
+}
