@@ -7,6 +7,7 @@ pub mod guess;
 pub mod infer;
 pub mod layout;
 pub mod packing;
+pub mod pair_keys;
 pub mod picture;
 pub mod related_edits;
 pub mod shrink;

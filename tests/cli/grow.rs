@@ -172,9 +172,9 @@ fn a_solution_without_its_speed_up_stands_for_the_slow_ones() {
 }
 
 #[test]
-fn large_tests_are_found_for_a_rule_that_no_spec_states() {
+fn large_tests_are_found_for_a_rule_that_no_spec_states_though_it_is_slow_to_refuse() {
     needs!("gcc");
-    let validator = "#include <stdio.h>\n#include <stdlib.h>\nlong s[100000][2];\nint before(const void *a, const void *b) { return *(long *)a - *(long *)b; }\nint main(void) { int n; if (scanf(\"%d\", &n) != 1 || n < 1 || n > 100000) return 43;\n for (int i = 0; i < n; i++) if (scanf(\"%ld %ld\", s[i], s[i] + 1) != 2 || s[i][0] < 0 || s[i][0] >= s[i][1] || s[i][1] > 1000000000) return 43;\n qsort(s, n, sizeof *s, before);\n for (int i = 1; i < n; i++) if (s[i - 1][1] > s[i][0]) return 43;\n return scanf(\"%d\", &n) == 1 ? 43 : 42; }";
+    let validator = "#include <stdio.h>\n#include <stdlib.h>\nlong s[100000][2];\nint before(const void *a, const void *b) { return *(long *)a - *(long *)b; }\nint main(void) { int n; if (scanf(\"%d\", &n) != 1 || n < 1 || n > 100000) return 43;\n for (int i = 0; i < n; i++) if (scanf(\"%ld %ld\", s[i], s[i] + 1) != 2 || s[i][0] < 0 || s[i][0] >= s[i][1] || s[i][1] > 1000000000) return 43;\n qsort(s, n, sizeof *s, before);\n for (int i = 1; i < n; i++) if (s[i - 1][1] > s[i][0]) { for (volatile int slow = n > 90000; slow;) {} return 43; }\n return scanf(\"%d\", &n) == 1 ? 43 : 42; }";
     let covered = "#include <stdio.h>\nint main(void) { int n, a, b, sum = 0; scanf(\"%d\", &n);\n while (n--) { scanf(\"%d %d\", &a, &b); sum += b - a; }\n printf(\"%d\\n\", sum); }";
     with_enough_time(|grow| {
         let work = first_day("");
@@ -186,6 +186,60 @@ fn large_tests_are_found_for_a_rule_that_no_spec_states() {
         let result = work.run(&grow(12, "p --out new --max-tests 10 --json")).exits(0).json();
         let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
         assert!(longest.lines().count() > 50_000, "{result}");
+    });
+}
+
+#[test]
+fn roads_that_may_not_cross_get_a_large_test() {
+    needs!("gcc");
+    let read = "#include <stdio.h>\nlong long x[901], y[901];\nint n, m, a[2701], b[2701];\nint turn(int p, int q, int r) { long long c = (x[q] - x[p]) * (y[r] - y[p]) - (y[q] - y[p]) * (x[r] - x[p]); return (c > 0) - (c < 0); }\nint main(void) {\n scanf(\"%d %d\", &n, &m);\n for (int i = 1; i <= n; i++) scanf(\"%lld %lld\", x + i, y + i);\n for (int i = 0; i < m; i++) scanf(\"%d %d\", a + i, b + i);\n";
+    let crossing = "for (int i = 0; i < m; i++) for (int j = 0; j < i; j++) if (turn(a[i], b[i], a[j]) * turn(a[i], b[i], b[j]) <= 0 && turn(a[j], b[j], a[i]) * turn(a[j], b[j], b[i]) < 0) return 43;\n return 42; }";
+    with_enough_time(|grow| {
+        let work = doubling();
+        work.write("p/a.c", format!("{read} printf(\"%d\\n\", m - n + 2); }}"))
+            .write("p/input.spec", "n: int 2..900, m: int 1..2700\np: points(n) distinct, x: int 0..1e9, y: int 0..1e9\ne: graph(n, m) simple connected\n")
+            .write("p/v.c", format!("{read}{crossing}"))
+            .edit("p/problem.toml", "'input.spec'", "['input.spec', 'v.c']")
+            .edit("p/problem.toml", "input = '1'", "input = \"2 1\\n0 0\\n1 1\\n1 2\"");
+        let result = work.run(&grow(4, "p --out new --max-tests 10 --json")).exits(0).json();
+        let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
+        assert!(longest.lines().count() > 2000, "{result}");
+        assert!(result.to_string().contains("in the plane"), "{result}");
+    });
+}
+
+#[test]
+fn a_third_solution_guides_too_and_a_variant_of_it_does_not() {
+    needs!("gcc");
+    let sums = "#include <stdio.h>\nint main(void) {\n  long long n, sum = 0, low = 0, top = -2e9, item;\n  scanf(\"%lld\", &n);\n  for (long long i = 0; i < n; i++) {\n    scanf(\"%lld\", &item);\n    sum += item;\n    if (sum - low > top) top = sum - low;\n    if (sum < low) low = sum;\n  }\n  printf(\"%lld\\n\", top);\n}\n";
+    let backwards = "#include <stdio.h>\nlong a[100001], count, most;\nint main() {\n  scanf(\"%ld\", &count);\n  for (int k = 0; k < count; k++) scanf(\"%ld\", a + k);\n  most = a[count - 1];\n  for (int k = count - 2; k >= 0; k--) {\n    if (a[k + 1] > 0) a[k] += a[k + 1];\n    if (a[k] > most) most = a[k];\n  }\n  printf(\"%ld\\n\", most);\n}\n";
+    with_enough_time(|grow| {
+        let work = first_day("");
+        work.write("p/input_validators/v.ctd", ARRAY.replace("100000, n", "9, n"))
+            .write("p/submissions/accepted/b.c", sums)
+            .write("p/submissions/accepted/c.c", backwards)
+            .write("p/submissions/accepted/d.c", backwards.replace("100001", "10"));
+        let result = work.run(&grow(8, "p --out new --json")).exits(0).json().to_string();
+        let [a, b, c, d] = ["a", "b", "c", "d"].map(|own| result.contains(&format!(" {own}.c:")));
+        assert!(a && b && c != d, "{result}");
+    });
+}
+
+#[test]
+fn points_that_a_solution_looks_up_get_keys_that_collide() {
+    needs!("gcc");
+    let count = "#include <stdio.h>\nlong key[50], x, y;\nint main(void) {\n  int n, count = 0;\n  scanf(\"%d\", &n);\n  for (int i = 0; i < n; i++) {\n    scanf(\"%ld %ld\", &x, &y);\n    key[i] = (x << 32) + y;\n    int j = 0;\n    while (key[j] != key[i]) j++;\n    count += j == i;\n  }\n  printf(\"%d\\n\", count);\n}\n";
+    with_enough_time(|grow| {
+        let work = doubling();
+        work.write("p/a.c", count)
+            .write(
+                "p/input.spec",
+                "n: int 1..50\nrepeat n { x: int -2e5..2e5, y: int -2e5..2e5 }\n",
+            )
+            .edit("p/problem.toml", "input = '1'", "input = \"4\\n1 2\\n3 1\\n1 2\\n3 1\"");
+        work.run(&grow(3, "p --out new")).exits(0).says("two points with the same x * 200001 + y");
+        work.write("wrong.c", count.replace("(x << 32)", "x * 200001"));
+        work.run("judge wrong.c -p new").exits(1).says("WA");
     });
 }
 

@@ -21,6 +21,7 @@ use crate::util::{Digest, Result, parallel};
 const LARGE_SHARE: f64 = 0.4;
 /// Of the time for checking, where it is short.
 const LARGE_TIME_SHARE: f64 = 0.7;
+const FEW_TESTS: u32 = 15;
 /// Checking may go on for this long after Ctrl-C.
 const AFTER_INTERRUPT: Duration = Duration::from_secs(3);
 /// Of the time. Checking gets at least this much, however late it starts.
@@ -57,6 +58,8 @@ struct State<'a> {
     taken: [usize; 2],
     checked: [u32; 2],
     spent: [Duration; 2],
+    /// The large inputs that are being checked.
+    running: u32,
 }
 
 struct Chooser<'a> {
@@ -89,14 +92,26 @@ pub fn choose_tests<'a>(
     choice.is_strict = is_strict;
     let (tests, taken, counts, spent) = Default::default();
     let plans = plans.into_iter().peekable();
-    let mut state =
-        State { choice, plans, failed_plans: 0.0, tests, taken, checked: counts, spent };
+    let mut state = State {
+        choice,
+        plans,
+        failed_plans: 0.0,
+        tests,
+        taken,
+        checked: counts,
+        spent,
+        running: 0,
+    };
     if let Some((entry, _, took)) = &checked {
         let kind = usize::from(state.choice.is_large(*entry));
         (state.checked[kind], state.spent[kind]) = (1, *took);
     }
     let time = context.options.time;
     let left = time.saturating_sub(context.started.elapsed()).max(time.mul_f64(LEAST_SHARE));
+    let each: Duration = observer.solutions.accepted.iter().map(|own| own.start).sum();
+    if each * FEW_TESTS > left.mul_f64(1.0 - LARGE_TIME_SHARE) * context.helpers.host.jobs as u32 {
+        state.choice.prefer_longer();
+    }
     let chooser = Chooser {
         observer,
         agreement,
@@ -152,7 +167,7 @@ impl Chooser<'_> {
 
     fn next(&self) -> Option<(Pick, Reason)> {
         let (context, left) = (self.observer.context, self.time_left());
-        let State { choice, plans, failed_plans, taken, checked, spent, .. } =
+        let State { choice, plans, failed_plans, taken, checked, spent, running, .. } =
             &mut *self.state.lock();
         let most = context.options.max_tests;
         (taken[0] + taken[1] < most).then_some(())?;
@@ -167,11 +182,15 @@ impl Chooser<'_> {
         let most_large = (most as f64 * LARGE_SHARE).ceil() as usize;
         let kept_for_large =
             most_large.min(taken[1].saturating_add(affordable.ceil() as usize).max(LEAST_LARGE));
+        // Otherwise every job starts a large one at once, and the small ones wait until time is up.
+        let large = large + each_large * f64::from(*running);
         let is_behind = large * (1.0 - LARGE_TIME_SHARE) <= small * LARGE_TIME_SHARE;
         let wants_large = taken[1] < most_large && (is_behind || taken[0] + kept_for_large >= most);
         let overtime = self.overtime(taken[1] < LEAST_LARGE);
         let has_time = |&is_large: &bool| match is_large {
             true => left + overtime > each_large,
+            // The run has to wait for that anyway.
+            false if *running > 0 => left + self.overtime(true) > each_small,
             false => left > 0.0 && left + self.overtime(false) > each_small,
         };
         let kinds = Vec::from_iter([wants_large, !wants_large].into_iter().filter(has_time));
@@ -187,6 +206,7 @@ impl Chooser<'_> {
         let &(is_large, entry) = urgent.or(best.iter().find(is_there))?;
         let is_plans_turn = is_large && has_plan && taken[1] % 3 >= 3 - PLANS_IN_THREE;
         taken[usize::from(is_large)] += 1;
+        *running += u32::from(is_large);
         let Some(entry) = entry.filter(|_| urgent.is_some() || !is_plans_turn) else {
             return plans.next().map(|(planned, reason)| (Pick::Plan(planned), reason));
         };
@@ -236,14 +256,17 @@ impl Chooser<'_> {
             // A check that takes longer than expected is not thrown away for that.
             let is_late = || self.time_left() + self.overtime(true) < 0.0;
             let entry = if let Pick::Entry(index) = pick { Some(index) } else { None };
+            let is_large = entry.is_none_or(|own| self.state.lock().choice.is_large(own));
             if let Some((_, candidate)) = { self.known.lock().take_if(|own| Some(own.0) == entry) }
             {
-                self.state.lock().tests.push(GrownTest { name, why, candidate });
+                let state = &mut *self.state.lock();
+                state.running -= u32::from(is_large);
+                state.tests.push(GrownTest { name, why, candidate });
                 continue;
             }
             let (started, checked) = (Instant::now(), self.check(&pick, is_late)?);
             let state = &mut *self.state.lock();
-            let is_large = entry.is_none_or(|own| state.choice.is_large(own));
+            state.running -= u32::from(is_large);
             let kind = usize::from(is_large);
             state.checked[kind] += 1;
             state.spent[kind] += started.elapsed();

@@ -16,6 +16,7 @@ use crate::input::edits;
 use crate::input::guess::guess_parsers;
 use crate::input::infer::Hints;
 use crate::input::layout::LayoutParser;
+use crate::input::pair_keys::{repeats_points, with_collisions};
 use crate::input::related_edits::{copied, magnified, with_digits, wrapped};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
 use crate::input::thresholds::{Side, around_threshold};
@@ -44,6 +45,7 @@ enum Way {
     Digits,
     Wrap,
     Constants,
+    Collision,
     /// Both sides of a change in the answer.
     Threshold,
     /// The items of a small input, again and again.
@@ -53,7 +55,7 @@ enum Way {
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 14] = [
+const SMALL_WAYS: [(Way, f64); 15] = [
     (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
     (Way::Plan(Scale::Medium, 0), 6.0),
@@ -65,6 +67,7 @@ const SMALL_WAYS: [(Way, f64); 14] = [
     (Way::Digits, 1.0),
     (Way::Wrap, 0.5),
     (Way::Constants, 1.5),
+    (Way::Collision, 6.0),
     (Way::Threshold, 2.5),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
@@ -98,19 +101,21 @@ pub struct Drawer<'a> {
     pub trials: Trials<'a>,
     /// Of the accepted solutions.
     constants: Hints,
+    looks_up_points: OnceLock<bool>,
     /// By whether it is for large inputs.
     records: Mutex<HashMap<(bool, Way), Record>>,
 }
 
 impl<'a> Drawer<'a> {
     pub fn new(observer: &'a Observer<'a>, small_specs: Vec<Arc<Spec>>) -> Self {
-        let (full_specs, records) = Default::default();
+        let (full_specs, looks_up_points, records) = Default::default();
         let mut constants = Hints::default();
         for own in &observer.solutions.accepted {
             constants.add(&text::decode(&own.program.source.main().bytes));
         }
         Self {
             constants,
+            looks_up_points,
             observer,
             small_specs,
             full_specs,
@@ -154,6 +159,7 @@ impl<'a> Drawer<'a> {
     fn input(&self, way: Way, is_large: bool, seed: u64) -> Result<Option<NewInput>> {
         let (helpers, sampler) = (self.observer.context.helpers, &mut Sampler::new("grow", seed));
         let recipe = match way {
+            Way::Collision if !self.looks_up_points() => return Ok(None),
             Way::Auto if is_large => Some(Arc::new(Recipe::auto("size=max style=mixed"))),
             Way::Auto => {
                 let size = sampler.pick(&[3, 5, 8, 12]).unwrap_or_default();
@@ -178,6 +184,7 @@ impl<'a> Drawer<'a> {
             | Way::Digits
             | Way::Wrap
             | Way::Constants
+            | Way::Collision
             | Way::Threshold
             | Way::Repeat => return self.edit(way, is_large, seed, sampler),
         };
@@ -194,6 +201,20 @@ impl<'a> Drawer<'a> {
         }
         let input = helpers.generators.generate(&recipe, seed, Caching::None)?;
         Ok(Some(NewInput::new(input, recipe.with_seed(seed))))
+    }
+
+    /// Whether the package's own short tests name the same points again and again.
+    fn looks_up_points(&self) -> bool {
+        let repeats = |own: &Entry| {
+            let input = self.observer.storage.fetch(&own.input).ok()?;
+            Some(repeats_points(&self.specs().first()?.layout(&input)?))
+        };
+        *self.looks_up_points.get_or_init(|| {
+            let entries = &self.observer.corpus.lock().entries;
+            let tests = entries.iter().filter(|own| own.is_test && own.size <= Size::Medium);
+            let (yes, no): (Vec<_>, Vec<_>) = tests.filter_map(repeats).partition(|own| *own);
+            !yes.is_empty() && yes.len() >= no.len()
+        })
     }
 
     /// One with a rare feature, or one that costs a guide much.
@@ -293,6 +314,22 @@ impl<'a> Drawer<'a> {
                 };
                 self.observer.observe(side(0, near))?;
                 Some(side(1, far))
+            }
+            Way::Collision => {
+                let is_valid =
+                    |input: &[u8]| self.observer.guesser.is_valid(input).unwrap_or(false);
+                let answer_to = |input: &[u8]| Some(self.observer.quick_answer(input)?.text);
+                let found = spec.zip(layout()).and_then(|(spec, layout)| {
+                    with_collisions((spec, &layout), sampler, &is_valid, &answer_to)
+                });
+                let mut all = found.into_iter().flatten().map(|(key, input)| NewInput {
+                    features: vec![Feature::Collision(key)],
+                    edit: None,
+                    ..new(input, "with two points moved")
+                });
+                let first = all.next();
+                all.try_for_each(|own| self.observer.observe(own).map(drop))?;
+                first
             }
             Way::Digits => layout()
                 .and_then(|own| with_digits(&own, sampler, &is_valid))

@@ -199,7 +199,7 @@ impl<'a> Explorer<'a> {
         if !is_first && self.is_costly() && trials.has_started() {
             return trials.add(planned.clone(), Some(feature), false).map(|()| false);
         }
-        while !context.is_past(1.0 - CHECKING_SHARES.0) {
+        while !context.is_past(1.0 - CHECKING_SHARES.0) && !self.is_slow_to_refuse(planned)? {
             let (share, started) = (self.drawer.share.load(Relaxed), Instant::now());
             let Some(mut new) = NewInput::planned(planned.with_share(share.into())) else { break };
             new.features.push(feature.clone());
@@ -218,6 +218,7 @@ impl<'a> Explorer<'a> {
                 || planned.with_share(1).input().is_some_and(|own| own.len() < new.input.len());
             let checked = match objection {
                 Some(Checked::Refused) => break,
+                Some(_) if self.is_slow_to_refuse(planned)? => break,
                 Some(too_slow) => too_slow,
                 None => self.agreement.check_valid(input, origin, || context.is_past(1.0))?,
             };
@@ -237,6 +238,13 @@ impl<'a> Explorer<'a> {
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// A validator can take longest on what it would refuse. That says nothing of the size that it can check.
+    fn is_slow_to_refuse(&self, planned: &PlannedInput) -> Result<bool> {
+        let is_slow = self.agreement.has_slow_validator.load(Relaxed);
+        let short = is_slow.then(|| planned.with_share(1).input()).flatten();
+        short.map_or(Ok(false), |own| Ok(!self.observer.guesser.is_valid(&own)?))
     }
 
     fn add_checked(&self, new: NewInput, candidate: Candidate, took: Duration) -> Result<()> {

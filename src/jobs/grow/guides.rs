@@ -1,5 +1,6 @@
 //! The accepted solutions that guide the search, with their sites and their mutants.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -14,6 +15,7 @@ use crate::util::{Result, Verdict};
 
 /// A solution with about this many mutants has enough to tell inputs apart, and compiles quickly.
 const USUAL_MUTANTS: usize = 150;
+const FEW_MUTANTS: usize = 25;
 /// A mutant that takes this many times the original's steps or time is taken to loop.
 const SLOWDOWN: u32 = 20;
 const SPARE_STEPS: u64 = 5000;
@@ -78,10 +80,35 @@ pub fn candidates(helpers: &Helpers<'_>, solutions: &[(&Path, Duration)]) -> Vec
     let best =
         all.iter().map(|(own, start)| (cost_of(own.language), *start)).min().unwrap_or_default();
     all.retain(|(own, start)| cost_of(own.language) == best.0 && *start <= 2 * best.1 + SLOW_START);
-    all.sort_by_key(|(own, start)| {
-        (*start > best.1 + best.1 / 2 + QUICK_START, own.all.len().abs_diff(USUAL_MUTANTS))
-    });
+    let is_behind = |start: &Duration| *start > best.1 + best.1 / 2 + QUICK_START;
+    all.sort_by_key(|(own, start)| (is_behind(start), own.all.len().abs_diff(USUAL_MUTANTS)));
+    // A slow solution is most often the simplest right one without its speed-up.
+    for place in 1..all.len() {
+        let (earlier, others) = all.split_at_mut(place);
+        others.sort_by_cached_key(|(own, start)| {
+            let is_copy = earlier.iter().any(|(other, _)| is_copy(own, other));
+            (is_behind(start), is_copy, own.all.len() < FEW_MUTANTS, own.all.len())
+        });
+    }
     all.into_iter().map(|(own, _)| own).collect()
+}
+
+/// Whether one more guide is cheap to run, and has mistakes of its own to show.
+pub fn is_worth_adding(mutants: &Mutants, guides: &[&Mutants]) -> bool {
+    cost_of(mutants.language) <= cost_of(Language::Rust)
+        && !guides.iter().any(|other| is_copy(mutants, other))
+}
+
+fn is_copy(own: &Mutants, other: &Mutants) -> bool {
+    is_mostly_in(&own.file.bytes, &other.file.bytes)
+}
+
+/// Juries keep variants of one solution, whose mutants would show nothing new.
+fn is_mostly_in(source: &[u8], other: &[u8]) -> bool {
+    let lines = |text| <[u8]>::split(text, |own| *own == b'\n').map(<[u8]>::trim_ascii);
+    let known = HashSet::<&[u8]>::from_iter(lines(other));
+    let (same, new): (Vec<_>, Vec<_>) = lines(source).partition(|own| known.contains(own));
+    same.concat().len() > 2 * new.concat().len()
 }
 
 /// Of starting a run.
@@ -241,5 +268,19 @@ impl Guide {
     pub fn place_of_site(&self, site: usize) -> String {
         let mutant = self.switched.site_of.iter().find(|(_, own)| **own == site);
         self.place(mutant.map_or(0, |(mutant, _)| *mutant))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variant_is_a_copy_however_it_is_indented_and_a_shared_header_is_none() {
+        let first = b"#include <cstdio>\nint main() {\n\tlong a, b;\n\tscanf(\"%ld %ld\", &a, &b);\n\tputs(\"1\");\n}\n";
+        let variant = b"#include <cstdio>\r\nint main() {\r\n  int a, b;\r\n  scanf(\"%ld %ld\", &a, &b);\r\n}";
+        let other = b"#include <cstdio>\nint main() {\n\twhile (getchar() > 0) putchar('1');\n}\n";
+        assert!(is_mostly_in(variant, first));
+        assert!(!is_mostly_in(other, first));
     }
 }

@@ -99,10 +99,11 @@ fn search(
         (helpers, OnceLock::new());
     let (mut solutions, compiled_at) = (Solutions::compile(helpers, set)?, Instant::now());
     host.progress.catch_interrupts();
-    solutions.add_mutants(helpers, &|| {
+    let preparing = options.time.mul_f64(PREPARING_SHARE);
+    solutions.add_mutants(helpers, preparing, &|| {
         specs_to_plan_for(helpers, Scale::Small).map(|own| _ = small_specs.set(own))
     })?;
-    let started = Instant::now() - compiled_at.elapsed().min(options.time.mul_f64(PREPARING_SHARE));
+    let started = Instant::now() - compiled_at.elapsed().min(preparing);
     let (context, small_specs) =
         (Context { helpers, options, started }, small_specs.into_inner().unwrap_or_default());
     let (observer, agreement) =

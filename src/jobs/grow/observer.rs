@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::context::Context;
 use super::guides::fails;
 use super::profiler::{Answered, Cost, NoAnswer, Profile, Profiler};
-use super::solutions::Solutions;
+use super::solutions::{MAIN_GUIDES, Solutions};
 use super::validity::{Guesser, QUICK_BYTES};
 use crate::input::spec::Scale;
 use crate::input::thresholds::Answer;
@@ -24,6 +24,8 @@ use crate::util::{Digest, ErrorKind, MIB, Result};
 pub const LARGEST_INPUT: usize = 32 << 20;
 /// The validator's hooks take seconds over a longer input.
 const LARGEST_REPAIRED: usize = 1 << 20;
+/// Once so many repairs in a row have failed, only one in this many is tried.
+const PATIENCE_WITH_REPAIRS: usize = 20;
 /// For all the kept inputs together.
 const ROOM: u64 = 2048 * MIB;
 const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
@@ -90,6 +92,7 @@ pub struct Observer<'a> {
     quickest: OnceLock<usize>,
     on_mutants: Mutex<Duration>,
     bytes: AtomicUsize,
+    failed_repairs: AtomicUsize,
     profiler: Profiler<'a>,
 }
 
@@ -113,6 +116,7 @@ impl<'a> Observer<'a> {
             quickest,
             on_mutants,
             bytes,
+            failed_repairs: 0.into(),
             profiler: Profiler::new(context.helpers, &solutions.guides),
         })
     }
@@ -138,10 +142,16 @@ impl<'a> Observer<'a> {
     /// A valid input that is close to an invalid draw.
     pub fn repaired(&self, input: &[u8], planned: &PlannedInput) -> Result<Option<Vec<u8>>> {
         let auto = &self.context.helpers.generators.auto;
+        let failures = self.failed_repairs.fetch_add(1, Relaxed);
+        let is_due =
+            failures < PATIENCE_WITH_REPAIRS || failures.is_multiple_of(PATIENCE_WITH_REPAIRS);
         let repaired =
-            (input.len() <= LARGEST_REPAIRED).then(|| auto.repaired(input, planned.seed));
+            (is_due && input.len() <= LARGEST_REPAIRED).then(|| auto.repaired(input, planned.seed));
         match repaired.transpose()?.flatten() {
-            Some(input) if self.guesser.is_valid(&input)? => Ok(Some(input)),
+            Some(input) if self.guesser.is_valid(&input)? => {
+                self.failed_repairs.store(0, Relaxed);
+                Ok(Some(input))
+            }
             _ => Ok(None),
         }
     }
@@ -177,7 +187,7 @@ impl<'a> Observer<'a> {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         };
-        let counts =
+        let mut counts =
             Vec::from_iter(profiles.iter().map(|(guide, own)| (*guide, own.counts.clone())));
         let steps = counts.first().map_or(0, |(_, own)| own.iter().sum());
         let size = if is_costly { Size::Large } else { Size::of(&input, steps) };
@@ -193,6 +203,7 @@ impl<'a> Observer<'a> {
             all.push(Feature::Path(Digest::of_value(&(guide, &reached)).first_word()));
             all.extend(reached.into_iter().map(|site| Feature::Reaches(*guide, site)));
         }
+        counts.truncate(MAIN_GUIDES);
 
         let case = TestCase::new(&input, &answer, &self.context.helpers.problem.settings.run);
         all.extend(self.stopped_targets(&case, size == Size::Large || is_full, is_costly)?);
@@ -275,12 +286,15 @@ impl<'a> Observer<'a> {
         for (index, guide) in self.solutions.guides.iter().enumerate() {
             // Counting its steps makes Python several times as slow.
             let is_quick = !is_large || guide.mutants.language != Language::Python;
+            let is_main = index < MAIN_GUIDES;
             if helpers.problem.rules.kind.has_answers()
                 && is_quick
+                && (is_main || !is_large && !may_be_slow)
                 && only.is_none_or(|only| *only == index)
             {
                 match self.profiler.run(index, input, allowed)? {
                     Ok(profile) => profiles.push((index, profile)),
+                    Err(NoAnswer::TooCostly) if !is_main => {}
                     Err(why) => return Ok(Err(why)),
                 }
             }
@@ -364,6 +378,9 @@ impl<'a> Observer<'a> {
             guides.iter().enumerate().cycle().skip(turn % guides.len().max(1)).take(guides.len())
         {
             let profile = profiles.iter().find(|(own, _)| *own == index);
+            if profile.is_none() && !profiles.is_empty() {
+                continue;
+            }
             let usual =
                 profile.map_or((&[][..], SMALL_INPUT_TIME / 5), |(_, own)| (&own.counts, own.time));
             let kills = guide.kills(context.helpers, case, usual, turn, should_stop)?;

@@ -58,6 +58,7 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
         Feature::Threshold(..) | Feature::NearMiss(_) => {
             ("threshold", "is one step from another answer".to_owned())
         }
+        Feature::Collision(key) => ("collision", format!("has two points with the same {key}")),
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape, _) => ("shape", format!("has {shape}")),

@@ -1,7 +1,7 @@
 //! The programs of a run: the accepted solutions, the guides, and those that tests should stop.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -13,7 +13,19 @@ use crate::search::Mutants;
 use crate::search::corpus::Feature;
 use crate::util::{Error, ErrorKind, Result, Verdict, files, parallel};
 
-const GUIDES: usize = 2;
+/// These also guide the search for large inputs. The others see only small ones.
+pub const MAIN_GUIDES: usize = 2;
+const MOST_GUIDES: usize = 5;
+/// For each guide, since not every solution compiles with its mutants.
+const TRIES: usize = 2;
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Meanwhile,
+    /// With whether it is a main one.
+    Guide(bool),
+    Target(&'a (Mutants, usize)),
+}
 
 pub struct Accepted {
     pub program: Arc<Program>,
@@ -121,27 +133,36 @@ impl Solutions {
     }
 
     /// Compiles the guides, and the few mutants that need a program of their own. `meanwhile` is other work.
+    /// There are more than the main guides if those are likely to compile within `time`.
     pub fn add_mutants(
         &mut self,
         helpers: &Helpers<'_>,
+        time: Duration,
         meanwhile: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<()> {
         let starts =
             Vec::from_iter(self.accepted.iter().map(|own| (&*own.program.path, own.start)));
-        let mut candidates = guides::candidates(helpers, &starts);
+        let (candidates, started) = (guides::candidates(helpers, &starts), Instant::now());
         let narrowed = candidates.first().map_or_else(Vec::new, |first| {
             let indices =
                 (0..first.all.len()).filter(|&index| first.all[index].narrows_throughout());
             Vec::from_iter(indices.map(|index| (first.clone(), index)))
         });
-        candidates.truncate(GUIDES + 2);
-        candidates.reverse();
-        let (candidates, guides, targets) =
-            (Mutex::new(candidates), Mutex::new(Vec::new()), Mutex::new(Vec::new()));
-        let add_guide = || {
-            while let Some(mutants) = { candidates.lock().pop() } {
-                if let Some(guide) = Guide::new(helpers, mutants)? {
-                    guides.lock().push(guide);
+        let (taken, guides, targets) =
+            (Mutex::new(Vec::new()), Mutex::new(Vec::new()), Mutex::new(Vec::new()));
+        let (queue, one_compile) = (Mutex::new(candidates.iter().enumerate()), Mutex::new(time));
+        let add_guide = |is_main: bool| {
+            let is_wanted = |(_, own): &(usize, &Mutants)| {
+                let has_time = started.elapsed() + *one_compile.lock() < time;
+                is_main || has_time && guides::is_worth_adding(own, &taken.lock())
+            };
+            for _ in 0..TRIES {
+                let Some((rank, mutants)) = queue.lock().find(is_wanted) else { break };
+                taken.lock().push(mutants);
+                let since = Instant::now();
+                if let Some(guide) = Guide::new(helpers, mutants.clone())? {
+                    *one_compile.lock() = since.elapsed();
+                    guides.lock().push((rank, guide));
                     break;
                 }
             }
@@ -161,13 +182,18 @@ impl Solutions {
             Ok(())
         };
         helpers.host.progress.stage("compiling the mutants", None);
-        let steps = Vec::from_iter(0..1 + GUIDES + narrowed.len());
-        parallel::try_map(helpers.host.jobs, &steps, |&step| match step.checked_sub(1 + GUIDES) {
-            _ if step == 0 => meanwhile(),
-            None => add_guide(),
-            Some(index) => add_target(&narrowed[index]),
+        let steps = [Step::Meanwhile].into_iter().chain([Step::Guide(true); MAIN_GUIDES]);
+        let steps = steps
+            .chain(narrowed.iter().map(Step::Target))
+            .chain([Step::Guide(false); MOST_GUIDES - MAIN_GUIDES]);
+        parallel::try_map(helpers.host.jobs, &Vec::from_iter(steps), |step| match *step {
+            Step::Meanwhile => meanwhile(),
+            Step::Guide(is_main) => add_guide(is_main),
+            Step::Target(mutant) => add_target(mutant),
         })?;
-        self.guides = guides.into_inner();
+        let mut guides = guides.into_inner();
+        guides.sort_by_key(|(rank, _)| *rank);
+        self.guides = guides.into_iter().map(|(_, guide)| guide).collect();
         self.targets.extend(targets.into_inner());
         if self.guides.is_empty() && !helpers.host.progress.is_interrupted() {
             helpers.host.progress.warn("no accepted solution could be mutated, so tests are chosen by their shapes and answers alone");

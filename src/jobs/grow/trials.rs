@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::observer::Observer;
 use super::profiler::{Cost, Profile};
 use super::reasons::explain;
+use super::solutions::MAIN_GUIDES;
 use crate::generators::Sampler;
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
 use crate::problem::{Stored, TestCase};
@@ -108,7 +109,7 @@ impl<'a> Trials<'a> {
         let answer = observer
             .guesser
             .is_valid_by_spec(&input)?
-            .then(|| observer.quick_runs(&input, usize::MAX, Cost::Any));
+            .then(|| observer.quick_runs(&input, MAIN_GUIDES, Cost::Any));
         let Some((answer, profiles)) = answer.flatten() else { return Ok(()) };
         let (mut all, largest_answer) =
             features::of_answer(&input, &answer, Size::Large, &observer.vocabulary);

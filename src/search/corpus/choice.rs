@@ -5,6 +5,8 @@ use super::features::{Feature, Size};
 
 /// A size's tests are worth half as much once there are this many of them.
 const PER_SIZE: f64 = 6.0;
+/// For each size: what is left of an input's worth where there is time for few tests.
+const WHEN_FEW: [f64; 4] = [0.4, 0.7, 1.0, 1.0];
 const DOUBT: f64 = 0.5;
 /// What is left of a large input's worth for each list in it that repeats a few values. A slow program
 /// that remembers its results passes those, and a wrong one has few chances to show it.
@@ -73,6 +75,12 @@ impl<'a> Choice<'a> {
             .for_each(|own| choice.take(own));
         choice.taken_by_size = [0; 4];
         choice
+    }
+
+    /// For a set of few tests. It may miss even a common mistake, and a longer input has more chances to show one.
+    pub fn prefer_longer(&mut self) {
+        let entries = self.weights.iter_mut().zip(&self.corpus.entries);
+        entries.for_each(|(weight, own)| *weight *= WHEN_FEW[own.size as usize]);
     }
 
     fn worth(&self, place: usize) -> f64 {
@@ -182,6 +190,17 @@ mod tests {
             (entry.size, entry.bytes) = (Size::Medium, bytes);
         }
         assert_eq!(order(Choice::new(&corpus, |_| false)), [0]);
+    }
+
+    #[test]
+    fn a_set_of_few_tests_starts_with_a_longer_input() {
+        let (reaches, kills) = ([Feature::Reaches(0, 0)], [Feature::Kills(0, 0)]);
+        let mut corpus = corpus(&[(false, &reaches), (false, &kills)]);
+        corpus.entries[0].size = Size::Small;
+        assert_eq!(order(Choice::new(&corpus, |_| false)), [1, 0]);
+        let mut choice = Choice::new(&corpus, |_| false);
+        choice.prefer_longer();
+        assert_eq!(order(choice), [0, 1]);
     }
 
     #[test]

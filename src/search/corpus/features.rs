@@ -41,6 +41,8 @@ pub enum Feature {
     Threshold(usize, String, bool),
     /// With one item changed back, it would have this answer, which is a word.
     NearMiss(String),
+    /// Two of its points have the same value under this key, and the answer needs them apart.
+    Collision(String),
     /// It comes from this edit, and has this kind of answer.
     Edited(&'static str, String),
     /// It is a plan's own draw, with or without a figure, and has this kind of answer. Edits are much like their origins.
@@ -100,6 +102,7 @@ impl Feature {
             Self::AnswerUpTo(..) => (3.0, 0.4),
             Self::Threshold(..) => (5.0, 0.6),
             Self::NearMiss(_) => (14.0, 0.5),
+            Self::Collision(_) => (10.0, 0.3),
             Self::Edited(..) => (2.0, 0.6),
             Self::Drawn(..) => (1.5, 0.8),
             Self::Bound(_) => (3.0, 0.3),
