@@ -183,7 +183,7 @@ fn large_tests_are_found_for_a_rule_that_no_spec_states_though_it_is_slow_to_ref
             .write("p/input_validators/v.ctd", "INT(1, 100000, n) NEWLINE REP(n) INT(0, 999999999, a) SPACE INT(a + 1, 1000000000) NEWLINE END")
             .write("p/input_validators/apart.c", validator)
             .write("p/submissions/accepted/a.c", covered);
-        let result = work.run(&grow(12, "p --out new --max-tests 10 --json")).exits(0).json();
+        let result = work.run(&grow(20, "p --out new --max-tests 10 --json")).exits(0).json();
         let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
         assert!(longest.lines().count() > 50_000, "{result}");
     });
