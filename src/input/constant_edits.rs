@@ -2,7 +2,7 @@
 
 use super::infer::Hints;
 use super::layout::{Layout, Piece};
-use super::related_edits::indices;
+use super::related_edits::free_integers;
 use crate::generators::Sampler;
 
 const MOST_PLACES: usize = 12;
@@ -16,12 +16,11 @@ pub fn with_constants(
     sampler: &mut Sampler,
     is_valid: &dyn Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
-    let (texts, indices) = (layout.texts(), indices(layout));
+    let texts = layout.texts();
     let takes_words = !texts.is_empty() && !hints.words.is_empty() && sampler.index(4) > 0;
-    let is_free = |own: &usize| !indices.contains(own) && layout.document.integer(*own).is_some();
     let mut places = match takes_words {
         true => texts,
-        false => layout.number_columns().concat().into_iter().filter(is_free).collect(),
+        false => free_integers(layout).into_iter().map(|(piece, _)| piece).collect(),
     };
     let draw = if takes_words { word } else { number };
     let some = Vec::from_iter((0..=sampler.index(4)).filter_map(|_| draw(hints, sampler)));

@@ -82,7 +82,7 @@ pub(super) fn indices(layout: &Layout) -> HashSet<usize> {
 }
 
 /// The whole numbers that are no indices, by their pieces.
-fn free_integers(layout: &Layout) -> Vec<(usize, i128)> {
+pub(super) fn free_integers(layout: &Layout) -> Vec<(usize, i128)> {
     let indices = indices(layout);
     let pieces = layout.columns.iter().flat_map(|column| column.numbers.pieces());
     let integer = |piece: usize| Some((piece, layout.document.piece(piece).integer()?));

@@ -36,14 +36,18 @@ fn first_day(settings: &str) -> Workspace {
     work
 }
 
-fn doubling() -> Workspace {
+fn with_spec(reference: &str, spec: &str, input: &str) -> Workspace {
     let work = Workspace::new();
-    work.write("p/a.c", DOUBLE_C).write("p/input.spec", "n: int 0..1000\n");
+    work.write("p/a.c", reference).write("p/input.spec", spec);
     work.write(
         "p/problem.toml",
-        "reference = 'a.c'\nvalidator = 'input.spec'\n[[tests]]\nname = 'one'\ninput = '1'\n",
+        format!("reference = 'a.c'\nvalidator = 'input.spec'\n[[tests]]\nname = 'one'\ninput = {input:?}\n"),
     );
     work
+}
+
+fn doubling() -> Workspace {
+    with_spec(DOUBLE_C, "n: int 0..1000\n", "1")
 }
 
 fn names(result: &Value) -> Vec<&str> {
@@ -156,13 +160,8 @@ fn a_solution_without_its_speed_up_stands_for_the_slow_ones() {
     needs!("gcc");
     let parts = "#include <stdio.h>\nint up[200001];\nint top(int a) {\n  return up[a] ? (up[a] = top(up[a])) : a;\n}\nint main(void) {\n  int n, m, a, b, sum = 0;\n  scanf(\"%d %d\", &n, &m);\n  while (m--) {\n    scanf(\"%d %d\", &a, &b);\n    a = top(a), b = top(b);\n    if (a != b) up[a] = b;\n  }\n  while (n) sum ^= top(n--);\n  printf(\"%d\\n\", sum);\n}\n";
     with_enough_time(|grow| {
-        let work = doubling();
-        work.write("p/a.c", parts)
-            .write(
-                "p/input.spec",
-                "n: int 1..2e5, m: int 0..2e5\nrepeat m { a: int 1..n, b: int 1..n }\n",
-            )
-            .edit("p/problem.toml", "input = '1'", "input = '1 0'");
+        let spec = "n: int 1..2e5, m: int 0..2e5\nrepeat m { a: int 1..n, b: int 1..n }\n";
+        let work = with_spec(parts, spec, "1 0");
         work.run(&grow(10, "p --out new --max-tests 12"))
             .exits(0)
             .says("when a result is not stored");
@@ -200,7 +199,7 @@ fn roads_that_may_not_cross_get_a_large_test() {
             .write("p/input.spec", "n: int 2..900, m: int 1..2700\np: points(n) distinct, x: int 0..1e9, y: int 0..1e9\ne: graph(n, m) simple connected\n")
             .write("p/v.c", format!("{read}{crossing}"))
             .edit("p/problem.toml", "'input.spec'", "['input.spec', 'v.c']")
-            .edit("p/problem.toml", "input = '1'", "input = \"2 1\\n0 0\\n1 1\\n1 2\"");
+            .edit("p/problem.toml", "input = \"1\"", "input = \"2 1\\n0 0\\n1 1\\n1 2\"");
         let result = work.run(&grow(4, "p --out new --max-tests 10 --json")).exits(0).json();
         let longest = work.read(&format!("new/{}.in", names(&result).last().unwrap()));
         assert!(longest.lines().count() > 2000, "{result}");
@@ -230,13 +229,8 @@ fn points_that_a_solution_looks_up_get_keys_that_collide() {
     needs!("gcc");
     let count = "#include <stdio.h>\nlong key[50], x, y;\nint main(void) {\n  int n, count = 0;\n  scanf(\"%d\", &n);\n  for (int i = 0; i < n; i++) {\n    scanf(\"%ld %ld\", &x, &y);\n    key[i] = (x << 32) + y;\n    int j = 0;\n    while (key[j] != key[i]) j++;\n    count += j == i;\n  }\n  printf(\"%d\\n\", count);\n}\n";
     with_enough_time(|grow| {
-        let work = doubling();
-        work.write("p/a.c", count)
-            .write(
-                "p/input.spec",
-                "n: int 1..50\nrepeat n { x: int -2e5..2e5, y: int -2e5..2e5 }\n",
-            )
-            .edit("p/problem.toml", "input = '1'", "input = \"4\\n1 2\\n3 1\\n1 2\\n3 1\"");
+        let spec = "n: int 1..50\nrepeat n { x: int -2e5..2e5, y: int -2e5..2e5 }\n";
+        let work = with_spec(count, spec, "4\n1 2\n3 1\n1 2\n3 1");
         work.run(&grow(3, "p --out new")).exits(0).says("two points with the same x * 200001 + y");
         work.write("wrong.c", count.replace("(x << 32)", "x * 200001"));
         work.run("judge wrong.c -p new").exits(1).says("WA");
@@ -281,11 +275,8 @@ fn the_package_s_own_wrong_solutions_are_stopped_or_named() {
 fn small_cases_are_packed_into_one_test() {
     needs!("gcc");
     with_enough_time(|grow| {
-        let work = doubling();
         let each = "#include <stdio.h>\nint main(void) { int t, n; scanf(\"%d\", &t);\n while (t--) {\n scanf(\"%d\", &n);\n printf(\"%d\\n\", n % 7 < 3 ? n + 1 : n);\n }\n}";
-        work.write("p/a.c", each)
-            .write("p/input.spec", "t: int 1..500\nrepeat t { n: int 0..1000 }\n");
-        work.edit("p/problem.toml", "'1'", "\"1\\n1\"");
+        let work = with_spec(each, "t: int 1..500\nrepeat t { n: int 0..1000 }\n", "1\n1");
         work.run(&grow(4, "p --out new")).exits(0).says("From the cases of");
     });
 }

@@ -108,7 +108,7 @@ pub fn choose_tests<'a>(
     }
     let time = context.options.time;
     let left = time.saturating_sub(context.started.elapsed()).max(time.mul_f64(LEAST_SHARE));
-    let each: Duration = observer.solutions.accepted.iter().map(|own| own.start).sum();
+    let each = observer.solutions.small_check();
     if each * FEW_TESTS > left.mul_f64(1.0 - LARGE_TIME_SHARE) * context.helpers.host.jobs as u32 {
         state.choice.prefer_longer();
     }

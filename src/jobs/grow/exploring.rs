@@ -157,7 +157,7 @@ impl<'a> Explorer<'a> {
         if self.observer.valid_count.load(Relaxed) < FEW_INPUTS {
             return 1.0 - 2.0 * CHECKING_SHARES.0;
         }
-        let small: f64 = accepted.iter().map(|own| own.start.as_secs_f64()).sum();
+        let small = self.observer.solutions.small_check().as_secs_f64();
         let unknown = small + 0.3 * accepted.len() as f64;
         let large = self.large_check.lock().map_or(unknown, |own| own.as_secs_f64());
         let large = if self.checked.lock().is_some() { large } else { large.max(unknown) };

@@ -123,6 +123,11 @@ impl Solutions {
         Ok(Self { accepted, guides: Vec::new(), targets })
     }
 
+    /// What it takes to run every accepted solution on a sample.
+    pub fn small_check(&self) -> Duration {
+        self.accepted.iter().map(|own| own.start).sum()
+    }
+
     /// Whether so many inputs have it that it was not looked for in most.
     pub fn is_common(&self, feature: &Feature) -> bool {
         match *feature {

@@ -50,12 +50,13 @@ impl Plan {
         }
         let pairs = (0..spec.blocks.len()).filter_map(|block| spec.pair_in(block)).flatten();
         let mut ends = Vec::from_iter(pairs.filter(|_| self.graph.0 != GraphShape::Random));
-        if let Some(graph) = self.drawn_graph(spec) {
+        let drawn = self.drawn_graph(spec);
+        if let Some(graph) = &drawn {
             let counts = (0..spec.fields.len()).filter(|&id| spec.counts_edges(&spec.fields[id]));
             ends.extend(counts.filter(|&id| id != graph.size).chain(graph.axes));
         }
         for (ids, figure) in spec.all_coordinates().filter_map(|own| Some((own, self.figure?))) {
-            if self.drawn_graph(spec).is_some_and(|own| own.axes[0] == ids[0]) {
+            if drawn.as_ref().is_some_and(|own| own.axes[0] == ids[0]) {
                 continue;
             }
             let names = Vec::from_iter(ids.iter().map(|&id| spec.fields[id].name.as_str()));
