@@ -289,6 +289,21 @@ fn a_solution_that_should_be_too_slow_gets_an_input_that_makes_it_so() {
 }
 
 #[test]
+fn a_solution_that_is_slow_on_every_test_leaves_time_for_the_mutants() {
+    needs!("gcc");
+    let slow = DOUBLE_C.replace("printf", "while (clock() < CLOCKS_PER_SEC);\nprintf");
+    let test = |number| format!("[[tests]]\nname = 't{number}'\ninput = '{number}'\n");
+    let (work, tests) = (Workspace::new().with_empty_cache(), String::from_iter((1..99).map(test)));
+    work.write("p/a.c", DOUBLE_C).write("p/slow.c", format!("#include <time.h>\n{slow}")).write(
+        "p/problem.toml",
+        format!("reference = 'a.c'\nlimits = {{ time = 3 }}\n{tests}[[solutions]]\nsource = 'slow.c'\nexpect = 'TLE'\n"),
+    );
+    let result = work.run("harden p --json --seconds 12").exits(0).json();
+    assert!(result["mutants"]["killed"].as_u64() > Some(0), "{result}");
+    assert_eq!(result["finished"], false);
+}
+
+#[test]
 fn mutants_that_loop_flood_or_crash_are_killed() {
     needs!("gcc");
     let work = Workspace::new();

@@ -34,8 +34,20 @@ pub struct Examiner<'a> {
 
 impl Examiner<'_> {
     pub fn examine(&self, index: usize) -> Result<Examined> {
+        self.examine_on(index, Tests::All)
+    }
+
+    /// `None` if it has no result by this share of the time.
+    pub fn examine_before(&self, index: usize, share: f64) -> Result<Option<Examined>> {
+        let has_time = !self.prover.context.is_past(share);
+        let examined =
+            has_time.then(|| self.examine_on(index, Tests::Before(share))).transpose()?;
+        Ok(examined.filter(|(status, _)| *status != SuspectStatus::Untried))
+    }
+
+    fn examine_on(&self, index: usize, tests: Tests) -> Result<Examined> {
         let (suspect, prover) = (&self.suspects[index], self.prover);
-        let mut examined = self.screen(index, Tests::All)?;
+        let mut examined = self.screen(index, tests)?;
         match (&mut examined.1, &suspect.kind) {
             (Some(survivor), SuspectKind::TooSlow) => {
                 let search = prover.search_for_slow_input(suspect, survivor, SLOW_SHARES[0])?;
@@ -54,7 +66,9 @@ impl Examiner<'_> {
             examined.1.iter_mut().try_for_each(|survivor| prover.search(suspect, survivor))?;
         }
         examined.1.iter().for_each(|survivor| survivor.program.release());
-        prover.context.helpers.host.progress.step();
+        if tests == Tests::All || examined.0 != SuspectStatus::Untried {
+            prover.context.helpers.host.progress.step();
+        }
         Ok(examined)
     }
 

@@ -39,8 +39,8 @@ use screening::Screener;
 use suspect::all_suspects;
 pub use suspect::{Suspect, SuspectKind};
 
-/// Of the time. After it the mutants go first, or a score of accepted solutions would leave them none.
-const ACCEPTED_SHARE: f64 = 0.4;
+/// Of the time. After it the mutants go first, or a score of the package's solutions would leave them none.
+const SOLUTIONS_SHARE: f64 = 0.4;
 
 pub fn harden(settings: &HostSettings<'_>, options: &HardenOptions) -> Result<Hardening> {
     let mut problem = options.package.problem()?;
@@ -113,11 +113,16 @@ fn find_holes(
         Vec::from_iter((0..suspects.len()).filter(|&index| is_wanted(&suspects[index].kind)))
     };
     // One run at a time, so that nothing disturbs the timing.
-    examined.extend(parallel::try_map(
-        1,
-        &those(|own| matches!(own, SuspectKind::TooSlow)),
-        examine,
-    )?);
+    let (mut put_off, has_mutants) = (Vec::new(), suspects.iter().any(Suspect::is_mutant));
+    for index in those(|own| matches!(own, SuspectKind::TooSlow)) {
+        if !has_mutants || options.slow.contains(&suspects[index].path) {
+            examined.push(examine(&index)?);
+        } else if let Some(own) = examiner.examine_before(index, SOLUTIONS_SHARE)? {
+            examined.push((index, own));
+        } else {
+            put_off.push(index);
+        }
+    }
     let label = format!("programs, for up to {} s", options.time.as_secs_f64());
     progress.stage(&label, Some(suspects.len() - examined.len()));
     examined.extend(parallel::try_map(
@@ -133,8 +138,9 @@ fn find_holes(
     let mut others = those(|own| matches!(own, SuspectKind::Accepted | SuspectKind::Mutant { .. }));
     others.sort_by_cached_key(|&index| suspects[index].is_mutant().then(|| suspects[index].rank()));
     let must_wait =
-        |&index: &usize| !suspects[index].is_mutant() && context.is_past(ACCEPTED_SHARE);
+        |&index: &usize| !suspects[index].is_mutant() && context.is_past(SOLUTIONS_SHARE);
     examined.extend(examiner.examine_in_turn(&others, must_wait)?);
+    examined.extend(parallel::try_map(1, &put_off, examine)?);
     examined.sort_by_key(|(index, _)| *index);
     let (statuses, survivors): (Vec<SuspectStatus>, Vec<_>) =
         examined.into_iter().map(|(_, own)| own).unzip();

@@ -29,6 +29,8 @@ const QUICK_MARGIN: Duration = Duration::from_millis(15);
 pub enum Tests {
     Quick,
     All,
+    /// As many as there are before this share of the time.
+    Before(f64),
 }
 
 pub enum Screening {
@@ -126,7 +128,8 @@ impl<'a> Screener<'a> {
             let (id, test) = self.tests[index];
             let time = usual(&id).map_or(Duration::MAX, |pass| SLOWDOWN * pass.cpu + GRACE);
             let outcome = || Ok((index, self.outcome(program, test, time.min(limit))?));
-            (!self.context.should_stop()).then(outcome).transpose()
+            let is_late = matches!(tests, Tests::Before(share) if self.context.is_past(share));
+            (!is_late && !self.context.should_stop()).then(outcome).transpose()
         };
         // Mutants are many, but a few submissions would leave cores idle.
         let submissions = self.context.options.submissions.len();
