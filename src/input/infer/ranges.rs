@@ -13,7 +13,7 @@ use crate::input::trace::{BOUND_PLACES, TextPattern, Wanted};
 const MOST_WORDS: usize = 6;
 const MOST_PLACES: u32 = 15;
 const LARGEST: i128 = 10_i128.pow(30);
-/// A stated bound that varies and gets this large is no index into a small example.
+/// A stated bound that varies and is never below this is no index into a small example.
 const LARGE: i128 = 1000;
 
 /// When a text's length is taken for a formula of the fields before it, if the examples fit one.
@@ -217,8 +217,12 @@ impl Draft {
                     stated.iter().all(|(bound, at)| own.value(at) >= *bound)
                 };
                 let outer = Vec::from_iter(scope.into_iter().filter(|&own| self.is_size(own)));
-                let cover =
-                    formulas(&outer).into_iter().filter(|_| end == 1 && most < LARGE).find(covers);
+                let is_index = end == 1 && stated.iter().any(|own| own.0 < LARGE);
+                let room = |own: &Expr| {
+                    stated.iter().map(|(_, at)| own.value(at)).fold(0, i128::saturating_add)
+                };
+                let all = formulas(&outer).into_iter().filter(|_| is_index).filter(covers);
+                let cover = all.min_by_key(|(cost, own)| (*cost, room(own)));
                 (cover.map_or(Expr::Constant(most), |(_, own)| own), Basis::Probed)
             }
         }

@@ -121,6 +121,11 @@ impl Draft {
                     (trust, Rule::Compare(own.clone(), sign, earlier.clone()))
                 }),
             );
+            if is_index {
+                // With `!=`, these make the two neighbours.
+                all.push((Rare, Rule::Compare(own.clone(), "<=", earlier.clone().plus(1))));
+                all.push((Rare, Rule::Compare(earlier.clone().plus(-1), "<=", own.clone())));
+            }
             if position.blocks.len() == self.positions[other].blocks.len() && self.is_size(id) {
                 let pairs = Expr::new(
                     Op::Divide,

@@ -63,6 +63,10 @@ fn bounds_and_rules_are_found_by_asking_a_validator() {
             "t: int 1..50; repeat t { n: int 1..400; a: int[n] 1..99 }; require sum(n) <= 400",
             &["2,3,10 20 30,1,44,"],
         ),
+        (
+            "n: int 2..50, q: int 1..99; repeat q { i: int 1..n, j: int 1..n; require i != j; require j <= i + 1; require i - 1 <= j }",
+            &["6 4,1 2,4 3,5 6,3 4,", "3 2,2 1,2 3,"],
+        ),
         ("n: int 1..99; repeat n { r: decimal 0.001..9 places 0..3 }", &["2,1,4,"]),
         (
             "n: int 1..99; repeat n { a: int 0..999, b: int 0..999, c: int 0..999, d: int 0..999, e: int 0..999 }",
