@@ -39,6 +39,16 @@ fn the_basic_plans_have_small_items_for_a_large_budget_and_queries_from_end_to_e
 }
 
 #[test]
+fn a_basic_plan_changes_one_end_of_a_list_and_asks_about_the_other() {
+    let spec = parsed("n: int 1..9; repeat 20 { choose { '+', i: int 1..n; '?', j: int 1..n } }");
+    let lines = |plan| {
+        let input = String::from_utf8(spec.follow(plan, 0).unwrap()).unwrap();
+        std::collections::BTreeSet::from_iter(input.lines().map(str::to_owned))
+    };
+    assert!(Plan::basics(&spec).iter().any(|own| lines(own).iter().eq(["+ 1", "9", "? 9"])));
+}
+
+#[test]
 fn two_basic_plans_count_up_and_down_in_every_list() {
     let spec = parsed("n: int 1..4; a: int[n] 1..1e9; repeat n { i: int 1..n }");
     let all = Vec::from_iter(Plan::basics(&spec).iter().map(|own| spec.follow(own, 0).unwrap()));

@@ -6,23 +6,19 @@ use super::plan::{GREATEST, GraphShape, LEAST, Plan};
 use super::roles::{is_alone, is_index, is_list};
 use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
-use crate::input::spec::model::Spec;
+use crate::input::spec::model::{Field, Spec};
 
 impl Plan {
     /// The first is plain. Any two differ in a part that the spec uses.
     pub fn basics(spec: &Spec) -> Vec<Self> {
         let [plain, greatest, least] =
             [Window::Whole, Window::Greatest(0), Window::Least(0)].map(|own| Self::full(spec, own));
-        // The largest budget with the smallest items, and queries that reach from the first item to the last.
-        let (mut small_items, mut at_ends, mut last_index) = (least.clone(), plain.clone(), None);
-        for (id, field) in spec.fields.iter().enumerate() {
-            if is_alone(field) {
-                small_items.fields[id] = plain.fields[id];
-            } else if is_index(field) && field.is_single() && !field.is_size {
-                let ends_range = last_index.replace(field.block) == Some(field.block);
-                at_ends.fields[id].values = if ends_range { GREATEST } else { LEAST };
-            }
+        // The largest budget with the smallest items.
+        let mut small_items = least.clone();
+        for id in (0..spec.fields.len()).filter(|&id| is_alone(&spec.fields[id])) {
+            small_items.fields[id] = plain.fields[id];
         }
+        let at_ends = plain.at_ends(spec);
         let [ascending, descending] =
             [Shape::Ascending, Shape::Descending].map(|own| plain.in_order(spec, own));
         let mut all = vec![plain, greatest, least, small_items, at_ends, ascending, descending];
@@ -36,6 +32,23 @@ impl Plan {
             seen.insert(Vec::from_iter(own.phrases(spec).into_iter().map(|own| own.text)))
         });
         all
+    }
+
+    /// A range goes from the first item to the last. Lines with one index take the two ends in turn, so that
+    /// a change is as far as can be from what is asked next.
+    fn at_ends(&self, spec: &Spec) -> Self {
+        let is_query = |own: &Field| is_index(own) && own.is_single() && !own.is_size;
+        let ids = Vec::from_iter(
+            (0..spec.fields.len())
+                .filter(|&id| is_query(&spec.fields[id]) && !is_alone(&spec.fields[id])),
+        );
+        let (mut plan, mut ends) = (self.clone(), [LEAST, GREATEST].into_iter().cycle());
+        for line in ids.chunk_by(|&a, &b| spec.fields[a].block == spec.fields[b].block) {
+            line.iter().for_each(|&id| plan.fields[id].values = GREATEST);
+            let first = if line.len() == 1 { ends.next() } else { None };
+            plan.fields[line[0]].values = first.unwrap_or(LEAST);
+        }
+        plan
     }
 
     /// Every list counts up or down without gaps, since a worst case often needs that of several at once.
