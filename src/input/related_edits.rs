@@ -1,7 +1,7 @@
 //! Edits that tie the parts of an input together, as chance never does: one part becomes a copy of another,
 //! or values grow in a way that keeps their ties.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::layout::{Layout, Piece};
 use crate::generators::Sampler;
@@ -9,6 +9,7 @@ use crate::generators::Sampler;
 type Changes = Vec<(usize, Piece)>;
 
 const MODULI: [i128; 6] = [1 << 8, 1 << 16, 1 << 32, 1 << 56, 998_244_353, 1_000_000_007];
+const MOST_WRAPPED: usize = 3;
 
 /// `None` if the input has no two such parts.
 pub fn copied(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<u8>> {
@@ -138,6 +139,33 @@ pub fn wrapped(
     })
 }
 
+/// Multiplies one or two numbers by a power of two. Then each of some other numbers gets so large a power of two
+/// added that its product with those stays the same in 64 bits. Returns the input before that, and after it by piece.
+pub fn with_wrapping_products(
+    layout: &Layout,
+    sampler: &mut Sampler,
+    is_valid: &dyn Fn(&[u8]) -> bool,
+) -> Option<(Vec<u8>, BTreeMap<usize, Vec<u8>>)> {
+    let (factors, mut others) = (some_integers(layout, sampler)?, free_integers(layout));
+    others.retain(|own| !factors.contains(own));
+    sampler.shuffle(&mut others);
+    let is_allowed = |bits: &u32| {
+        let added = |&(piece, own): &(usize, i128)| [(piece, own.saturating_add(1 << bits))];
+        others.first().is_some_and(|own| is_valid(&with_integers(layout, &added(own))))
+    };
+    let bits = [62, 59, 56, 49, 39, 32].into_iter().find(is_allowed)?;
+    // A solution may divide by a common factor first.
+    let factor = 1 << (64 - bits + sampler.pick(&[0, 4])?);
+    let factors = factors.into_iter().map(|(piece, own)| (piece, own.saturating_mul(factor)));
+    let factors = Vec::from_iter(factors);
+    let after = others.iter().take(MOST_WRAPPED).filter_map(|&(piece, own)| {
+        let mut all = [&factors[..], &[(piece, own.saturating_add(1 << bits))]].concat();
+        all.sort_unstable();
+        Some((piece, with_integers(layout, &all))).filter(|(_, input)| is_valid(input))
+    });
+    Some((with_integers(layout, &factors), after.collect()))
+}
+
 /// Multiplies or shifts the values that are no indices, as far as `is_valid` allows.
 pub fn magnified(
     layout: &Layout,
@@ -225,6 +253,22 @@ mod tests {
         });
         let all = HashSet::<&str>::from_iter(all.iter().map(String::as_str));
         assert_eq!(all, HashSet::from(["268 222\n", "268 -34\n", "12 222\n"]));
+    }
+
+    #[test]
+    fn fractions_that_were_equal_differ_and_their_cross_products_agree_in_64_bits() {
+        let spec = "a: int 1..1e18, b: int 1..1e18, c: int 1..1e18, d: int 1..1e18";
+        let all = edits(spec, "3 6 1 2\n", |spec, layout, sampler| {
+            let is_valid = |input: &[u8]| spec.validate(input).is_ok();
+            Some(with_wrapping_products(layout, sampler, &is_valid)?.1.pop_first()?.1)
+        });
+        let only_seems_equal = |input: &&String| {
+            let own =
+                Vec::from_iter(input.split_whitespace().map(|own| own.parse::<u128>().unwrap()));
+            let (left, right) = (own[0] * own[3], own[1] * own[2]);
+            left != right && left as u64 == right as u64
+        };
+        assert!(all.iter().filter(only_seems_equal).count() > 20, "{all:?}");
     }
 
     #[test]

@@ -2,6 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::error::Result;
 
@@ -72,6 +75,51 @@ pub fn try_map_putting_off<I: Sync, T: Send>(
     Ok(early.into_iter().filter_map(|result| result.or_else(|| late.next())).collect())
 }
 
+/// Jobs that have finished their own work, and can help one that has not.
+#[derive(Default)]
+pub struct IdleJobs {
+    count: AtomicUsize,
+    helped: Mutex<Duration>,
+}
+
+impl IdleJobs {
+    pub fn add_one(&self) {
+        self.count.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// For when they get work of their own again.
+    pub fn clear(&self) {
+        self.count.store(0, Ordering::Relaxed);
+    }
+
+    /// Of all the jobs together.
+    pub fn time_helped(&self) -> Duration {
+        *self.helped.lock()
+    }
+
+    /// The result of the earliest item that has one. Jobs that become idle meanwhile share the items that are left.
+    pub fn find_map<I: Sync, T: Send>(
+        &self,
+        mut items: &[I],
+        work: impl Fn(&I) -> Option<T> + Sync,
+    ) -> Option<T> {
+        while let [first, rest @ ..] = items {
+            if let helpers @ 1.. = self.count.swap(0, Ordering::Relaxed) {
+                let started = Instant::now();
+                let found = scan(1 + helpers, items.len(), |own| work(&items[own]), |_| true).pop();
+                *self.helped.lock() += started.elapsed() * helpers.min(rest.len()) as u32;
+                self.count.fetch_add(helpers, Ordering::Relaxed);
+                return found;
+            }
+            if let Some(found) = work(first) {
+                return Some(found);
+            }
+            items = rest;
+        }
+        None
+    }
+}
+
 /// For a parser that recurses as deeply as its text of `size` bytes is nested. Untouched stack is free.
 pub fn on_deep_stack<T: Send>(size: usize, parse: impl FnOnce() -> T + Send) -> Option<T> {
     let thread =
@@ -94,6 +142,23 @@ mod tests {
             Some(index)
         };
         assert_eq!(scan(4, 100, work, |&index| index == 3 || index == 5), [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_job_that_becomes_idle_shares_the_items_that_are_left() {
+        let (idle, both) = (IdleJobs::default(), std::sync::Barrier::new(2));
+        let work = |&item: &usize| {
+            match item {
+                0 => idle.add_one(),
+                _ => drop(both.wait()),
+            }
+            (item > 0).then_some(item)
+        };
+        assert_eq!(idle.find_map(&[0, 1, 2, 3], work), Some(1));
+        assert_eq!(idle.find_map(&[4, 5], work), Some(4));
+        idle.clear();
+        let (own, is_own) = (thread::current().id(), |id| id == thread::current().id());
+        assert_eq!(idle.find_map(&[0; 99], |_| (!is_own(own)).then_some(())), None);
     }
 
     #[test]

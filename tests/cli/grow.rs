@@ -238,6 +238,19 @@ fn points_that_a_solution_looks_up_get_keys_that_collide() {
 }
 
 #[test]
+fn products_that_agree_only_in_64_bits_get_a_test() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main(void) { unsigned long long a, b, c, d;\n scanf(\"%llu %llu %llu %llu\", &a, &b, &c, &d);\n puts((__int128)a * d == (__int128)b * c ? \"equal\" : \"unequal\"); }";
+    let spec = "a: int 1..1e18, b: int 1..1e18, c: int 1..1e18, d: int 1..1e18\n";
+    with_enough_time(|grow| {
+        let work = with_spec(source, spec, "3 6 1 2");
+        work.run(&grow(3, "p --apply")).exits(0).says("by a multiple of 2^64");
+        work.write("wrong.c", source.replace("(__int128)", ""));
+        work.run("judge wrong.c -p p").exits(1).says("WA");
+    });
+}
+
+#[test]
 fn a_large_test_misses_the_rare_answer_by_one_item() {
     needs!("gcc");
     let rises = "#include <stdio.h>\nint main(void) { int n, x, last, falls = 0; scanf(\"%d%d\", &n, &last);\n for (int i = 1; i < n; i++) { scanf(\"%d\", &x); if (x <= last) falls++; last = x; }\n puts(falls ? \"no\" : \"yes\"); }\n";

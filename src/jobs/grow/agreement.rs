@@ -1,5 +1,6 @@
 //! Making sure that an input is fit to be a test: valid, and passed by every accepted solution with time to spare.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,6 +19,7 @@ use crate::problem::TestCase;
 use crate::search::{
     Candidate, Case, Ending, Oracle, Tester, can_shrink, run_unjudged, shrink_case,
 };
+use crate::util::parallel::IdleJobs;
 use crate::util::{ErrorKind, Result, Verdict};
 
 const SHRINK_TIME: Duration = Duration::from_secs(2);
@@ -39,11 +41,13 @@ pub struct Agreement<'a> {
     /// The solutions that have passed an input without time to spare.
     pub near_limit: Mutex<Vec<usize>>,
     pub has_slow_validator: AtomicBool,
+    /// They help to check an input, since one check can take a third of the time.
+    pub idle_jobs: IdleJobs,
 }
 
 impl<'a> Agreement<'a> {
     pub fn new(context: Context<'a>, accepted: &'a [Accepted]) -> Self {
-        let (disputes, near_limit, has_slow_validator) = Default::default();
+        let (disputes, near_limit, has_slow_validator, idle_jobs) = Default::default();
         Self {
             context,
             accepted,
@@ -51,6 +55,7 @@ impl<'a> Agreement<'a> {
             records: Mutex::new(vec![(0, Duration::ZERO); accepted.len()]),
             near_limit,
             has_slow_validator,
+            idle_jobs,
         }
     }
 
@@ -90,7 +95,7 @@ impl<'a> Agreement<'a> {
         &self,
         input: Vec<u8>,
         origin: String,
-        is_late: impl Fn() -> bool,
+        is_late: impl Fn() -> bool + Sync,
     ) -> Result<Checked> {
         self.objection(&input)?.map_or_else(|| self.check_valid(input, origin, is_late), Ok)
     }
@@ -99,32 +104,35 @@ impl<'a> Agreement<'a> {
         &self,
         input: Vec<u8>,
         origin: String,
-        is_late: impl Fn() -> bool,
+        is_late: impl Fn() -> bool + Sync,
     ) -> Result<Checked> {
         let (candidate, is_settled) = self.answer(input, origin)?;
         let (candidate, mut order) = (Arc::new(candidate), Vec::from_iter(0..self.accepted.len()));
         let records = self.records.lock().clone();
-        order.sort_by_key(|&own| (own > 0, std::cmp::Reverse(records[own])));
-        for solution in order.into_iter().skip(usize::from(is_settled)) {
-            if is_late() {
-                return Ok(Checked::Refused);
-            }
-            let (outcome, has_passed) = self.outcome(solution, &candidate)?;
-            let verdict = outcome.verdict;
-            if has_passed {
-                continue;
-            }
-            match verdict {
-                Verdict::Accepted => self.near_limit.lock().push(solution),
-                _ => self.note(solution, Case { candidate, outcome }),
-            }
-            return Ok(match verdict {
-                Verdict::Accepted => Checked::TooSlow(3),
-                Verdict::TimeLimit | Verdict::MemoryLimit => Checked::TooSlow(2),
-                _ => Checked::Refused,
-            });
+        // Until there are records, one that is slow to start is likeliest to be slow.
+        order.sort_by_key(|&own| (own > 0, Reverse((records[own], self.accepted[own].start))));
+        let objection = |&solution: &usize| match is_late() {
+            true => Some(Ok(Checked::Refused)),
+            false => self.objection_of(solution, &candidate).transpose(),
+        };
+        self.idle_jobs.find_map(&order[usize::from(is_settled)..], objection).unwrap_or_else(|| {
+            Ok(Arc::into_inner(candidate).map_or(Checked::Refused, Checked::Agreed))
+        })
+    }
+
+    /// `None` if the solution passes with time to spare.
+    fn objection_of(&self, solution: usize, candidate: &Arc<Candidate>) -> Result<Option<Checked>> {
+        let (outcome, false) = self.outcome(solution, candidate)? else { return Ok(None) };
+        let verdict = outcome.verdict;
+        match verdict {
+            Verdict::Accepted => self.near_limit.lock().push(solution),
+            _ => self.note(solution, Case { candidate: candidate.clone(), outcome }),
         }
-        Ok(Arc::into_inner(candidate).map_or(Checked::Refused, Checked::Agreed))
+        Ok(Some(match verdict {
+            Verdict::Accepted => Checked::TooSlow(3),
+            Verdict::TimeLimit | Verdict::MemoryLimit => Checked::TooSlow(2),
+            _ => Checked::Refused,
+        }))
     }
 
     /// With whether it passes with time to spare. A close pass is repeated, since it may have been luck.

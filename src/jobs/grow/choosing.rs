@@ -30,6 +30,9 @@ const LEAST_SHARE: f64 = 0.25;
 const LEAST_LARGE: usize = 3;
 /// Of the time: how late any check may be expected to end, and one of those.
 const OVERTIME_SHARES: [f64; 2] = [0.04, 0.35];
+/// Of a check's time, if there are more than a few solutions to run and an idle job helps.
+const SHARED_CHECK: f64 = 0.7;
+const FEW_SOLUTIONS: usize = 3;
 /// Of each three large tests, this many come from the trials.
 const PLANS_IN_THREE: usize = 2;
 /// Of the time for checking. Once failed plans have taken this much more than those that passed, the
@@ -134,7 +137,8 @@ pub fn choose_tests<'a>(
             .then(|| agreement.check(input.clone(), origin.clone(), is_late).map(drop))
             .transpose()
     })?;
-    parallel::try_map(host.jobs, &vec![(); host.jobs], |()| chooser.work())?;
+    let work = |(): &()| chooser.work().map(|()| agreement.idle_jobs.add_one());
+    parallel::try_map(host.jobs, &vec![(); host.jobs], work)?;
     let mut tests = chooser.state.into_inner().tests;
     tests.sort_by_cached_key(|own| {
         (own.candidate.input.len(), Digest::of(&own.candidate.input).first_word())
@@ -187,7 +191,10 @@ impl Chooser<'_> {
         let is_behind = large * (1.0 - LARGE_TIME_SHARE) <= small * LARGE_TIME_SHARE;
         let wants_large = taken[1] < most_large && (is_behind || taken[0] + kept_for_large >= most);
         let overtime = self.overtime(taken[1] < LEAST_LARGE);
+        let can_share =
+            context.helpers.host.jobs > 1 && self.observer.solutions.accepted.len() > FEW_SOLUTIONS;
         let has_time = |&is_large: &bool| match is_large {
+            true if *running == 0 && can_share => left + overtime > SHARED_CHECK * each_large,
             true => left + overtime > each_large,
             // The run has to wait for that anyway.
             false if *running > 0 => left + self.overtime(true) > each_small,
@@ -217,7 +224,7 @@ impl Chooser<'_> {
     }
 
     /// An input that is too slow is tried once more, smaller.
-    fn check(&self, pick: &Pick, is_late: impl Fn() -> bool + Copy) -> Result<Checked> {
+    fn check(&self, pick: &Pick, is_late: impl Fn() -> bool + Copy + Sync) -> Result<Checked> {
         let is_hopeful = *self.lost.lock() < self.allowed.mul_f64(LOST_SHARE)
             && !self.agreement.has_slow_validator.load(Relaxed);
         let (input, origin, planned) = match pick {

@@ -8,26 +8,17 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::editing::{Edit, Editor};
 use super::observer::{NewInput, Observer, Seen};
 use super::trials::Trials;
 use crate::generators::{MAX_DERIVED_SEED, Sampler};
-use crate::input::constant_edits::with_constants;
-use crate::input::edits;
-use crate::input::guess::guess_parsers;
-use crate::input::infer::Hints;
-use crate::input::layout::LayoutParser;
-use crate::input::pair_keys::{repeats_points, with_collisions};
-use crate::input::related_edits::{copied, magnified, with_digits, wrapped};
 use crate::input::spec::{Scale, Spec, WHOLE_SHARE};
-use crate::input::thresholds::{Side, around_threshold};
 use crate::judge::Caching;
 use crate::problem::Recipe;
 use crate::search::PlannedInput;
-use crate::search::corpus::{Entry, Feature, Size};
-use crate::util::{ErrorKind, Result, text};
+use crate::search::corpus::Entry;
+use crate::util::{ErrorKind, Result};
 
-/// A larger input takes too long to take apart.
-const LARGEST_EDITED: usize = 3 << 20;
 /// Of the time, for one draw. Where plans give no valid input, `auto` may search for long.
 const AUTO_SHARE: f64 = 0.03;
 
@@ -39,36 +30,27 @@ enum Way {
     Vary,
     /// The plan of a small input, at full size.
     Enlarge,
-    Edit,
-    Copy,
-    Magnify,
-    Digits,
-    Wrap,
-    Constants,
-    Collision,
-    /// Both sides of a change in the answer.
-    Threshold,
-    /// The items of a small input, again and again.
-    Repeat,
+    Edit(Edit),
     Auto,
     Generator,
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 15] = [
+const SMALL_WAYS: [(Way, f64); 16] = [
     (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
     (Way::Plan(Scale::Medium, 0), 6.0),
     (Way::Plan(Scale::Medium, 1), 2.0),
     (Way::Vary, 3.0),
-    (Way::Edit, 5.0),
-    (Way::Copy, 1.0),
-    (Way::Magnify, 1.5),
-    (Way::Digits, 1.0),
-    (Way::Wrap, 0.5),
-    (Way::Constants, 1.5),
-    (Way::Collision, 6.0),
-    (Way::Threshold, 2.5),
+    (Way::Edit(Edit::Values), 5.0),
+    (Way::Edit(Edit::Copy), 1.0),
+    (Way::Edit(Edit::Magnify), 1.5),
+    (Way::Edit(Edit::Digits), 1.0),
+    (Way::Edit(Edit::Wrap), 0.5),
+    (Way::Edit(Edit::Product), 0.7),
+    (Way::Edit(Edit::Constants), 1.5),
+    (Way::Edit(Edit::Collision), 6.0),
+    (Way::Edit(Edit::Threshold), 2.5),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
 ];
@@ -77,9 +59,9 @@ const LARGE_WAYS: [(Way, f64); 9] = [
     (Way::Plan(Scale::Full, 1), 4.0),
     (Way::Vary, 3.0),
     (Way::Enlarge, 4.0),
-    (Way::Edit, 0.3),
-    (Way::Copy, 0.7),
-    (Way::Repeat, 2.0),
+    (Way::Edit(Edit::Values), 0.3),
+    (Way::Edit(Edit::Copy), 0.7),
+    (Way::Edit(Edit::Repeat), 2.0),
     (Way::Auto, 0.3),
     (Way::Generator, 1.0),
 ];
@@ -99,23 +81,16 @@ pub struct Drawer<'a> {
     /// Of the full sizes, out of `WHOLE_SHARE`. It is less where an accepted solution is too slow for those.
     pub share: AtomicI64,
     pub trials: Trials<'a>,
-    /// Of the accepted solutions.
-    constants: Hints,
-    looks_up_points: OnceLock<bool>,
+    editor: Editor<'a>,
     /// By whether it is for large inputs.
     records: Mutex<HashMap<(bool, Way), Record>>,
 }
 
 impl<'a> Drawer<'a> {
     pub fn new(observer: &'a Observer<'a>, small_specs: Vec<Arc<Spec>>) -> Self {
-        let (full_specs, looks_up_points, records) = Default::default();
-        let mut constants = Hints::default();
-        for own in &observer.solutions.accepted {
-            constants.add(&text::decode(&own.program.source.main().bytes));
-        }
+        let (full_specs, records) = Default::default();
         Self {
-            constants,
-            looks_up_points,
+            editor: Editor::new(observer),
             observer,
             small_specs,
             full_specs,
@@ -159,7 +134,6 @@ impl<'a> Drawer<'a> {
     fn input(&self, way: Way, is_large: bool, seed: u64) -> Result<Option<NewInput>> {
         let (helpers, sampler) = (self.observer.context.helpers, &mut Sampler::new("grow", seed));
         let recipe = match way {
-            Way::Collision if !self.looks_up_points() => return Ok(None),
             Way::Auto if is_large => Some(Arc::new(Recipe::auto("size=max style=mixed"))),
             Way::Auto => {
                 let size = sampler.pick(&[3, 5, 8, 12]).unwrap_or_default();
@@ -178,15 +152,7 @@ impl<'a> Drawer<'a> {
                 let planned = planned.map(|own| if is_large { own.with_share(share) } else { own });
                 return Ok(planned.and_then(NewInput::planned));
             }
-            Way::Edit
-            | Way::Copy
-            | Way::Magnify
-            | Way::Digits
-            | Way::Wrap
-            | Way::Constants
-            | Way::Collision
-            | Way::Threshold
-            | Way::Repeat => return self.edit(way, is_large, seed, sampler),
+            Way::Edit(edit) => return self.editor.edit(edit, self.specs(), is_large, seed),
         };
         // Inferring goes on in another thread, or has failed.
         let must_wait =
@@ -201,34 +167,6 @@ impl<'a> Drawer<'a> {
         }
         let input = helpers.generators.generate(&recipe, seed, Caching::None)?;
         Ok(Some(NewInput::new(input, recipe.with_seed(seed))))
-    }
-
-    /// Whether the package's own short tests name the same points again and again.
-    fn looks_up_points(&self) -> bool {
-        let repeats = |own: &Entry| {
-            let input = self.observer.storage.fetch(&own.input).ok()?;
-            Some(repeats_points(&self.specs().first()?.layout(&input)?))
-        };
-        *self.looks_up_points.get_or_init(|| {
-            let entries = &self.observer.corpus.lock().entries;
-            let tests = entries.iter().filter(|own| own.is_test && own.size <= Size::Medium);
-            let (yes, no): (Vec<_>, Vec<_>) = tests.filter_map(repeats).partition(|own| *own);
-            !yes.is_empty() && yes.len() >= no.len()
-        })
-    }
-
-    /// One with a rare feature, or one that costs a guide much.
-    fn parent(
-        &self,
-        may_be_costly: bool,
-        is_wanted: impl Fn(&Entry) -> bool,
-        sampler: &mut Sampler,
-    ) -> Option<Entry> {
-        let corpus = self.observer.corpus.lock();
-        let rare = (!may_be_costly || sampler.coin())
-            .then(|| corpus.parent(&is_wanted, sampler))
-            .flatten();
-        rare.or_else(|| corpus.costly(is_wanted, sampler))
     }
 
     fn plan(
@@ -247,7 +185,8 @@ impl<'a> Drawer<'a> {
                 _ => (planned.plan.scale == Scale::Full) == is_large,
             })
         };
-        let parent = self.parent(is_large, is_wanted, sampler)?.planned?;
+        let parent =
+            self.observer.corpus.lock().rare_or_costly(is_large, is_wanted, sampler)?.planned?;
         match way {
             Way::Enlarge => {
                 let same = self.specs().iter().find(|own| Arc::ptr_eq(own, &parent.spec));
@@ -255,95 +194,5 @@ impl<'a> Drawer<'a> {
             }
             _ => Some(parent.varied(seed)),
         }
-    }
-
-    fn edit(
-        &self,
-        way: Way,
-        is_large: bool,
-        seed: u64,
-        sampler: &mut Sampler,
-    ) -> Result<Option<NewInput>> {
-        let is_wanted = |own: &Entry| match way {
-            Way::Copy if is_large => own.size == Size::Large && own.bytes <= LARGEST_EDITED,
-            Way::Repeat => own.size <= Size::Small,
-            _ => own.size <= Size::Medium && own.bytes <= 3000,
-        };
-        let may_be_costly = is_large || way == Way::Threshold;
-        let Some(parent) = self.parent(may_be_costly, is_wanted, sampler) else { return Ok(None) };
-        let input = self.observer.storage.fetch(&parent.input)?;
-        let spec = self.specs().first().filter(|spec| spec.validate(&input).is_ok());
-        let parsers: Vec<LayoutParser<'_>> = match spec {
-            Some(spec) => vec![Box::new(|input| spec.layout(input))],
-            None => guess_parsers(&input, &[], true),
-        };
-        // A spec is much quicker to ask. If it lacks a rule, large inputs are too costly to lose to that.
-        let is_valid = |input: &[u8]| match spec.map(|spec| spec.validate(input).is_ok()) {
-            Some(is_valid) if !is_valid || !is_large || self.specs().len() == 1 => is_valid,
-            _ => {
-                !self.observer.context.is_past(1.0)
-                    && self.observer.guesser.is_valid(input).unwrap_or(false)
-            }
-        };
-        let new = |input: Vec<u8>, how: &'static str| {
-            let base = parent.origin.split("; ").next().unwrap_or_default();
-            NewInput { edit: Some(how), ..NewInput::new(input, format!("{base}; {how}")) }
-        };
-        let layout = || parsers.first().and_then(|parser| parser(&input));
-        Ok(match way {
-            Way::Copy => layout()
-                .and_then(|own| copied(&own, sampler))
-                .map(|own| new(own, "with one part copied from another")),
-            Way::Magnify => layout()
-                .and_then(|own| magnified(&own, sampler, &is_valid))
-                .map(|own| new(own, "with its values scaled up")),
-            Way::Repeat => parsers
-                .first()
-                .and_then(|own| edits::repeated(&input, own, seed, &is_valid))
-                .map(|own| new(own, "repeated")),
-            Way::Threshold => {
-                let answer_to =
-                    |input: &[u8]| is_valid(input).then(|| self.observer.quick_answer(input))?;
-                let sides = layout().and_then(|own| around_threshold(&own, sampler, &answer_to));
-                let Some([near, far]) = sides else { return Ok(None) };
-                let is_unreached = near.1.takes_same_steps(&far.1);
-                let side = |number, (input, answer): Side| NewInput {
-                    features: vec![Feature::Threshold(number, answer.kind, is_unreached)],
-                    edit: None,
-                    ..new(input, "at a change in the answer")
-                };
-                self.observer.observe(side(0, near))?;
-                Some(side(1, far))
-            }
-            Way::Collision => {
-                let is_valid =
-                    |input: &[u8]| self.observer.guesser.is_valid(input).unwrap_or(false);
-                let answer_to = |input: &[u8]| Some(self.observer.quick_answer(input)?.text);
-                let found = spec.zip(layout()).and_then(|(spec, layout)| {
-                    with_collisions((spec, &layout), sampler, &is_valid, &answer_to)
-                });
-                let mut all = found.into_iter().flatten().map(|(key, input)| NewInput {
-                    features: vec![Feature::Collision(key)],
-                    edit: None,
-                    ..new(input, "with two points moved")
-                });
-                let first = all.next();
-                all.try_for_each(|own| self.observer.observe(own).map(drop))?;
-                first
-            }
-            Way::Digits => layout()
-                .and_then(|own| with_digits(&own, sampler, &is_valid))
-                .map(|own| new(own, "with digits put into its numbers")),
-            Way::Constants => layout()
-                .and_then(|own| with_constants(&own, &self.constants, sampler, &is_valid))
-                .map(|own| new(own, "with constants from a solution")),
-            Way::Wrap => layout()
-                .and_then(|own| wrapped(&own, sampler, &is_valid))
-                .map(|own| new(own, "with a modulus added to some values")),
-            _ => {
-                let scale = if is_large { edits::Scale::Large } else { edits::Scale::Small };
-                edits::edit(&input, &parsers, scale, seed, &is_valid).map(|own| new(own, "edited"))
-            }
-        })
     }
 }

@@ -93,14 +93,16 @@ impl<'a> Explorer<'a> {
             let new = || NewInput::new(input.clone(), origin.clone());
             (!context.is_past(OWN_TESTS_SHARE)).then(|| observer.observe(new())).transpose()
         })?;
+        observer.count_small_draw(Duration::ZERO);
         parallel::try_map(jobs, &Vec::from_iter(0..jobs), |&job| {
             // The small inputs do not wait for what only the large ones need.
             if job == 0 {
                 self.draw_until(|| jobs > 1 || context.is_past(0.25))?;
                 self.prepare_large()?;
             }
-            self.draw_until(|| false)
+            self.draw_until(|| false).map(|()| self.agreement.idle_jobs.add_one())
         })?;
+        self.agreement.idle_jobs.clear();
         context.helpers.generators.auto.give_up_at(None);
         Ok(())
     }
@@ -116,6 +118,9 @@ impl<'a> Explorer<'a> {
                 self.repeats.store(0, Relaxed);
             } else {
                 self.repeats.fetch_add(usize::from(task == Task::Small), Relaxed);
+            }
+            if task == Task::Small {
+                self.observer.count_small_draw(started.elapsed());
             }
             // Where there is no way to a large input, the search does not spin on that.
             let least = if task == Task::Small { Duration::ZERO } else { LEAST_LARGE_DRAW };
@@ -201,6 +206,7 @@ impl<'a> Explorer<'a> {
         }
         while !context.is_past(1.0 - CHECKING_SHARES.0) && !self.is_slow_to_refuse(planned)? {
             let (share, started) = (self.drawer.share.load(Relaxed), Instant::now());
+            let helped = self.agreement.idle_jobs.time_helped();
             let Some(mut new) = NewInput::planned(planned.with_share(share.into())) else { break };
             new.features.push(feature.clone());
             if !is_first {
@@ -225,7 +231,8 @@ impl<'a> Explorer<'a> {
             match checked {
                 Checked::Agreed(candidate) => {
                     trials.add(planned.clone(), None, true)?;
-                    self.add_checked(new, candidate, started.elapsed())?
+                    let helped = self.agreement.idle_jobs.time_helped() - helped;
+                    self.add_checked(new, candidate, started.elapsed() + helped)?
                 }
                 Checked::TooSlow(quarters)
                     if i128::from(share) > WHOLE_SHARE / 16 && has_sizes() =>

@@ -4,6 +4,7 @@ mod agreement;
 mod choosing;
 mod context;
 mod drawing;
+mod editing;
 mod exploring;
 mod guides;
 mod margins;

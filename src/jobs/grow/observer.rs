@@ -29,8 +29,8 @@ const PATIENCE_WITH_REPAIRS: usize = 20;
 /// For all the kept inputs together.
 const ROOM: u64 = 2048 * MIB;
 const SMALL_INPUT_TIME: Duration = Duration::from_millis(500);
-/// Of the time so far: for mutants on any input, and on one that is new.
-const MUTANT_SHARES: [f64; 2] = [0.15, 0.28];
+/// Of the time for small inputs, which is at most half: for mutants on any input, and on one that is new.
+const MUTANT_SHARES: [f64; 2] = [0.3, 0.56];
 const TARGET_SHARE: f64 = 0.4;
 /// A solution that starts this quickly is compared with the guides during the search.
 const QUICK_START: Duration = Duration::from_millis(15);
@@ -91,6 +91,8 @@ pub struct Observer<'a> {
     /// The guide that runs the large inputs.
     quickest: OnceLock<usize>,
     on_mutants: Mutex<Duration>,
+    /// `None` until the draws start.
+    on_small: Mutex<Option<Duration>>,
     bytes: AtomicUsize,
     failed_repairs: AtomicUsize,
     profiler: Profiler<'a>,
@@ -115,6 +117,7 @@ impl<'a> Observer<'a> {
             seen,
             quickest,
             on_mutants,
+            on_small: Mutex::default(),
             bytes,
             failed_repairs: 0.into(),
             profiler: Profiler::new(context.helpers, &solutions.guides),
@@ -217,9 +220,7 @@ impl<'a> Observer<'a> {
             self.doubt(input, origin);
             return Ok(Seen::Valid(None));
         }
-        let has_time = !is_pack
-            && *self.on_mutants.lock()
-                <= self.profiler.time_so_far().mul_f64(MUTANT_SHARES[usize::from(is_new)]);
+        let has_time = !is_pack && self.has_time_for_mutants(is_new);
         if is_quick && has_time {
             all.extend(self.killed_mutants(&case, &profiles, turn)?);
         }
@@ -234,6 +235,17 @@ impl<'a> Observer<'a> {
         let place = Some(self.corpus.lock().add(entry, all));
         self.seen.lock().insert(digest, place);
         Ok(Seen::Valid(place))
+    }
+
+    pub fn count_small_draw(&self, took: Duration) {
+        *self.on_small.lock().get_or_insert_with(|| self.profiler.time_so_far()) += took;
+    }
+
+    /// While a job checks a large input, a share of all the time would be all that the small inputs have.
+    fn has_time_for_mutants(&self, is_new: bool) -> bool {
+        let half = self.profiler.time_so_far() / 2;
+        let on_small = self.on_small.lock().map_or(half, |own| own.min(half));
+        *self.on_mutants.lock() <= on_small.mul_f64(MUTANT_SHARES[usize::from(is_new)])
     }
 
     /// For a valid input of no great size: its answer, and the runs of the first `count` guides.

@@ -59,6 +59,12 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
             ("threshold", "is one step from another answer".to_owned())
         }
         Feature::Collision(key) => ("collision", format!("has two points with the same {key}")),
+        Feature::Wraps(_, kind) => (
+            "overflow",
+            format!(
+                "differs from an input with the answer {kind} by a multiple of 2^64 in a product"
+            ),
+        ),
         Feature::Bound(bound) => ("bound", format!("has {bound}")),
         Feature::Bounds(first, second) => ("bound", format!("has {first} with {second}")),
         Feature::Shape(shape, _) => ("shape", format!("has {shape}")),

@@ -125,6 +125,18 @@ impl Corpus {
         (0..30).find_map(|_| draw()).cloned()
     }
 
+    /// One with a rare feature, or one that costs a guide much.
+    pub fn rare_or_costly(
+        &self,
+        may_be_costly: bool,
+        is_wanted: impl Fn(&Entry) -> bool,
+        sampler: &mut Sampler,
+    ) -> Option<Entry> {
+        let rare =
+            (!may_be_costly || sampler.coin()).then(|| self.parent(&is_wanted, sampler)).flatten();
+        rare.or_else(|| self.costly(is_wanted, sampler))
+    }
+
     /// An entry whose answer starts with a word, and that word. Rare words come as often as common ones.
     pub fn with_a_verdict(&self, sampler: &mut Sampler) -> Option<(Entry, String)> {
         let verdicts = self.features.iter().filter_map(|(feature, holders)| match feature {

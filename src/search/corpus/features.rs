@@ -43,6 +43,8 @@ pub enum Feature {
     NearMiss(String),
     /// Two of its points have the same value under this key, and the answer needs them apart.
     Collision(String),
+    /// Its answer would be this word if a product with a number of this column were cut to 64 bits.
+    Wraps(usize, String),
     /// It comes from this edit, and has this kind of answer.
     Edited(&'static str, String),
     /// It is a plan's own draw, with or without a figure, and has this kind of answer. Edits are much like their origins.
@@ -103,6 +105,7 @@ impl Feature {
             Self::Threshold(..) => (5.0, 0.6),
             Self::NearMiss(_) => (14.0, 0.5),
             Self::Collision(_) => (10.0, 0.3),
+            Self::Wraps(..) => (6.0, 0.5),
             Self::Edited(..) => (2.0, 0.6),
             Self::Drawn(..) => (1.5, 0.8),
             Self::Bound(_) => (3.0, 0.3),
