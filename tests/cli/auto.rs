@@ -106,6 +106,18 @@ fn a_cpp_validator_gives_its_names_its_bounds_and_its_rules() {
 }
 
 #[test]
+fn a_position_in_a_list_that_grows_is_bounded_by_its_greatest_length() {
+    needs!("g++");
+    let work = in_cpp(
+        "int n = inf.readInt(1, 200000); inf.readSpace(); int q = inf.readInt(1, 200000); inf.readEoln();
+        for (int i = 0; i < n; i++) { inf.readInt(1, 9); inf.readEoln(); }
+        for (int i = 0, length = n; i < q; i++) { int at = inf.readInt(0, length); inf.readEoln(); length += at != 1; }",
+        "1 5\n7\n0\n2\n1\n3\n4\n",
+    );
+    work.run("infer p").exits(0).says("at: int 0..n + q");
+}
+
+#[test]
 fn a_rule_that_no_spec_can_state_still_gives_inputs_and_is_named() {
     needs!("g++");
     let work = in_cpp(
