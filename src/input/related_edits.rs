@@ -7,6 +7,8 @@ use super::layout::{Layout, Piece};
 use crate::generators::Sampler;
 
 type Changes = Vec<(usize, Piece)>;
+/// Inputs, by the piece that each has changed.
+type ByPiece = BTreeMap<usize, Vec<u8>>;
 
 const MODULI: [i128; 6] = [1 << 8, 1 << 16, 1 << 32, 1 << 56, 998_244_353, 1_000_000_007];
 const MOST_WRAPPED: usize = 3;
@@ -140,12 +142,12 @@ pub fn wrapped(
 }
 
 /// Multiplies one or two numbers by a power of two. Then each of some other numbers gets so large a power of two
-/// added that its product with those stays the same in 64 bits. Returns the input before that, and after it by piece.
+/// added that its product with those stays the same in 64 bits. Returns the input before that, and each after it.
 pub fn with_wrapping_products(
     layout: &Layout,
     sampler: &mut Sampler,
     is_valid: &dyn Fn(&[u8]) -> bool,
-) -> Option<(Vec<u8>, BTreeMap<usize, Vec<u8>>)> {
+) -> Option<(Vec<u8>, ByPiece)> {
     let (factors, mut others) = (some_integers(layout, sampler)?, free_integers(layout));
     others.retain(|own| !factors.contains(own));
     sampler.shuffle(&mut others);

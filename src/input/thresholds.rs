@@ -10,8 +10,9 @@ const LETTER_TRIES: usize = 12;
 #[derive(Default)]
 pub struct Answer {
     pub text: Vec<u8>,
-    /// What has to differ where the text changes at every step.
     pub kind: String,
+    /// What has to differ where the text changes at every step. It is the same for 99 and 100.
+    pub class: String,
     /// That a solution takes to find it, if they are counted.
     pub steps: Option<u64>,
 }
@@ -53,7 +54,7 @@ fn around_letter(
         let place = sampler.index(letters.len());
         *letters.get_mut(place).filter(|own| **own != letter)? = letter;
         let changed = layout.document.print(&[(to, Piece::Text(letters.into()))]);
-        let answer = answer_to(&changed).filter(|own| own.kind != first.kind)?;
+        let answer = answer_to(&changed).filter(|own| own.class != first.class)?;
         Some((changed, answer))
     });
     let is_unreached = |(_, answer): &Side| answer.takes_same_steps(&first);
@@ -77,10 +78,10 @@ fn around_number(
     let (mut near, places) = layout.document.number(piece)?;
     let with = |value: i128| layout.document.print(&[(piece, Piece::Number { value, places })]);
     let (first, direction) = (answer_to(&with(near))?, if sampler.coin() { 1 } else { -1 });
-    let by_kind = answer_to(&with(near + direction))?.text != first.text;
+    let by_class = answer_to(&with(near + direction))?.text != first.text;
     let is_same = |value: i128| {
         let own = answer_to(&with(value))?;
-        Some(if by_kind { own.kind == first.kind } else { own.text == first.text })
+        Some(if by_class { own.class == first.class } else { own.text == first.text })
     };
     let (start, mut step) = (near, 1);
     let mut far = loop {
@@ -126,7 +127,7 @@ mod tests {
     fn the_letter_that_changes_the_answer_is_found() {
         let spec = Spec::parse("input.spec".as_ref(), "s: string 5 of \"ab\"").unwrap();
         let has_run = |input: &[u8]| {
-            Some(Answer { kind: input.starts_with(b"aaa").to_string(), ..Answer::default() })
+            Some(Answer { class: input.starts_with(b"aaa").to_string(), ..Answer::default() })
         };
         let layout = spec.layout(b"ababb\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &has_run);
@@ -141,7 +142,7 @@ mod tests {
         let count = |input: &[u8]| {
             let (kind, steps) =
                 (input.escape_ascii().to_string(), u64::from(input[0]) + 2 * u64::from(input[1]));
-            Some(Answer { kind, steps: Some(steps), ..Answer::default() })
+            Some(Answer { class: kind, steps: Some(steps), ..Answer::default() })
         };
         let layout = spec.layout(b"aba\n").unwrap();
         let find = |seed| around_threshold(&layout, &mut Sampler::new("steps", seed), &count);

@@ -49,6 +49,16 @@ fn a_basic_plan_changes_one_end_of_a_list_and_asks_about_the_other() {
 }
 
 #[test]
+fn a_start_and_a_goal_differ_in_the_plan_that_stands_in_for_the_plain_one() {
+    let spec = parsed("from: int 0..1e9, to: int 0..1e9, n: int 1..50; a: int[n] 1..9");
+    let input =
+        String::from_utf8(spec.follow(&Plan::scattered(&spec).unwrap(), 0).unwrap()).unwrap();
+    let first = Vec::from_iter(input.split_whitespace().take(3));
+    assert!(first[0] != first[1] && first[2] == "50", "{first:?}");
+    assert_eq!(Plan::scattered(&parsed("k: int 1..9, n: int 1..50; a: int[n] 1..9")), None);
+}
+
+#[test]
 fn two_basic_plans_count_up_and_down_in_every_list() {
     let spec = parsed("n: int 1..4; a: int[n] 1..1e9; repeat n { i: int 1..n }");
     let all = Vec::from_iter(Plan::basics(&spec).iter().map(|own| spec.follow(own, 0).unwrap()));

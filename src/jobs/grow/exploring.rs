@@ -184,8 +184,11 @@ impl<'a> Explorer<'a> {
         let specs = self.drawer.specs();
         let basics = Vec::from_iter(specs.iter().map(|own| Plan::basics(own)));
         for number in 0..basics.iter().map(Vec::len).max().unwrap_or(0) {
-            for (spec, plans) in specs.iter().zip(&basics) {
-                let Some(plan) = plans.get(number).cloned() else { continue };
+            let all = specs.iter().zip(&basics).flat_map(|(spec, plans)| {
+                let spare = Plan::scattered(spec).filter(|_| number == 0);
+                plans.get(number).cloned().into_iter().chain(spare).map(move |plan| (spec, plan))
+            });
+            for (spec, plan) in all {
                 let seed = iteration_seed(context.options.seed, self.draws.fetch_add(1, Relaxed));
                 if self.add_basic(number, &PlannedInput { spec: spec.clone(), plan, seed })? {
                     break;

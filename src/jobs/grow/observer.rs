@@ -270,7 +270,8 @@ impl<'a> Observer<'a> {
     pub fn quick_answer(&self, input: &[u8]) -> Option<Answer> {
         let (text, profiles) = self.quick_runs(input, 1, Cost::Low)?;
         let steps = profiles.into_iter().flat_map(|own| own.counts).reduce(u64::saturating_add);
-        Some(Answer { kind: features::kind_of_answer(&text, &self.vocabulary), text, steps })
+        let kind = features::kind_of_answer(&text, &self.vocabulary);
+        Some(Answer { class: features::class_of(&kind).to_owned(), kind, text, steps })
     }
 
     /// The package's own wrong solutions that no input has stopped.

@@ -182,6 +182,14 @@ pub fn kind_of_answer(answer: &[u8], vocabulary: &[u8]) -> String {
     tokens::split(answer).next().map_or("nothing".to_owned(), |first| kind_of(first, vocabulary))
 }
 
+/// No program cares whether an answer has reached a power of ten, so those kinds are one.
+pub fn class_of(kind: &str) -> &str {
+    let limit = kind.find(" below 10").or_else(|| kind.find(" above -10"));
+    limit
+        .or_else(|| kind.strip_suffix(" below 2^31").map(str::len))
+        .map_or(kind, |end| &kind[..end])
+}
+
 /// With the largest number in the answer.
 pub fn of_answer(
     input: &[u8],
@@ -227,6 +235,13 @@ pub fn of_bounds(spec: &Spec, input: &[u8]) -> Option<Vec<Feature>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_class_of_answers_ends_where_a_type_or_a_special_case_does() {
+        let class = |answer: &str| class_of(&kind_of(answer.as_bytes(), b"")).to_owned();
+        assert!(["10", "100", "10000", "2147483647"].iter().all(|own| class(own) == class("9")));
+        assert!(["0", "-9", "9.5", "2147483648"].iter().all(|own| class(own) != class("9")));
+    }
 
     #[test]
     fn answers_are_told_apart_by_their_words_and_their_magnitudes() {

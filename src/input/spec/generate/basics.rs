@@ -34,6 +34,18 @@ impl Plan {
         all
     }
 
+    /// In place of the plain plan, whose single numbers are all at their greatest. A validator refuses that where
+    /// they are a start and a goal. `None` if there are not several.
+    pub fn scattered(spec: &Spec) -> Option<Self> {
+        let is_free = |own: &Field| is_alone(own) && !own.is_size && !is_index(own);
+        let mut plan = Self::full(spec, Window::Whole);
+        let free = plan.fields.iter_mut().zip(&spec.fields).filter(|(_, own)| is_free(own));
+        let free = Vec::from_iter(free.map(|(own, _)| own));
+        (free.len() > 1).then_some(())?;
+        free.into_iter().for_each(|own| own.values = Series::PLAIN);
+        Some(plan)
+    }
+
     /// A range goes from the first item to the last. Lines with one index take the two ends in turn, so that
     /// a change is as far as can be from what is asked next.
     fn at_ends(&self, spec: &Spec) -> Self {
