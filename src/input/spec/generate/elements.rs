@@ -14,7 +14,7 @@ impl Generator<'_> {
     /// Only the last field on a line can be an empty string.
     pub fn field(&mut self, id: FieldId, ends_line: bool) -> Step<()> {
         let field = &self.spec.fields[id];
-        let amount =
+        let mut amount =
             |size: &Option<_>| size.as_ref().map_or(Ok(1), |size| self.amount(size, &field.span));
         let (rows, width) = (amount(&field.rows)?, amount(&field.length)?);
         let count = if field.is_single() { 1 } else { self.amount(&field.count(), &field.span)? };

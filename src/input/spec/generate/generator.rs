@@ -20,6 +20,8 @@ pub const TRIES_FOR_A_PASS: i128 = 30;
 pub const WORK_BUDGET: u64 = 30_000_000;
 const WORK_FOR_A_TRY: u64 = 500_000;
 const WORK_FOR_A_PLAN: u64 = 100_000;
+/// Lists whose lengths multiply would otherwise be drawn for minutes, only to be thrown away.
+const ITEMS_FOR_A_TRY: usize = 40_000_000;
 pub const WORK_PER_BYTE: u64 = 300;
 
 pub enum DeadEnd {
@@ -59,6 +61,8 @@ pub struct Generator<'a> {
     pub out: Vec<u8>,
     pub is_mid_line: bool,
     work_budget: u64,
+    /// Letters count too, and so does what is undone.
+    items_left: usize,
     /// Whether an attempt has broken a rule that seemed to hold.
     has_missed_a_rule: bool,
     /// Whether the last attempt settled for less than the recipe asks for.
@@ -81,8 +85,11 @@ impl Spec {
 
     /// For experiments, many of which ask for what cannot be.
     pub fn try_to_generate(&self, options: &SpecOptions, seed: u64) -> Option<Vec<u8>> {
-        let new =
-            || Generator { work_budget: WORK_FOR_A_TRY, ..Generator::new(self, options, seed) };
+        let new = || Generator {
+            work_budget: WORK_FOR_A_TRY,
+            items_left: ITEMS_FOR_A_TRY,
+            ..Generator::new(self, options, seed)
+        };
         let mut generator = new();
         let first = generator.search(false).ok();
         first.or_else(|| generator.has_missed_a_rule.then(|| new().search(true).ok())?)
@@ -93,6 +100,7 @@ impl Spec {
         let options = SpecOptions::default();
         let mut generator = Generator { plan: Some(plan), ..Generator::new(self, &options, seed) };
         (generator.style, generator.work_budget) = (Style::Random, WORK_FOR_A_PLAN);
+        generator.items_left = ITEMS_FOR_A_TRY;
         let attempts = if plan.scale == Scale::Full { 1 } else { 2 };
         (0..attempts).find_map(|attempt| generator.attempt(attempt, (1, 1)).ok())
     }
@@ -118,6 +126,7 @@ impl<'a> Generator<'a> {
             out: Vec::new(),
             is_mid_line: false,
             work_budget: WORK_BUDGET,
+            items_left: usize::MAX,
             has_missed_a_rule: false,
             has_given_way: false,
         }
@@ -183,6 +192,7 @@ impl<'a> Generator<'a> {
 
     pub fn is_exhausted(&self) -> bool {
         self.lookahead.effort > self.work_budget + WORK_PER_BYTE * self.out.len() as u64
+            || self.items_left == 0
     }
 
     pub fn explain(&self, dead_end: DeadEnd) -> Error {
@@ -205,7 +215,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The value of a size, if that many can be generated.
-    pub fn amount(&self, size: &Expr, span: &Span) -> Step<usize> {
+    pub fn amount(&mut self, size: &Expr, span: &Span) -> Step<usize> {
         let amount = size.value(&self.lookahead.values);
         if self.is_exhausted() {
             return Err(DeadEnd::Declaration(
@@ -219,6 +229,7 @@ impl<'a> Generator<'a> {
                 format!("its size has to be from 0 to {MAX_ITEMS}, and the input at most 256 MiB"),
             ));
         }
+        self.items_left = self.items_left.saturating_sub(amount as usize);
         Ok(amount as usize)
     }
 
