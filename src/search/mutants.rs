@@ -123,7 +123,7 @@ impl Mutants {
 }
 
 impl Switched {
-    pub fn program(&self, choice: Choice, most_steps: Option<u64>) -> Program {
+    pub fn program(&self, choice: Choice<'_>, most_steps: Option<u64>) -> Program {
         self.program.with_first_argument(choice.argument(most_steps))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
+use super::mutant_groups::MutantGroups;
 use crate::host::{End, Program};
 use crate::judge::{CheckerResult, Helpers};
 use crate::problem::TestCase;
@@ -25,8 +26,9 @@ const SLOW_START: Duration = Duration::from_millis(3);
 /// One that is no more than this behind the quickest comes first, since each mutant's run pays for the start.
 const QUICK_START: Duration = Duration::from_micros(500);
 const STRIDE: usize = 97;
-/// A mutant that has passed this many inputs is tried half as often, since it is probably right.
-const PATIENCE: u32 = 20;
+/// A mutant that fails fewer than one input in this many runs in a group. It still runs alone now and then,
+/// since one mutant can hide another.
+const PATIENCE: u32 = 12;
 const PATIENCE_IN_TRIALS: u32 = 6;
 /// A mutant that fails so short an input is wrong, and not just slow.
 const SHORT_INPUT: usize = 600;
@@ -44,30 +46,37 @@ impl Record {
         kills >= 2 && kills == runs || kills >= 4 && 4 * kills > runs
     }
 
-    fn is_due(&self, turn: usize, patience: u32) -> bool {
+    fn runs_alone(&self, turn: usize, patience: u32) -> bool {
         let [runs, kills] = self.0.each_ref().map(|own| own.load(Relaxed));
-        !self.is_easy() && (kills > 0 || turn.is_multiple_of(1 + (runs / patience) as usize))
+        runs < patience * (1 + kills) || turn.is_multiple_of(4 + runs as usize)
     }
 
-    fn note(&self, has_failed: bool) -> bool {
+    fn note(&self, has_failed: bool) {
         self.0[0].fetch_add(1, Relaxed);
         self.0[1].fetch_add(has_failed.into(), Relaxed);
-        has_failed
     }
 }
 
-#[derive(Default)]
+/// What is known of a guide's mutants from one kind of input.
 struct Records {
-    usual: Record,
-    in_trials: Record,
-    is_wrong: AtomicBool,
+    each: Vec<Record>,
+    groups: MutantGroups,
+    patience: u32,
+}
+
+impl Records {
+    fn new(count: usize, patience: u32) -> Self {
+        let each = (0..count).map(|_| Record::default()).collect();
+        Self { each, groups: MutantGroups::default(), patience }
+    }
 }
 
 pub struct Guide {
     pub mutants: Mutants,
     pub switched: Switched,
-    /// For each mutant.
-    records: Vec<Records>,
+    usual: Records,
+    in_trials: Records,
+    is_wrong: Vec<AtomicBool>,
 }
 
 /// The best to guide come first. Each solution comes with what a run on a sample takes.
@@ -168,23 +177,25 @@ impl Guide {
     pub fn new(helpers: &Helpers<'_>, mutants: Mutants) -> Result<Option<Self>> {
         let uses_fork_server = helpers.problem.rules.kind.traits().is_one_plain_run;
         let Some(switched) = mutants.switch(helpers, uses_fork_server)? else { return Ok(None) };
-        let records = mutants.all.iter().map(|_| Default::default()).collect();
-        Ok(Some(Self { mutants, switched, records }))
+        let [usual, in_trials] =
+            [PATIENCE, PATIENCE_IN_TRIALS].map(|own| Records::new(mutants.all.len(), own));
+        let is_wrong = mutants.all.iter().map(|_| false.into()).collect();
+        Ok(Some(Self { mutants, switched, usual, in_trials, is_wrong }))
     }
 
     /// Whether so many inputs kill a mutant that any test set will.
     pub fn is_easy(&self, mutant: usize) -> bool {
-        self.records[mutant].usual.is_easy()
+        self.usual.each[mutant].is_easy()
     }
 
     /// Whether a short input kills it.
     pub fn is_wrong(&self, mutant: usize) -> bool {
-        self.records[mutant].is_wrong.load(Relaxed)
+        self.is_wrong[mutant].load(Relaxed)
     }
 
     /// Those at the sites that were reached. There may be no time for all, so each turn starts elsewhere.
     fn reached<'a>(&'a self, counts: &'a [u64], turn: usize) -> impl Iterator<Item = usize> + 'a {
-        let (all, first) = (&self.switched.site_of, turn * STRIDE % self.records.len());
+        let (all, first) = (&self.switched.site_of, turn * STRIDE % self.mutants.all.len());
         let all = all.range(first..).chain(all.range(..first));
         all.filter(|(_, site)| counts.get(**site) != Some(&0)).map(|(mutant, _)| *mutant)
     }
@@ -194,12 +205,34 @@ impl Guide {
         helpers: &Helpers<'_>,
         case: &TestCase<'_>,
         (counts, time): (&[u64], Duration),
-        (mutant, slowdown): (usize, u32),
+        (mutants, slowdown): (&[usize], u32),
     ) -> Result<Option<Failure>> {
         let steps = counts.iter().sum::<u64>() * u64::from(slowdown) + SPARE_STEPS;
         let steps = (!counts.is_empty()).then_some(steps);
-        let program = self.switched.program(Choice::Mutant(mutant), steps);
+        let program = self.switched.program(Choice::Mutants(mutants), steps);
         failure(helpers, &program, case, 3 * time + SPARE_TIME)
+    }
+
+    /// Those of `mutants` that fail, as far as there is time to see.
+    fn failing(
+        &self,
+        records: &Records,
+        (mutants, turn): (impl Iterator<Item = usize>, usize),
+        fails: impl Fn(&[usize]) -> Result<bool>,
+        should_stop: impl Fn() -> bool,
+    ) -> Result<Vec<usize>> {
+        let (alone, grouped): (Vec<_>, Vec<_>) = mutants
+            .filter(|&own| !records.each[own].is_easy())
+            .partition(|&own| records.each[own].runs_alone(turn + own, records.patience));
+        let mut failing =
+            records.groups.failing(&grouped, &self.switched.site_of, &fails, &should_stop)?;
+        grouped.into_iter().for_each(|own| records.each[own].note(failing.contains(&own)));
+        for mutant in alone.into_iter().take_while(|_| !should_stop()) {
+            let has_failed = fails(&[mutant])?;
+            records.each[mutant].note(has_failed);
+            failing.extend(has_failed.then_some(mutant));
+        }
+        Ok(failing)
     }
 
     /// The mutants that an input kills, of those that are worth a run. `turn` varies which those are.
@@ -211,15 +244,12 @@ impl Guide {
         turn: usize,
         should_stop: impl Fn() -> bool,
     ) -> Result<Vec<usize>> {
-        let mut killed = Vec::new();
-        for mutant in self.reached(usual.0, turn).take_while(|_| !should_stop()) {
-            let Records { usual: record, is_wrong, .. } = &self.records[mutant];
-            if record.is_due(turn + mutant, PATIENCE)
-                && record.note(self.failure(helpers, case, usual, (mutant, SLOWDOWN))?.is_some())
-            {
-                is_wrong.fetch_or(case.input.len() <= SHORT_INPUT, Relaxed);
-                killed.push(mutant);
-            }
+        let fails =
+            |own: &[usize]| Ok(self.failure(helpers, case, usual, (own, SLOWDOWN))?.is_some());
+        let killed =
+            self.failing(&self.usual, (self.reached(usual.0, turn), turn), fails, should_stop)?;
+        for &mutant in &killed {
+            self.is_wrong[mutant].fetch_or(case.input.len() <= SHORT_INPUT, Relaxed);
         }
         Ok(killed)
     }
@@ -234,15 +264,13 @@ impl Guide {
         turn: usize,
         should_stop: impl Fn() -> bool,
     ) -> Result<Vec<(usize, u32)>> {
-        let mut slowed = Vec::new();
-        for mutant in self.reached(usual.0, turn).take_while(|_| !should_stop()) {
-            let record = &self.records[mutant].in_trials;
-            if self.is_wrong(mutant) || !record.is_due(turn + mutant, PATIENCE_IN_TRIALS) {
-                continue;
-            }
-            let before = slowed.len();
+        let failure = |own: &[usize], slowdown| self.failure(helpers, case, usual, (own, slowdown));
+        let fails = |own: &[usize]| Ok(failure(own, TRIAL_SLOWDOWNS[0])?.is_some());
+        let (mutants, mut slowed) =
+            (self.reached(usual.0, turn).filter(|&own| !self.is_wrong(own)), Vec::new());
+        for mutant in self.failing(&self.in_trials, (mutants, turn), fails, should_stop)? {
             for slowdown in TRIAL_SLOWDOWNS {
-                let failure = self.failure(helpers, case, usual, (mutant, slowdown))?;
+                let failure = failure(&[mutant], slowdown)?;
                 slowed.extend(
                     failure.map(|own| (mutant, if own == Failure::Slow { slowdown } else { 0 })),
                 );
@@ -250,7 +278,6 @@ impl Guide {
                     break;
                 }
             }
-            record.note(slowed.len() > before);
         }
         Ok(slowed)
     }

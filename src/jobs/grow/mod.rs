@@ -8,6 +8,7 @@ mod editing;
 mod exploring;
 mod guides;
 mod margins;
+mod mutant_groups;
 mod observer;
 mod packs;
 mod profiler;

@@ -110,7 +110,7 @@ impl Suspect {
     pub fn switched(&self) -> Option<Program> {
         let SuspectKind::Mutant { family, index, .. } = &self.kind else { return None };
         let switched = family.switched.get().filter(|own| own.site_of.contains_key(index))?;
-        Some(switched.program(Choice::Mutant(*index), None))
+        Some(switched.program(Choice::Mutants(&[*index]), None))
     }
 
     /// Lower comes first. Overflows are few, and the likeliest holes. A compile costs as much as a search.

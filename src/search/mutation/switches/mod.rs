@@ -1,8 +1,8 @@
-//! One source that holds many mutants, and runs the one that its first argument names.
+//! One source that holds many mutants, and runs those that its first argument names.
 //!
-//! The argument is `rinkside:MUTANT:STEPS`. A step is a pass through a site, which is a place that has
-//! mutants, and a run that takes more steps exits with 9. Mutant -1 is the original. So is -2, which also
-//! ends its output with a line `rinkside:` and the count of each site.
+//! The argument is `rinkside:MUTANTS:STEPS`, with commas between the mutants. A step is a pass through a site,
+//! which is a place that has mutants, and a run that takes more steps exits with 9. Mutant -1 is the original.
+//! So is -2, which also ends its output with a line `rinkside:` and the count of each site.
 
 mod sites;
 
@@ -17,22 +17,22 @@ pub const OUT_OF_STEPS: i32 = 9;
 const COUNTS: &str = "\nrinkside:";
 
 #[derive(Clone, Copy)]
-pub enum Choice {
+pub enum Choice<'a> {
     Original,
     /// The original, counting its steps.
     Counting,
-    /// By its place among the mutations.
-    Mutant(usize),
+    /// By their places among the mutations. Of those at one site, only the first has an effect.
+    Mutants(&'a [usize]),
 }
 
-impl Choice {
+impl Choice<'_> {
     pub fn argument(self, most_steps: Option<u64>) -> String {
-        let number = match self {
-            Self::Original => -1,
-            Self::Counting => -2,
-            Self::Mutant(index) => index as i64,
+        let numbers = match self {
+            Self::Original => "-1".to_owned(),
+            Self::Counting => "-2".to_owned(),
+            Self::Mutants(all) => Vec::from_iter(all.iter().map(usize::to_string)).join(","),
         };
-        format!("rinkside:{number}:{}", most_steps.unwrap_or(u64::MAX).min(1 << 62))
+        format!("rinkside:{numbers}:{}", most_steps.unwrap_or(u64::MAX).min(1 << 62))
     }
 }
 
@@ -114,7 +114,8 @@ impl Switches {
             Language::Rust => (include_str!("switch.rs.txt"), source.len()),
         };
         writer.write_source(0..start);
-        writer.write(format!("\n{}", runtime.replace("SITES", &sites.len().max(1).to_string())));
+        let runtime = runtime.replace("SITES", &sites.len().max(1).to_string());
+        writer.write(format!("\n{}", runtime.replace("MUTANTS", &mutations.len().to_string())));
         writer.write_source(start..source.len());
         let mut made = writer.made;
         if let (Language::Rust, Some(at)) =
