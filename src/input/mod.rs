@@ -10,6 +10,7 @@ pub mod packing;
 pub mod pair_keys;
 pub mod picture;
 pub mod related_edits;
+pub mod shear;
 pub mod shrink;
 pub mod spec;
 pub mod thresholds;

@@ -101,7 +101,7 @@ fn some_integers(layout: &Layout, sampler: &mut Sampler) -> Option<Vec<(usize, i
     sampler.pick(&Vec::from_iter(all.windows(count.max(1)))).map(<[_]>::to_vec)
 }
 
-fn with_integers(layout: &Layout, integers: &[(usize, i128)]) -> Vec<u8> {
+pub(super) fn with_integers(layout: &Layout, integers: &[(usize, i128)]) -> Vec<u8> {
     let change = |&(piece, value): &(usize, i128)| (piece, Piece::Number { value, places: 0 });
     layout.document.print(&Vec::from_iter(integers.iter().map(change)))
 }

@@ -251,6 +251,40 @@ fn products_that_agree_only_in_64_bits_get_a_test() {
 }
 
 #[test]
+fn points_that_are_nearly_on_a_line_stop_a_solution_that_rounds() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main(void) { long a, b, c, d;\n scanf(\"%ld %ld %ld %ld\", &a, &b, &c, &d);\n puts((__int128)a * d < (__int128)b * c ? \"right\" : \"left\"); }";
+    let spec = "a: int -1e12..1e12, b: int -1e12..1e12\nc: int -1e12..1e12, d: int -1e12..1e12\n";
+    with_enough_time(|grow| {
+        let work = with_spec(source, spec, "1 2\n2 3");
+        work.run(&grow(3, "p --apply"))
+            .exits(0)
+            .says("in nearly the same ratio")
+            .says("as small as");
+        work.write("wrong.c", source.replace("__int128", "double"));
+        work.run("judge wrong.c -p p").exits(1).says("WA");
+    });
+}
+
+#[test]
+fn copies_of_a_sample_make_a_large_test_where_no_draw_is_valid() {
+    needs!("gcc");
+    let triangles = "#include <stdio.h>\nint degree[30001], n, m, a, b;\nint main(void) {\n if (scanf(\"%d %d\", &n, &m) != 2 || n < 1 || n > 30000 || m < 1 || m > 30000) return 1;\n while (m--) {\n  if (scanf(\"%d %d\", &a, &b) != 2 || a < 1 || b < 1 || a > n || b > n || a == b || (a - 1) / 3 != (b - 1) / 3) return 1;\n  degree[a]++, degree[b]++;\n }\n for (a = 1; a <= n; a++) if (degree[a] % 2) return 1;\n return scanf(\"%d\", &a) == 1; }";
+    let count = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n / 3); }";
+    with_enough_time(|grow| {
+        let work = Workspace::new();
+        work.one_test("9 6\n1 2\n2 3\n3 1\n7 8\n9 8\n7 9\n", "3\n")
+            .write("a.c", count)
+            .write("v.c", triangles);
+        work.run(&grow(8, "t --ref a.c --validator v.c --apply"))
+            .exits(0)
+            .says("in copies side by side");
+        work.write("wrong.c", count.replace("n / 3", "n > 20000 ? 0 : n / 3"));
+        work.run("judge wrong.c -p t").exits(1).says("WA");
+    });
+}
+
+#[test]
 fn a_large_test_misses_the_rare_answer_by_one_item() {
     needs!("gcc");
     let rises = "#include <stdio.h>\nint main(void) { int n, x, last, falls = 0; scanf(\"%d%d\", &n, &last);\n for (int i = 1; i < n; i++) { scanf(\"%d\", &x); if (x <= last) falls++; last = x; }\n puts(falls ? \"no\" : \"yes\"); }\n";

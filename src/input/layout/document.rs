@@ -96,6 +96,12 @@ impl Document {
         self.end_piece(matches!(piece, Piece::Text(_)));
     }
 
+    pub fn append(&mut self, other: &Self) {
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(&other.bytes);
+        self.ends.extend(other.ends.iter().map(|end| end + start));
+    }
+
     fn end_piece(&mut self, is_text: bool) {
         self.ends.push(self.bytes.len() as u32 | if is_text { IS_TEXT } else { 0 });
     }

@@ -39,6 +39,22 @@ fn the_basic_plans_have_small_items_for_a_large_budget_and_queries_from_end_to_e
 }
 
 #[test]
+fn a_plan_is_given_up_where_its_lengths_multiply_beyond_any_use() {
+    let spec = parsed("n: int 1..1e4; repeat n { s: string n of 'a' }");
+    let plan = Plan::full(&spec, Window::Whole);
+    assert_eq!(spec.follow(&plan, 0).map(|own| own.len()), None);
+    assert!(spec.follow(&plan.for_trial(WHOLE_SHARE / 8), 0).is_some());
+}
+
+#[test]
+fn the_smallest_plans_have_the_least_sizes_with_values_at_each_end_and_at_zero() {
+    let spec = parsed("n: int 2..9, k: int 3..7; a: int[n] -5..5");
+    let all =
+        Plan::smallest(&spec).map(|own| String::from_utf8(spec.follow(&own, 0).unwrap()).unwrap());
+    assert_eq!(all, ["2 3\n-5 -5\n", "2 3\n0 0\n", "2 7\n5 5\n"]);
+}
+
+#[test]
 fn a_basic_plan_changes_one_end_of_a_list_and_asks_about_the_other() {
     let spec = parsed("n: int 1..9; repeat 20 { choose { '+', i: int 1..n; '?', j: int 1..n } }");
     let lines = |plan| {

@@ -36,7 +36,7 @@ enum Way {
 }
 
 /// With how much of the time each gets, if what it draws is valid.
-const SMALL_WAYS: [(Way, f64); 16] = [
+const SMALL_WAYS: [(Way, f64); 18] = [
     (Way::Plan(Scale::Small, 0), 4.0),
     (Way::Plan(Scale::Small, 1), 2.0),
     (Way::Plan(Scale::Medium, 0), 6.0),
@@ -51,10 +51,12 @@ const SMALL_WAYS: [(Way, f64); 16] = [
     (Way::Edit(Edit::Constants), 1.5),
     (Way::Edit(Edit::Collision), 6.0),
     (Way::Edit(Edit::Threshold), 2.5),
+    (Way::Edit(Edit::Shear), 0.6),
+    (Way::Edit(Edit::Tile), 0.7),
     (Way::Auto, 0.7),
     (Way::Generator, 2.0),
 ];
-const LARGE_WAYS: [(Way, f64); 9] = [
+const LARGE_WAYS: [(Way, f64); 10] = [
     (Way::Plan(Scale::Full, 0), 5.0),
     (Way::Plan(Scale::Full, 1), 4.0),
     (Way::Vary, 3.0),
@@ -62,6 +64,7 @@ const LARGE_WAYS: [(Way, f64); 9] = [
     (Way::Edit(Edit::Values), 0.3),
     (Way::Edit(Edit::Copy), 0.7),
     (Way::Edit(Edit::Repeat), 2.0),
+    (Way::Edit(Edit::Tile), 2.0),
     (Way::Auto, 0.3),
     (Way::Generator, 1.0),
 ];

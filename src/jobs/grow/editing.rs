@@ -8,11 +8,12 @@ use crate::input::constant_edits::with_constants;
 use crate::input::edits;
 use crate::input::guess::guess_parsers;
 use crate::input::infer::Hints;
-use crate::input::layout::{Layout, LayoutParser};
+use crate::input::layout::{Layout, LayoutParser, Tiling};
 use crate::input::pair_keys::{repeats_points, with_collisions};
 use crate::input::related_edits::{
     copied, magnified, with_digits, with_wrapping_products, wrapped,
 };
+use crate::input::shear::sheared;
 use crate::input::spec::Spec;
 use crate::input::thresholds::{Side, around_threshold};
 use crate::search::corpus::{Entry, Feature, Size, features};
@@ -20,6 +21,7 @@ use crate::util::{Result, text};
 
 /// A larger input takes too long to take apart.
 const LARGEST_EDITED: usize = 3 << 20;
+const LARGEST_TILED: usize = 12 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edit {
@@ -36,6 +38,9 @@ pub enum Edit {
     Threshold,
     /// The items of a small input, again and again.
     Repeat,
+    /// Copies of a small input that share no index.
+    Tile,
+    Shear,
 }
 
 pub struct Editor<'a> {
@@ -129,6 +134,19 @@ impl<'a> Editor<'a> {
                 .first()
                 .and_then(|own| edits::repeated(&input, own, seed, &is_valid))
                 .map(|own| new(own, "repeated")),
+            Edit::Tile => {
+                let most = if is_large {
+                    LARGEST_TILED / (1 + input.len())
+                } else {
+                    2 + sampler.index(20)
+                };
+                layout()
+                    .and_then(|own| self.tiled(&Tiling::random(&own, sampler), spec, most))
+                    .map(|own| new(own, "in copies side by side"))
+            }
+            Edit::Shear => layout()
+                .and_then(|own| sheared(&own, sampler, &is_valid))
+                .map(|own| aimed(own, Feature::Sheared, "with its points sheared")),
             Edit::Threshold => {
                 let answer_to =
                     |input: &[u8]| is_valid(input).then(|| self.observer.quick_answer(input))?;
@@ -178,6 +196,19 @@ impl<'a> Editor<'a> {
     fn one_of(&self, mut all: impl Iterator<Item = NewInput>) -> Result<Option<NewInput>> {
         let first = all.next();
         all.try_for_each(|own| self.observer.observe(own).map(drop)).map(|()| first)
+    }
+
+    /// Once two copies are valid, the spec is believed where it allows more. Its bounds may be too low, since
+    /// they were sought with draws that broke another rule.
+    fn tiled(&self, tiling: &Tiling<'_>, spec: Option<&Arc<Spec>>, most: usize) -> Option<Vec<u8>> {
+        let is_valid = |input: &[u8]| {
+            !self.observer.context.is_past(1.0)
+                && self.observer.guesser.is_valid(input).unwrap_or(false)
+        };
+        tiling.input(2).filter(|own| is_valid(own))?;
+        tiling.largest(most, |input| {
+            spec.is_some_and(|own| own.validate(input).is_ok()) || is_valid(input)
+        })
     }
 
     /// Where the answer is a number, any large values show an overflow. Where it is a word, only these do.

@@ -99,6 +99,7 @@ impl<'a> Explorer<'a> {
             if job == 0 {
                 self.draw_until(|| jobs > 1 || context.is_past(0.25))?;
                 self.prepare_large()?;
+                self.add_smallest()?;
             }
             self.draw_until(|| false).map(|()| self.agreement.idle_jobs.add_one())
         })?;
@@ -170,6 +171,20 @@ impl<'a> Explorer<'a> {
         let needed = context.options.max_tests as f64 * each;
         let available = context.options.time.as_secs_f64() * context.helpers.host.jobs as f64;
         1.0 - (1.15 * needed / available.max(1e-9)).clamp(CHECKING_SHARES.0, CHECKING_SHARES.1)
+    }
+
+    fn add_smallest(&self) -> Result<()> {
+        for spec in
+            self.drawer.specs().iter().take(1).filter(|_| !self.observer.context.is_past(1.0))
+        {
+            for (number, plan) in Plan::smallest(spec).into_iter().enumerate() {
+                let new = NewInput::planned(PlannedInput { spec: spec.clone(), plan, seed: 0 });
+                let new =
+                    new.map(|own| NewInput { features: vec![Feature::Smallest(number)], ..own });
+                new.map(|own| self.observer.observe(own)).transpose()?;
+            }
+        }
+        Ok(())
     }
 
     fn prepare_large(&self) -> Result<()> {

@@ -35,6 +35,10 @@ fn reason(solutions: &Solutions, feature: &Feature) -> Option<(&'static str, Str
             )
         }
         Feature::Basic(_) => ("largest", "is as large as the format allows".to_owned()),
+        Feature::Smallest(_) => ("smallest", "is as small as the format allows".to_owned()),
+        Feature::Sheared => {
+            ("precision", "has large pairs of numbers in nearly the same ratio".to_owned())
+        }
         Feature::Kills(guide, mutant) => {
             ("mutant", format!("stops {}", guides[*guide].describe(*mutant)))
         }

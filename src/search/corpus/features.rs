@@ -16,6 +16,10 @@ pub enum Feature {
     Stops(usize),
     /// It is one of the few plain inputs at full size that every set needs.
     Basic(usize),
+    /// It is one of the few shortest inputs.
+    Smallest(usize),
+    /// Its points are nearly on one line.
+    Sheared,
     /// A guide, and one of its mutants.
     Kills(usize, usize),
     /// In a trial, a guide's mutant that passes short inputs takes this many times the steps. With 0, it is wrong.
@@ -84,7 +88,11 @@ impl Feature {
         match self {
             Self::Stops(_) => (1000.0, 0.001),
             Self::Basic(0) => (60.0, 0.0),
+            // It is nearly always the one with all values at their greatest, where sums overflow.
+            Self::Basic(1) => (25.0, 0.0),
             Self::Basic(_) => (4.0, 0.0),
+            Self::Smallest(_) => (5.0, 0.0),
+            Self::Sheared => (9.0, 0.6),
             Self::Kills(..) => (3.0, 0.5),
             Self::Reaches(..) => (2.0, 0.4),
             Self::Slows(.., 0) => (1.5, 0.2),
@@ -134,6 +142,8 @@ impl Feature {
                 | Self::Loads(..)
                 | Self::Spends(..)
                 | Self::Basic(_)
+                | Self::Smallest(_)
+                | Self::Sheared
                 | Self::Pack
         )
     }

@@ -1,8 +1,8 @@
-//! The few plans of full size that are tried before any random one.
+//! The few plans that are tried before any random one.
 
 use std::collections::HashSet;
 
-use super::plan::{GREATEST, GraphShape, LEAST, Plan};
+use super::plan::{GREATEST, GraphShape, LEAST, Plan, Scale};
 use super::roles::{is_alone, is_index, is_list};
 use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
@@ -32,6 +32,15 @@ impl Plan {
             seen.insert(Vec::from_iter(own.phrases(spec).into_iter().map(|own| own.text)))
         });
         all
+    }
+
+    /// Every size is the least, and all values are at one end or nearest to zero.
+    pub fn smallest(spec: &Spec) -> [Self; 3] {
+        [Window::Least(0), Window::NearZero(0), Window::Greatest(0)].map(|window| {
+            let mut plan = Self { scale: Scale::Small, ..Self::full(spec, window) };
+            plan.fields.iter_mut().for_each(|own| own.size = LEAST);
+            plan
+        })
     }
 
     /// In place of the plain plan, whose single numbers are all at their greatest. A validator refuses that where
