@@ -14,4 +14,5 @@ pub mod shear;
 pub mod shrink;
 pub mod spec;
 pub mod thresholds;
+pub mod tiling;
 pub mod trace;

@@ -6,9 +6,7 @@ mod document;
 mod growth;
 mod model;
 mod removal;
-mod tiling;
 
 pub use document::{Document, Piece, write_number};
 pub use model::{Column, Dimension, Graph, Items, Layout, LayoutParser, Reference, Sequence};
 pub use removal::Repair;
-pub use tiling::Tiling;

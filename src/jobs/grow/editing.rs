@@ -8,7 +8,7 @@ use crate::input::constant_edits::with_constants;
 use crate::input::edits;
 use crate::input::guess::guess_parsers;
 use crate::input::infer::Hints;
-use crate::input::layout::{Layout, LayoutParser, Tiling};
+use crate::input::layout::{Layout, LayoutParser};
 use crate::input::pair_keys::{repeats_points, with_collisions};
 use crate::input::related_edits::{
     copied, magnified, with_digits, with_wrapping_products, wrapped,
@@ -16,6 +16,7 @@ use crate::input::related_edits::{
 use crate::input::shear::sheared;
 use crate::input::spec::Spec;
 use crate::input::thresholds::{Side, around_threshold};
+use crate::input::tiling::Tiling;
 use crate::search::corpus::{Entry, Feature, Size, features};
 use crate::util::{Result, text};
 

@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::document::{Document, Piece};
-use super::model::{Dimension, Graph, Items, Layout, Sequence};
+use super::layout::{Dimension, Document, Graph, Items, Layout, Piece, Sequence};
 use crate::generators::Sampler;
 
 pub struct Tiling<'a> {
