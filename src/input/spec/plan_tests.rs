@@ -75,10 +75,11 @@ fn a_start_and_a_goal_differ_in_the_plan_that_stands_in_for_the_plain_one() {
 }
 
 #[test]
-fn two_basic_plans_count_up_and_down_in_every_list() {
+fn basic_plans_count_up_and_down_in_every_list_or_only_in_the_indices() {
     let spec = parsed("n: int 1..4; a: int[n] 1..1e9; repeat n { i: int 1..n }");
     let all = Vec::from_iter(Plan::basics(&spec).iter().map(|own| spec.follow(own, 0).unwrap()));
-    for wanted in ["4\n1 2 3 4\n1\n2\n3\n4\n", "4\n4 3 2 1\n4\n3\n2\n1\n"] {
+    let greatest = format!("4\n{}\n1\n2\n3\n4\n", ["1000000000"; 4].join(" "));
+    for wanted in ["4\n1 2 3 4\n1\n2\n3\n4\n", "4\n4 3 2 1\n4\n3\n2\n1\n", &greatest] {
         assert!(all.contains(&wanted.into()), "{wanted}");
     }
 }

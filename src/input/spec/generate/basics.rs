@@ -6,7 +6,14 @@ use super::plan::{GREATEST, GraphShape, LEAST, Plan, Scale};
 use super::roles::{is_alone, is_index, is_list};
 use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
-use crate::input::spec::model::{Field, Spec};
+use crate::input::spec::model::{Field, FieldId, Spec};
+
+/// The indices of each kind of repeated line.
+fn query_lines(spec: &Spec) -> Vec<Vec<FieldId>> {
+    let is_query = |own: &Field| is_index(own) && own.is_single() && !own.is_size && !is_alone(own);
+    let ids = Vec::from_iter((0..spec.fields.len()).filter(|&id| is_query(&spec.fields[id])));
+    ids.chunk_by(|&a, &b| spec.fields[a].block == spec.fields[b].block).map(<[_]>::to_vec).collect()
+}
 
 impl Plan {
     /// The first is plain. Any two differ in a part that the spec uses.
@@ -21,7 +28,15 @@ impl Plan {
         let at_ends = plain.at_ends(spec);
         let [ascending, descending] =
             [Shape::Ascending, Shape::Descending].map(|own| plain.in_order(spec, own));
-        let mut all = vec![plain, greatest, least, small_items, at_ends, ascending, descending];
+        let mut all = vec![
+            plain,
+            greatest.visiting_in_order(spec),
+            least,
+            small_items,
+            at_ends,
+            ascending,
+            descending,
+        ];
         // It comes early, since a validator that forbids crossings refuses all the others.
         if spec.placed_graph().is_some() {
             all.insert(1, all[0].clone());
@@ -58,18 +73,24 @@ impl Plan {
     /// A range goes from the first item to the last. Lines with one index take the two ends in turn, so that
     /// a change is as far as can be from what is asked next.
     fn at_ends(&self, spec: &Spec) -> Self {
-        let is_query = |own: &Field| is_index(own) && own.is_single() && !own.is_size;
-        let ids = Vec::from_iter(
-            (0..spec.fields.len())
-                .filter(|&id| is_query(&spec.fields[id]) && !is_alone(&spec.fields[id])),
-        );
         let (mut plan, mut ends) = (self.clone(), [LEAST, GREATEST].into_iter().cycle());
-        for line in ids.chunk_by(|&a, &b| spec.fields[a].block == spec.fields[b].block) {
+        for line in query_lines(spec) {
             line.iter().for_each(|&id| plan.fields[id].values = GREATEST);
             let first = if line.len() == 1 { ends.next() } else { None };
             plan.fields[line[0]].values = first.unwrap_or(LEAST);
         }
         plan
+    }
+
+    /// Lines with one index go through its list from the start. Where there is time for few large tests,
+    /// the one for overflows has to be a usual worst case too.
+    fn visiting_in_order(mut self, spec: &Spec) -> Self {
+        for line in query_lines(spec) {
+            if let [id] = line[..] {
+                self.fields[id].values = Series { shape: Shape::Ascending, ..Series::PLAIN };
+            }
+        }
+        self
     }
 
     /// Every list counts up or down without gaps, since a worst case often needs that of several at once.
