@@ -49,8 +49,12 @@ fn a_plan_is_given_up_where_its_lengths_multiply_beyond_any_use() {
 #[test]
 fn the_smallest_plans_have_the_least_sizes_with_values_at_each_end_and_at_zero() {
     let spec = parsed("n: int 2..9, k: int 3..7; a: int[n] -5..5");
-    let all =
-        Plan::smallest(&spec).map(|own| String::from_utf8(spec.follow(&own, 0).unwrap()).unwrap());
+    let all = Vec::from_iter(
+        Plan::smallest(&spec)
+            .iter()
+            .map(|own| String::from_utf8(spec.follow(own, 0).unwrap()).unwrap()),
+    );
+    assert_eq!(Plan::smallest(&parsed("k: int 3..7")), []);
     assert_eq!(all, ["2 3\n-5 -5\n", "2 3\n0 0\n", "2 7\n5 5\n"]);
 }
 

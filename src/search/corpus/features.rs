@@ -89,7 +89,7 @@ impl Feature {
             Self::Stops(_) => (1000.0, 0.001),
             Self::Basic(0) => (60.0, 0.0),
             // It is nearly always the one with all values at their greatest, where sums overflow.
-            Self::Basic(1) => (25.0, 0.0),
+            Self::Basic(1) => (18.0, 0.0),
             Self::Basic(_) => (4.0, 0.0),
             Self::Smallest(_) => (5.0, 0.0),
             Self::Sheared => (9.0, 0.6),
@@ -97,8 +97,9 @@ impl Feature {
             Self::Reaches(..) => (2.0, 0.4),
             Self::Slows(.., 0) => (1.5, 0.2),
             Self::Slows(.., ..=3) => (4.0, 0.2),
-            Self::Slows(.., ..=12) => (8.0, 0.2),
-            Self::Slows(..) => (12.0, 0.5),
+            // A slowdown that was seen has to outweigh all the shapes of a plan that only looks hard.
+            Self::Slows(.., ..=12) => (16.0, 0.2),
+            Self::Slows(..) => (36.0, 0.4),
             Self::Loads(..) => (1.5, 0.2),
             Self::Pack => (30.0, 0.8),
             Self::Spends(..) => (0.5, 0.1),

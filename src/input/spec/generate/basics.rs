@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::plan::{GREATEST, GraphShape, LEAST, Plan, Scale};
-use super::roles::{is_alone, is_index, is_list};
+use super::roles::{is_alone, is_index, is_list, is_text};
 use crate::generators::plane_graphs::Plane;
 use crate::generators::series::{Series, Shape, Window};
 use crate::input::spec::model::{Field, FieldId, Spec};
@@ -49,13 +49,16 @@ impl Plan {
         all
     }
 
-    /// Every size is the least, and all values are at one end or nearest to zero.
-    pub fn smallest(spec: &Spec) -> [Self; 3] {
-        [Window::Least(0), Window::NearZero(0), Window::Greatest(0)].map(|window| {
+    /// Every size is the least, and all values are at one end or nearest to zero. A format with no size has none.
+    pub fn smallest(spec: &Spec) -> Vec<Self> {
+        let has_sizes =
+            spec.fields.iter().any(|own| own.is_size || is_text(own) && own.low != own.high);
+        let windows = [Window::Least(0), Window::NearZero(0), Window::Greatest(0)];
+        Vec::from_iter(windows.into_iter().filter(|_| has_sizes).map(|window| {
             let mut plan = Self { scale: Scale::Small, ..Self::full(spec, window) };
             plan.fields.iter_mut().for_each(|own| own.size = LEAST);
             plan
-        })
+        }))
     }
 
     /// In place of the plain plan, whose single numbers are all at their greatest. A validator refuses that where
