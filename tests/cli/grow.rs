@@ -257,10 +257,7 @@ fn points_that_are_nearly_on_a_line_stop_a_solution_that_rounds() {
     let spec = "a: int -1e12..1e12, b: int -1e12..1e12\nc: int -1e12..1e12, d: int -1e12..1e12\n";
     with_enough_time(|grow| {
         let work = with_spec(source, spec, "1 2\n2 3");
-        work.run(&grow(3, "p --apply"))
-            .exits(0)
-            .says("in nearly the same ratio")
-            .says("as small as");
+        work.run(&grow(3, "p --apply")).exits(0).says("in nearly the same ratio");
         work.write("wrong.c", source.replace("__int128", "double"));
         work.run("judge wrong.c -p p").exits(1).says("WA");
     });
@@ -281,6 +278,21 @@ fn copies_of_a_sample_make_a_large_test_where_no_draw_is_valid() {
             .says("in copies side by side");
         work.write("wrong.c", count.replace("n / 3", "n > 20000 ? 0 : n / 3"));
         work.run("judge wrong.c -p t").exits(1).says("WA");
+    });
+}
+
+#[test]
+fn the_smallest_input_of_zeros_is_a_test_and_no_reason_is_given_twice() {
+    needs!("gcc");
+    with_enough_time(|grow| {
+        let work = with_spec(BEST_RUN, "n: int 1..50\na: int[n] -1e9..1e9\n", "3\n2 -1 4");
+        let said = work.run(&grow(3, "p --out new --json")).exits(0).json();
+        let read = |name, end| work.read(&format!("new/{name}.{end}"));
+        assert!(names(&said).into_iter().any(|name| read(name, "in") == "1\n0\n"));
+        for why in names(&said).into_iter().map(|name| read(name, "desc")) {
+            let reasons = why[3..].split_once(". From").unwrap().0.split_once(", and ");
+            assert!(reasons.is_none_or(|(first, second)| first != second), "{why}");
+        }
     });
 }
 

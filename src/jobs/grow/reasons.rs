@@ -10,7 +10,8 @@ const MOST_REASONS: usize = 2;
 pub fn explain(solutions: &Solutions, features: &[&Feature], origin: &str) -> (String, String) {
     let mut reasons: Vec<(&str, String)> = Vec::new();
     for (name, phrase) in features.iter().filter_map(|feature| reason(solutions, feature)) {
-        if reasons.len() < MOST_REASONS && reasons.iter().all(|(known, _)| *known != name) {
+        let is_new = reasons.iter().all(|known| known.0 != name && known.1 != phrase);
+        if reasons.len() < MOST_REASONS && is_new {
             reasons.push((name, phrase));
         }
     }
