@@ -115,12 +115,13 @@ impl Attempt<'_> {
             [(spec.as_deref(), if is_hopeless { 1 } else { tries }), (narrower.as_deref(), tries)]
         {
             let Some(spec) = spec else { continue };
-            let options = match SpecOptions::parse(spec, arguments) {
+            let mut options = match SpecOptions::parse(spec, arguments) {
                 Err(_) if narrower.as_deref().is_some_and(|own| std::ptr::eq(own, spec)) => {
                     continue;
                 }
                 options => options?.with_size_of(self.seed),
             };
+            options.is_inferred = inferred.spec.is_some();
             for seed in (0..tries)
                 .map(|turn| if turn == 0 { self.seed } else { iteration_seed(self.seed, turn) })
                 .collect::<Vec<_>>()

@@ -39,11 +39,14 @@ fn the_basic_plans_have_small_items_for_a_large_budget_and_queries_from_end_to_e
 }
 
 #[test]
-fn a_plan_is_given_up_where_its_lengths_multiply_beyond_any_use() {
+fn a_plan_or_an_inferred_spec_is_given_up_where_its_lengths_multiply_beyond_any_use() {
     let spec = parsed("n: int 1..1e4; repeat n { s: string n of 'a' }");
     let plan = Plan::full(&spec, Window::Whole);
     assert_eq!(spec.follow(&plan, 0).map(|own| own.len()), None);
     assert!(spec.follow(&plan.for_trial(WHOLE_SHARE / 8), 0).is_some());
+    let mut options = super::SpecOptions::parse(&spec, &["n=10000".to_owned()]).unwrap();
+    options.is_inferred = true;
+    assert!(spec.generate(&options, 0).is_err());
 }
 
 #[test]

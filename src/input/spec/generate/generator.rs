@@ -126,7 +126,7 @@ impl<'a> Generator<'a> {
             out: Vec::new(),
             is_mid_line: false,
             work_budget: WORK_BUDGET,
-            items_left: usize::MAX,
+            items_left: if options.is_inferred { ITEMS_FOR_A_TRY } else { usize::MAX },
             has_missed_a_rule: false,
             has_given_way: false,
         }

@@ -82,6 +82,8 @@ pub struct SpecOptions {
     size: Option<(i128, i128)>,
     style: Option<Style>,
     pub named: Vec<(String, FieldOption)>,
+    /// An inferred spec may ask for far more than the real format allows, so a huge draw is given up.
+    pub is_inferred: bool,
 }
 
 impl SpecOptions {
