@@ -109,10 +109,7 @@ impl<'a> Editor<'a> {
         // A spec is much quicker to ask. If it lacks a rule, large inputs are too costly to lose to that.
         let is_valid = |input: &[u8]| match spec.map(|spec| spec.validate(input).is_ok()) {
             Some(is_valid) if !is_valid || !is_large || specs.len() == 1 => is_valid,
-            _ => {
-                !self.observer.context.is_past(1.0)
-                    && self.observer.guesser.is_valid(input).unwrap_or(false)
-            }
+            _ => self.is_valid_in_time(input),
         };
         let new = |input: Vec<u8>, how: &'static str| {
             let base = parent.origin.split("; ").next().unwrap_or_default();
@@ -194,6 +191,11 @@ impl<'a> Editor<'a> {
         })
     }
 
+    fn is_valid_in_time(&self, input: &[u8]) -> bool {
+        !self.observer.context.is_past(1.0)
+            && self.observer.guesser.is_valid(input).unwrap_or(false)
+    }
+
     fn one_of(&self, mut all: impl Iterator<Item = NewInput>) -> Result<Option<NewInput>> {
         let first = all.next();
         all.try_for_each(|own| self.observer.observe(own).map(drop)).map(|()| first)
@@ -202,13 +204,9 @@ impl<'a> Editor<'a> {
     /// Once two copies are valid, the spec is believed where it allows more. Its bounds may be too low, since
     /// they were sought with draws that broke another rule.
     fn tiled(&self, tiling: &Tiling<'_>, spec: Option<&Arc<Spec>>, most: usize) -> Option<Vec<u8>> {
-        let is_valid = |input: &[u8]| {
-            !self.observer.context.is_past(1.0)
-                && self.observer.guesser.is_valid(input).unwrap_or(false)
-        };
-        tiling.input(2).filter(|own| is_valid(own))?;
+        tiling.input(2).filter(|own| self.is_valid_in_time(own))?;
         tiling.largest(most, |input| {
-            spec.is_some_and(|own| own.validate(input).is_ok()) || is_valid(input)
+            spec.is_some_and(|own| own.validate(input).is_ok()) || self.is_valid_in_time(input)
         })
     }
 

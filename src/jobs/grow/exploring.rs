@@ -174,14 +174,14 @@ impl<'a> Explorer<'a> {
     }
 
     fn add_smallest(&self) -> Result<()> {
-        for spec in
-            self.drawer.specs().iter().take(1).filter(|_| !self.observer.context.is_past(1.0))
-        {
-            for (number, plan) in Plan::smallest(spec).into_iter().enumerate() {
-                let new = NewInput::planned(PlannedInput { spec: spec.clone(), plan, seed: 0 });
-                let new =
-                    new.map(|own| NewInput { features: vec![Feature::Smallest(number)], ..own });
-                new.map(|own| self.observer.observe(own)).transpose()?;
+        let has_time = !self.observer.context.is_past(1.0);
+        let Some(spec) = self.drawer.specs().first().filter(|_| has_time) else { return Ok(()) };
+        for (number, plan) in Plan::smallest(spec).into_iter().enumerate() {
+            if let Some(mut new) =
+                NewInput::planned(PlannedInput { spec: spec.clone(), plan, seed: 0 })
+            {
+                new.features.push(Feature::Smallest(number));
+                self.observer.observe(new)?;
             }
         }
         Ok(())
