@@ -224,15 +224,13 @@ impl Guide {
         let (alone, grouped): (Vec<_>, Vec<_>) = mutants
             .filter(|&own| !records.each[own].is_easy())
             .partition(|&own| records.each[own].runs_alone(turn + own, records.patience));
-        let mut failing =
-            records.groups.failing(&grouped, &self.switched.site_of, &fails, &should_stop)?;
-        grouped.into_iter().for_each(|own| records.each[own].note(failing.contains(&own)));
+        let mut results =
+            records.groups.run(&grouped, &self.switched.site_of, &fails, &should_stop)?;
         for mutant in alone.into_iter().take_while(|_| !should_stop()) {
-            let has_failed = fails(&[mutant])?;
-            records.each[mutant].note(has_failed);
-            failing.extend(has_failed.then_some(mutant));
+            results.push((mutant, fails(&[mutant])?));
         }
-        Ok(failing)
+        results.iter().for_each(|&(mutant, has_failed)| records.each[mutant].note(has_failed));
+        Ok(results.into_iter().filter(|own| own.1).map(|own| own.0).collect())
     }
 
     /// The mutants that an input kills, of those that are worth a run. `turn` varies which those are.

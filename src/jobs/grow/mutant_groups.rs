@@ -19,21 +19,20 @@ pub struct MutantGroups {
 }
 
 impl MutantGroups {
-    /// Those of `mutants` that fail alone.
-    pub fn failing(
+    /// Those of `mutants` that there is time to run, each with whether it fails alone.
+    pub fn run(
         &self,
         mutants: &[usize],
         site_of: &BTreeMap<usize, usize>,
         fails: Fails<'_>,
         should_stop: impl Fn() -> bool,
-    ) -> Result<Vec<usize>> {
-        let mut failing = Vec::new();
+    ) -> Result<Vec<(usize, bool)>> {
+        let mut results = Vec::new();
         for group in self.groups(mutants, site_of).into_iter().take_while(|_| !should_stop()) {
-            if fails(&group)? {
-                failing.extend(self.causes(&group, fails)?);
-            }
+            let causes = if fails(&group)? { self.causes(&group, fails)? } else { Vec::new() };
+            results.extend(group.into_iter().map(|own| (own, causes.contains(&own))));
         }
-        Ok(failing)
+        Ok(results)
     }
 
     fn groups(&self, mutants: &[usize], site_of: &BTreeMap<usize, usize>) -> Vec<Vec<usize>> {
@@ -96,7 +95,8 @@ mod tests {
             runs.set(runs.get() + 1);
             Ok(fails(group))
         };
-        let mut failing = groups.failing(&Vec::from_iter(0..48), &site_of, &run, || false).unwrap();
+        let results = groups.run(&Vec::from_iter(0..48), &site_of, &run, || false).unwrap();
+        let mut failing = Vec::from_iter(results.iter().filter(|own| own.1).map(|own| own.0));
         failing.sort_unstable();
         (failing, runs.get())
     }
@@ -108,6 +108,14 @@ mod tests {
         assert_eq!(search(&groups, |own| own.contains(&7)), (vec![7], 11));
         let wrong = [4, 5, 7, 46];
         assert_eq!(search(&groups, |own| wrong.iter().any(|one| own.contains(one))).0, wrong);
+    }
+
+    #[test]
+    fn a_mutant_that_there_was_no_time_for_has_no_result() {
+        let (site_of, has_run) = (BTreeMap::from([(0, 0), (1, 0), (2, 1)]), Cell::new(false));
+        let fails = |_: &[usize]| Ok(has_run.replace(true));
+        let results = MutantGroups::default().run(&[0, 1, 2], &site_of, &fails, || has_run.get());
+        assert_eq!(results.unwrap(), [(0, false), (2, false)]);
     }
 
     #[test]
