@@ -76,6 +76,19 @@ struct Record {
     spent: Duration,
 }
 
+impl Record {
+    /// The time that counts against a way, in seconds. It is more if the way seldom gives a valid input.
+    fn charged(self, way: Way, is_large: bool) -> f64 {
+        let least = f64::from(self.tries + 1) * if is_large { 0.05 } else { 0.001 };
+        let valid_share = match way {
+            // Few inputs allow these, and no other way gives the like.
+            Way::Edit(Edit::Product | Edit::Shear) => 1.0,
+            _ => f64::from(self.valid + 1) / f64::from(self.tries + 1),
+        };
+        self.spent.as_secs_f64().max(least) / (0.04 + valid_share)
+    }
+}
+
 pub struct Drawer<'a> {
     observer: &'a Observer<'a>,
     small_specs: Vec<Arc<Spec>>,
@@ -112,12 +125,8 @@ impl<'a> Drawer<'a> {
         let (ways, started) =
             (if is_large { &LARGE_WAYS[..] } else { &SMALL_WAYS }, Instant::now());
         let lead = |&(way, share): &(Way, f64)| {
-            let Record { tries, valid, spent } =
-                self.records.lock().get(&(is_large, way)).copied().unwrap_or_default();
-            let least = f64::from(tries + 1) * if is_large { 0.05 } else { 0.001 };
-            spent.as_secs_f64().max(least)
-                / share
-                / (0.04 + f64::from(valid + 1) / f64::from(tries + 1))
+            let record = self.records.lock().get(&(is_large, way)).copied().unwrap_or_default();
+            record.charged(way, is_large) / share
         };
         let best = ways.iter().min_by(|a, b| lead(a).total_cmp(&lead(b)));
         let way = best.map_or(Way::Auto, |(way, _)| *way);
@@ -197,5 +206,22 @@ impl<'a> Drawer<'a> {
             }
             _ => Some(parent.varied(seed)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failed_tries_count_against_a_way_unless_it_looks_for_something_rare() {
+        let ratio = |edit| {
+            let [failing, working] = [0, 99].map(|valid| {
+                Record { tries: 99, valid, spent: Duration::from_secs(1) }
+                    .charged(Way::Edit(edit), false)
+            });
+            (failing / working).round()
+        };
+        assert_eq!([Edit::Values, Edit::Product, Edit::Shear].map(ratio), [21.0, 1.0, 1.0]);
     }
 }
