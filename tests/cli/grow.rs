@@ -142,6 +142,19 @@ fn an_accepted_solution_that_is_too_slow_is_a_dispute_and_passes_the_tests() {
 }
 
 #[test]
+fn a_solution_that_does_not_compile_is_left_out_with_the_compiler_s_words() {
+    needs!("gcc");
+    with_enough_time(|grow| {
+        let work = first_day("");
+        work.write("p/submissions/wrong_answer/b.c", "#include \"absent.h\"\n");
+        work.run(&grow(2, "p --out new --max-tests 2"))
+            .exits(0)
+            .says("b.c: it does not compile:\n")
+            .says("absent.h");
+    });
+}
+
+#[test]
 fn a_validator_that_is_too_slow_at_full_size_gets_smaller_tests() {
     needs!("gcc");
     with_enough_time(|grow| {

@@ -221,7 +221,8 @@ fn real_submissions_that_pass_are_hunted_too() {
     let result = work
         .run(&format!("harden p --suspects subs --no-mutants {QUICK}"))
         .exits(1)
-        .says("broken.c")
+        .says("broken.c: it does not compile:\n")
+        .says("error: ")
         .json();
     assert_eq!(
         result["submissions"],

@@ -72,7 +72,7 @@ impl Solutions {
             let why = match (programs.compile_submission(&own.source), host.progress.step()).0 {
                 Ok(Ok(program)) => return Ok(Some(program)),
                 Err(error) if error.kind == ErrorKind::Host => return Err(error),
-                Ok(Err(_)) => "it does not compile".to_owned(),
+                Ok(Err(error)) => error.of("it", 3).message,
                 Err(error) => error.message,
             };
             host.progress.warn(&format!("left out {}: {why}", own.source.display()));

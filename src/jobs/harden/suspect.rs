@@ -135,7 +135,7 @@ impl Suspect {
             Ok(Ok(program)) => return Ok(Some(program)),
             Err(error) if error.kind == ErrorKind::Host => return Err(error),
             _ if self.is_mutant() => return Ok(None),
-            Ok(Err(_)) => "it does not compile".to_owned(),
+            Ok(Err(error)) => error.of("it", 3).message,
             Err(error) => error.message,
         };
         helpers.host.progress.warn(&format!("left out {}: {why}", self.path.display()));
